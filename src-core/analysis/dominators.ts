@@ -1,0 +1,103 @@
+/** The dominator tree, by the iterative algorithm of Cooper, Harvey and Kennedy. */
+import type { Block } from '../model/block.ts';
+import type { Func } from '../model/func.ts';
+import { cachedByGraph, reversePostOrder } from './graph.ts';
+
+const UNREACHED = -1;
+
+export class DominatorTree {
+  private readonly order: readonly Block[];
+  /** By block id, the block's place in `order`. The other arrays are indexed by that place. */
+  private readonly places: Int32Array;
+  private readonly parents: Int32Array;
+  private readonly childLists: Block[][];
+  /** A subtree is the range of preorder numbers from its root's, of the root's size. */
+  private readonly preorder: Int32Array;
+  private readonly sizes: Int32Array;
+
+  constructor(fn: Func) {
+    this.order = reversePostOrder(fn);
+    this.places = new Int32Array(fn.allBlocks.length).fill(UNREACHED);
+    this.order.forEach((block, place) => (this.places[block.id] = place));
+    this.parents = new Int32Array(this.order.length).fill(UNREACHED);
+    this.childLists = this.order.map(() => []);
+    this.preorder = new Int32Array(this.order.length);
+    this.sizes = new Int32Array(this.order.length).fill(1);
+    this.findParents();
+    this.numberSubtrees();
+  }
+
+  isReachable(block: Block): boolean {
+    return this.places[block.id] >= 0;
+  }
+
+  immediateDominator(block: Block): Block | undefined {
+    const place = this.places[block.id];
+    return place > 0 ? this.order[this.parents[place]] : undefined;
+  }
+
+  children(block: Block): readonly Block[] {
+    return this.childLists[this.places[block.id]] ?? [];
+  }
+
+  /** A block dominates itself, and every block dominates an unreachable one. */
+  dominates(dominator: Block, block: Block): boolean {
+    if (!this.isReachable(block)) return true;
+    if (!this.isReachable(dominator)) return false;
+    const root = this.places[dominator.id];
+    const distance = this.preorder[this.places[block.id]] - this.preorder[root];
+    return distance >= 0 && distance < this.sizes[root];
+  }
+
+  /** Both blocks must be reachable. */
+  commonDominator(a: Block, b: Block): Block {
+    return this.order[this.meet(this.places[a.id], this.places[b.id])];
+  }
+
+  private findParents(): void {
+    this.parents[0] = 0;
+    for (let changed = true; changed;) {
+      changed = false;
+      for (let place = 1; place < this.order.length; place++) {
+        const parent = this.meetPredecessors(this.order[place]);
+        changed ||= parent !== this.parents[place];
+        this.parents[place] = parent;
+      }
+    }
+  }
+
+  private meetPredecessors({ predecessors }: Block): number {
+    let places = predecessors.map(({ id }) => this.places[id]);
+    // Latest first, so that a block with very many predecessors climbs the tree only once.
+    if (places.length > 2) places = places.sort((a, b) => b - a);
+    let parent = UNREACHED;
+    for (const place of places) {
+      if (place === UNREACHED || this.parents[place] === UNREACHED) continue;
+      parent = parent === UNREACHED ? place : this.meet(parent, place);
+    }
+    return parent;
+  }
+
+  private meet(first: number, second: number): number {
+    let [a, b] = [first, second];
+    while (a !== b) {
+      if (a > b) a = this.parents[a];
+      else b = this.parents[b];
+    }
+    return a;
+  }
+
+  private numberSubtrees(): void {
+    const { order, parents, preorder, sizes } = this;
+    for (let place = order.length - 1; place > 0; place--) sizes[parents[place]] += sizes[place];
+    const taken = new Int32Array(order.length).fill(1);
+    for (let place = 1; place < order.length; place++) {
+      const parent = parents[place];
+      this.childLists[parent].push(order[place]);
+      preorder[place] = preorder[parent] + taken[parent];
+      taken[parent] += sizes[place];
+    }
+  }
+}
+
+export const dominatorTree = cachedByGraph((fn) => new DominatorTree(fn));

@@ -1,0 +1,39 @@
+/** Reasons are data; these types are for turning them into words when they are shown. */
+import type { BlockId } from '../model/block.ts';
+import type { InstrId } from '../model/instr.ts';
+import type { VirtReg } from '../model/register.ts';
+import type { Reason, SubjectRef } from '../timeline/step.ts';
+
+/** The candidates that were weighed. */
+export interface Evidence {
+  readonly title: string;
+  readonly columns: readonly string[];
+  readonly rows: readonly { readonly cells: readonly string[]; readonly chosen?: boolean }[];
+}
+
+export interface Explanation {
+  /** One plain sentence. */
+  readonly summary: string;
+  /** Further sentences: the rule that applied, and what it means. */
+  readonly notes?: readonly string[];
+  readonly evidence?: readonly Evidence[];
+}
+
+/** Spells things as the listing does. Removed things still have their names. */
+export interface Words {
+  readonly subjects: readonly SubjectRef[];
+  reg(reg: VirtReg): string;
+  block(block: BlockId): string;
+  /** Briefly: `%3 = tLDRpci`, or `store`. */
+  instr(instr: InstrId): string;
+  /** The decision's subject at an index, whatever its kind. */
+  subject(index?: number): string;
+}
+
+/** The words for each rule of a union of reasons. */
+export type Narrator<R extends Reason> = {
+  readonly [Rule in R['rule']]: (
+    reason: R & { readonly rule: Rule },
+    words: Words,
+  ) => Explanation | string;
+};

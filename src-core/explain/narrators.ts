@@ -1,0 +1,11 @@
+/** Every pass's words for its reasons. A pass keeps them in a `reasons.ts` of its own. */
+import type { Explanation, Narrator, Words } from './narrator.ts';
+
+type Narration = (reason: never, words: Words) => Explanation | string;
+
+const timelineNarrator: Narrator<{ rule: 'input' } | { rule: 'skipped-on-request' }> = {
+  input: () => 'The function as it was read.',
+  'skipped-on-request': (_, words) => `The decision on ${words.subject()} was skipped on request.`,
+};
+
+export const NARRATORS: readonly Readonly<Record<string, Narration>>[] = [timelineNarrator];

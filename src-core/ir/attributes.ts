@@ -1,0 +1,35 @@
+/** Looks up attributes, through the groups that hold most of them. */
+import type { Attribute } from '../model/detail.ts';
+import { functionHeader, type Module } from './module.ts';
+
+export function findAttribute(
+  module: Module,
+  attributes: readonly Attribute[] | undefined,
+  name: string,
+): Attribute | undefined {
+  for (const attribute of attributes ?? []) {
+    if (attribute.name === name) return attribute;
+    if (!attribute.name.startsWith('#')) continue;
+    const found = module.attributeGroups.get(attribute.name)?.find((one) => one.name === name);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/** An attribute of the function with this name. */
+export function functionAttribute(module: Module, fn: string, name: string): Attribute | undefined {
+  return findAttribute(module, functionHeader(module, fn)?.signature.functionAttributes, name);
+}
+
+export function expandGroups(module: Module, attributes: readonly Attribute[]): Attribute[] {
+  return attributes.flatMap((one) => module.attributeGroups.get(one.name) ?? [one]);
+}
+
+/** The integer value of a module flag, such as `PIC Level`. */
+export function moduleFlag(module: Module, name: string): number | undefined {
+  for (const node of module.namedMetadata.get('llvm.module.flags') ?? []) {
+    const [, key, value] = module.metadata(node)?.elements ?? [];
+    if (key === `!"${name}"`) return Number(value.split(' ').at(-1));
+  }
+  return undefined;
+}

@@ -1,0 +1,84 @@
+/** A module: all that functions share. It is frozen once parsed. Names carry no sigil or quotes. */
+import type { Constant } from '../model/constant.ts';
+import type { Attribute, MetadataAttachment, Signature } from '../model/detail.ts';
+import type { StructType, Type } from '../model/type.ts';
+import type { SourceText } from '../support/errors.ts';
+
+interface GlobalBase {
+  readonly name: string;
+  readonly line: number;
+  /** `external` when none is written. */
+  readonly linkage: string;
+  readonly visibility?: 'hidden' | 'protected';
+  readonly dsoLocal: boolean;
+  readonly unnamedAddress?: 'unnamed_addr' | 'local_unnamed_addr';
+  readonly threadLocal: boolean;
+  readonly section?: string;
+  readonly comdat?: string;
+  readonly alignment?: number;
+  readonly metadata: readonly MetadataAttachment[];
+}
+
+export interface GlobalVariable extends GlobalBase {
+  readonly kind: 'variable';
+  readonly valueType: Type;
+  readonly constant: boolean;
+  readonly defined: boolean;
+  /** Parsed when first asked for, since initialisers can be huge. */
+  initializer(): Constant | undefined;
+}
+
+export interface GlobalAlias extends GlobalBase {
+  readonly kind: 'alias' | 'ifunc';
+  readonly valueType: Type;
+  readonly aliasee: Constant;
+}
+
+export interface FunctionHeader extends GlobalBase {
+  readonly kind: 'function';
+  readonly signature: Signature;
+  readonly defined: boolean;
+}
+
+export type GlobalValue = GlobalVariable | GlobalAlias | FunctionHeader;
+
+/** `!DILocation(line: 3, scope: !7)` has a kind and fields; `!{!1, i32 4}` has elements. */
+export interface MetadataNode {
+  /** Empty for a tuple. */
+  readonly kind: string;
+  /** Values are as written: `!7`, `"a.c"`, `i32 4`, `!"int"`. */
+  readonly fields: ReadonlyMap<string, string>;
+  readonly elements: readonly string[];
+}
+
+export interface Module {
+  readonly source: SourceText;
+  readonly sourceFilename: string | undefined;
+  readonly triple: string | undefined;
+  readonly dataLayout: string | undefined;
+  /** The lines of `module asm`. */
+  readonly assembly: readonly string[];
+  /** By `NamedType.text`; an opaque type has no body. */
+  readonly namedTypes: ReadonlyMap<string, StructType | undefined>;
+  /** In the order of the file. */
+  readonly globals: ReadonlyMap<string, GlobalValue>;
+  /** Each comdat's selection kind. */
+  readonly comdats: ReadonlyMap<string, string>;
+  /** By `#0`. */
+  readonly attributeGroups: ReadonlyMap<string, readonly Attribute[]>;
+  /** `llvm.module.flags` to `['!0', '!1']`. */
+  readonly namedMetadata: ReadonlyMap<string, readonly string[]>;
+  /** Takes a reference (`!7`) or a node written in place; parses it when first asked for. */
+  metadata(node: string): MetadataNode | undefined;
+}
+
+export function functionHeader(module: Module, name: string): FunctionHeader | undefined {
+  const global = module.globals.get(name);
+  return global?.kind === 'function' ? global : undefined;
+}
+
+export function definedFunctions(module: Module): FunctionHeader[] {
+  return [...module.globals.values()].filter(
+    (global): global is FunctionHeader => global.kind === 'function' && global.defined,
+  );
+}

@@ -1,0 +1,54 @@
+/** The side tables of a machine function that MIR also has. */
+import type { Constant } from '../model/constant.ts';
+import type { BlockId } from '../model/block.ts';
+import type { InstrId } from '../model/instr.ts';
+import type { VirtReg } from '../model/register.ts';
+import { defineTable } from '../model/table.ts';
+
+export interface FrameObject {
+  /** A `fixed` object, such as an incoming argument, has its offset from the start. */
+  readonly kind: 'local' | 'spill' | 'fixed' | 'variable-sized';
+  readonly size: number;
+  readonly alignment: number;
+  /** From the stack pointer on entry. Frame lowering gives it to the objects that are not fixed. */
+  readonly offset?: number;
+  readonly name?: string;
+  /** The `alloca` that it was selected from. */
+  readonly alloca?: InstrId;
+  /** The callee-saved register that it holds. */
+  readonly savedRegister?: string;
+  /** Nothing writes it while the function runs. */
+  readonly immutable?: boolean;
+}
+
+export interface FrameInfo {
+  readonly hasCalls?: boolean;
+  readonly hasVariableSizedObjects?: boolean;
+  readonly frameAddressTaken?: boolean;
+  readonly returnAddressTaken?: boolean;
+  readonly maxCallFrameSize?: number;
+  /** Set by frame lowering. */
+  readonly stackSize?: number;
+}
+
+export interface PoolEntry {
+  readonly constant: Constant;
+  readonly alignment: number;
+}
+
+export interface FunctionLiveIn {
+  readonly register: string;
+  readonly virtReg?: VirtReg;
+}
+
+export const FRAME_OBJECTS = defineTable<FrameObject>('frame-objects');
+/** At key 0. */
+export const FRAME_INFO = defineTable<FrameInfo>('frame-info');
+export const CONSTANT_POOL = defineTable<PoolEntry>('constant-pool');
+export const JUMP_TABLES = defineTable<readonly BlockId[]>('jump-tables');
+/** At key 0. */
+export const FUNCTION_LIVE_INS = defineTable<readonly FunctionLiveIn[]>('function-live-ins');
+/** By block: the names of the physical registers that are live into it. */
+export const BLOCK_LIVE_INS = defineTable<readonly string[]>('block-live-ins');
+/** By virtual register: the name of the physical register that it lives in. */
+export const ASSIGNMENTS = defineTable<string>('assignments');

@@ -1,0 +1,46 @@
+/** The machine that an opcode's `run` acts on. The interpreter implements it. */
+import type { Instr } from './instr.ts';
+import type { PhysReg } from './register.ts';
+
+/**
+ * Operands are named by their index in `instr`. Reading an operand that is no register gives its
+ * value: an immediate, or the address of a frame object, pool entry, jump table, block or symbol
+ * (with its offset, but without regard to target flags). Values are unsigned, and writes truncate.
+ * A row reads all its inputs before it writes, since operands may share a register.
+ */
+export interface Cpu {
+  readonly instr: Instr;
+  /** N, Z, C and V, in bits 3 to 0. */
+  flags: number;
+
+  /** The low 32 bits. */
+  get(operand: number): number;
+  set(operand: number, value: number): void;
+  /** The whole register, up to 128 bits; 64 bits of an immediate. */
+  getWide(operand: number): bigint;
+  setWide(operand: number, value: bigint): void;
+  /** For registers that an instruction uses without naming them, such as `sp`. */
+  getRegister(reg: PhysReg): bigint;
+  setRegister(reg: PhysReg, value: bigint): void;
+
+  /** Accesses of up to 4 bytes. An address that is not a multiple of `alignment` faults. */
+  load(address: number, bytes: number, alignment?: number): number;
+  store(address: number, bytes: number, value: number, alignment?: number): void;
+  /** Accesses of up to 16 bytes. */
+  loadWide(address: bigint, bytes: number): bigint;
+  storeWide(address: bigint, bytes: number, value: bigint): void;
+
+  /** Goes on at a block operand. */
+  jump(operand: number): void;
+  /** Goes on at an entry of a jump-table operand. */
+  jumpThroughTable(operand: number, entry: number): void;
+  /** Goes on at an address: a block's, the caller's (a return), or a function's (a tail call). */
+  jumpTo(address: bigint): void;
+  /** Calls the function at an address. */
+  call(address: bigint): void;
+  /** Returns, for the pseudo-instructions that do so without reading the link register. */
+  leave(): void;
+  trap(): void;
+  /** An effect that only the outside world sees: a barrier, a hint, a system register. */
+  event(name: string): void;
+}

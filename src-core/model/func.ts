@@ -1,0 +1,144 @@
+/**
+ * A function at one step of its life. The same model holds IR, machine code, and the mixture of the
+ * two during selection. It is read-only: `timeline/editor.ts` is the one door to changing it.
+ */
+import { required } from '../support/errors.ts';
+import type { Block, BlockId } from './block.ts';
+import type { Instr, InstrId } from './instr.ts';
+import type { Operand } from './operand.ts';
+import type { VirtReg, VirtRegInfo } from './register.ts';
+import { defineTable, Table, type TableKey } from './table.ts';
+import type { Type } from './type.ts';
+
+/** What holds of the whole function. Passes declare which of these they need, give and drop. */
+export type Property =
+  /** Holds machine instructions. Without it the function is IR. */
+  | 'machine'
+  | 'ssa'
+  | 'legal'
+  | 'no-phis'
+  /** Tied operands name the same register. */
+  | 'two-address'
+  /** Blocks list the physical registers that are live into them. */
+  | 'tracks-liveness'
+  /** Slot indexes and live intervals are present, and every step maintains them. */
+  | 'intervals'
+  | 'no-vregs'
+  /** Has its prologue and epilogues, and no frame indexes. */
+  | 'framed';
+
+export const REGISTERS = defineTable<VirtRegInfo>('registers');
+/** The values of the IR parameters, at key 0. */
+export const PARAMETERS = defineTable<readonly VirtReg[]>('parameters');
+/** At key 0. */
+export const PROPERTIES = defineTable<readonly Property[]>('properties');
+
+const NONE: readonly never[] = [];
+
+export class Func {
+  readonly firstBlock: Block | undefined = undefined;
+  readonly lastBlock: Block | undefined = undefined;
+  /** By id, removed ones included. */
+  readonly allBlocks: readonly Block[] = [];
+  readonly allInstrs: readonly Instr[] = [];
+  readonly instrCount: number = 0;
+  readonly tables = new Map<string, Table<unknown>>();
+  readonly registers: Table<VirtRegInfo> = this.table(REGISTERS);
+  /** By virtual register; read them through `defs`, `uses` and `debugUses`. */
+  readonly defLists: readonly (readonly Instr[] | undefined)[] = [];
+  readonly useLists: readonly (readonly Instr[] | undefined)[] = [];
+  readonly debugLists: readonly (readonly Instr[] | undefined)[] = [];
+  /** Changes with the blocks and edges, so that analyses of the graph know when they are stale. */
+  readonly graphVersion: number = 0;
+
+  constructor(readonly name: string) {}
+
+  get entry(): Block {
+    return required(this.firstBlock, `entry block of ${this.name}`);
+  }
+
+  get parameters(): readonly VirtReg[] {
+    return this.table(PARAMETERS).get(0) ?? NONE;
+  }
+
+  get properties(): readonly Property[] {
+    return this.table(PROPERTIES).get(0) ?? NONE;
+  }
+
+  has(property: Property): boolean {
+    return this.properties.includes(property);
+  }
+
+  /** A snapshot in layout order, safe to walk while editing. */
+  blocks(): Block[] {
+    const blocks: Block[] = [];
+    for (let block = this.firstBlock; block; block = block.next) blocks.push(block);
+    return blocks;
+  }
+
+  /** A snapshot in layout order, safe to walk while editing. */
+  instrs(): Instr[] {
+    const instrs: Instr[] = [];
+    for (let block = this.firstBlock; block; block = block.next) {
+      for (let instr = block.first; instr; instr = instr.next) instrs.push(instr);
+    }
+    return instrs;
+  }
+
+  block(id: BlockId): Block {
+    return this.allBlocks[id];
+  }
+
+  instr(id: InstrId): Instr {
+    return this.allInstrs[id];
+  }
+
+  /** The table stays the same object for the function's life, so hot code may keep it. */
+  table<Value>({ name }: TableKey<Value>): Table<Value> {
+    let table = this.tables.get(name);
+    if (!table) {
+      table = new Table(name);
+      this.tables.set(name, table);
+    }
+    return table as Table<Value>;
+  }
+
+  register(reg: VirtReg): VirtRegInfo {
+    return this.registers.get(reg) ?? missingRegister(reg);
+  }
+
+  /** A live list, with an instruction once for each operand. Copy it before editing. */
+  defs(reg: VirtReg): readonly Instr[] {
+    return this.defLists[reg] ?? NONE;
+  }
+
+  /** As `defs`. Debug instructions are not among them. */
+  uses(reg: VirtReg): readonly Instr[] {
+    return this.useLists[reg] ?? NONE;
+  }
+
+  debugUses(reg: VirtReg): readonly Instr[] {
+    return this.debugLists[reg] ?? NONE;
+  }
+
+  /** The one instruction that defines a register, if there is exactly one. */
+  definition(reg: VirtReg): Instr | undefined {
+    const defs = this.defs(reg);
+    return defs.length === 1 ? defs[0] : undefined;
+  }
+
+  /** A snapshot of the instructions that define or use a register, each once. */
+  references(reg: VirtReg): Instr[] {
+    return [...new Set([...this.defs(reg), ...this.uses(reg)])];
+  }
+
+  /** The IR type of a value or constant. */
+  typeOf(operand: Operand): Type {
+    const type = operand.isVirtual ? this.register(operand.virtReg).type : operand.constant?.type;
+    return required(type, 'type of an operand');
+  }
+}
+
+function missingRegister(reg: VirtReg): never {
+  throw new Error(`%${reg} was never created`);
+}

@@ -1,0 +1,38 @@
+/** Side tables: all the state of a function besides its blocks and instructions. */
+
+/**
+ * Names a table and types its values. Values are immutable plain data (numbers, strings, bigints,
+ * arrays, records and IR types) that mean the same in any process, so they name physical registers.
+ */
+export interface TableKey<Value> {
+  readonly name: string;
+  readonly valueType?: Value;
+}
+
+export function defineTable<Value>(name: string): TableKey<Value> {
+  return { name };
+}
+
+/** Entries by small, non-negative key. A table with a single entry keeps it at 0. */
+export class Table<Value> {
+  readonly values: readonly (Value | undefined)[] = [];
+
+  constructor(readonly name: string) {}
+
+  get(key: number): Value | undefined {
+    return key < this.values.length ? this.values[key] : undefined;
+  }
+
+  /** One past the highest key that was ever set: the next fresh key. */
+  get limit(): number {
+    return this.values.length;
+  }
+
+  entries(): [number, Value][] {
+    const entries: [number, Value][] = [];
+    this.values.forEach((value, key) => {
+      if (value !== undefined) entries.push([key, value]);
+    });
+    return entries;
+  }
+}

@@ -1,0 +1,43 @@
+/**
+ * A target's part in writing assembly. Shared code writes sections, symbols, labels, `.loc`, CFI,
+ * inline assembly and global data, and each instruction from its row.
+ */
+import type { Module } from '../../ir/module.ts';
+import type { Func } from '../../model/func.ts';
+import type { Instr } from '../../model/instr.ts';
+import type { Operand } from '../../model/operand.ts';
+import type { PhysReg } from '../../model/register.ts';
+
+export interface AssemblySyntax {
+  /** `@` or `//`. */
+  readonly comment: string;
+  /** In bytes. */
+  functionAlignment(fn: Func): number;
+  fileHeader(module: Module): string[];
+  /** The directives between a function's `.type` and its label. */
+  readonly beforeFunctionLabel: readonly string[];
+  /** The directives after its label, and after its `.size`. */
+  functionStart(fn: Func, module: Module): string[];
+  functionEnd(fn: Func, module: Module): string[];
+  /** Directives that go ahead of an instruction, such as `.save`. */
+  annotate?(instr: Instr): string[];
+  /**
+   * True when the target's own pseudo-instructions put pools and jump tables among the code. Else
+   * they go to read-only data, a jump table as 32-bit distances from its own label.
+   */
+  readonly inlinesPools: boolean;
+
+  registerName(reg: PhysReg): string;
+  /** Wraps a symbol in the relocation that an operand's target flags ask for: `:lo12:x`. */
+  relocate(symbol: string, targetFlags: string): string;
+  /**
+   * An operand of inline assembly. `modifier` is the letter of `${0:w}`; `plain` is the operand as
+   * `OperandFormatter` spells it. Undefined when the modifier is not known.
+   */
+  inlineOperand(
+    operand: Operand,
+    plain: string,
+    modifier: string,
+    isMemory: boolean,
+  ): string | undefined;
+}

@@ -1,0 +1,133 @@
+/** Growable byte streams of variable-length integers. */
+
+export class DamagedRecordingError extends Error {
+  override readonly name: string = 'DamagedRecordingError';
+}
+
+const LONGEST_NUMBER = 10;
+
+export class ByteWriter {
+  length = 0;
+  private bytes: Uint8Array;
+  private view: DataView;
+
+  constructor(capacity = 1024) {
+    this.bytes = new Uint8Array(capacity);
+    this.view = new DataView(this.bytes.buffer);
+  }
+
+  /** Any integer from 0 to 2^53. */
+  unsigned(value: number): void {
+    this.reserve(LONGEST_NUMBER);
+    let rest = value;
+    for (; rest > 0x7fff_ffff; rest = Math.floor(rest / 128)) {
+      this.bytes[this.length++] = (rest % 128) | 128;
+    }
+    for (; rest > 127; rest >>>= 7) this.bytes[this.length++] = (rest & 127) | 128;
+    this.bytes[this.length++] = rest;
+  }
+
+  signed(value: number): void {
+    this.unsigned(value < 0 ? -2 * value - 1 : 2 * value);
+  }
+
+  float32(value: number): void {
+    this.reserve(4);
+    this.view.setFloat32(this.length, value, true);
+    this.length += 4;
+  }
+
+  float64(value: number): void {
+    this.reserve(8);
+    this.view.setFloat64(this.length, value, true);
+    this.length += 8;
+  }
+
+  /** Code units one by one, so that any string comes back as it was. */
+  string(text: string): void {
+    this.unsigned(text.length);
+    for (let index = 0; index < text.length; index++) this.unsigned(text.charCodeAt(index));
+  }
+
+  /** Another stream, preceded by its length. */
+  section(other: ByteWriter): void {
+    this.unsigned(other.length);
+    this.reserve(other.length);
+    this.bytes.set(other.bytes.subarray(0, other.length), this.length);
+    this.length += other.length;
+  }
+
+  finish(): Uint8Array {
+    return this.bytes.slice(0, this.length);
+  }
+
+  private reserve(count: number): void {
+    if (this.length + count <= this.bytes.length) return;
+    const grown = new Uint8Array(2 * (this.length + count));
+    grown.set(this.bytes);
+    this.bytes = grown;
+    this.view = new DataView(grown.buffer);
+  }
+}
+
+export class ByteReader {
+  offset = 0;
+  private readonly view: DataView;
+
+  constructor(private readonly bytes: Uint8Array) {
+    this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  }
+
+  get atEnd(): boolean {
+    return this.offset >= this.bytes.length;
+  }
+
+  unsigned(): number {
+    let byte = this.bytes[this.advance(1)];
+    let value = byte & 127;
+    for (let scale = 128; byte > 127; scale *= 128) {
+      byte = this.bytes[this.advance(1)];
+      value += (byte & 127) * scale;
+    }
+    return value;
+  }
+
+  signed(): number {
+    const value = this.unsigned();
+    return value % 2 === 0 ? value / 2 : -(value + 1) / 2;
+  }
+
+  float32(): number {
+    return this.view.getFloat32(this.advance(4), true);
+  }
+
+  float64(): number {
+    return this.view.getFloat64(this.advance(8), true);
+  }
+
+  string(): string {
+    let text = '';
+    for (let left = this.unsigned(); left > 0; left--) text += String.fromCharCode(this.unsigned());
+    return text;
+  }
+
+  section(): ByteReader {
+    const length = this.unsigned();
+    const start = this.advance(length);
+    return new ByteReader(this.bytes.subarray(start, start + length));
+  }
+
+  /** A count, then that many items. */
+  list<Item>(readItem: () => Item): Item[] {
+    const items: Item[] = [];
+    for (let left = this.unsigned(); left > 0; left--) items.push(readItem());
+    return items;
+  }
+
+  private advance(count: number): number {
+    const start = this.offset;
+    this.offset += count;
+    if (!(this.offset <= this.bytes.length)) throw new DamagedRecordingError('the data ends early');
+    return start;
+  }
+}

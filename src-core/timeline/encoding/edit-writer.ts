@@ -1,0 +1,194 @@
+/**
+ * Packs edits. Only new values are stored: the reader replays as it decodes, and so recovers the
+ * old ones. Ids are stored as differences from the last one, which compress far better.
+ */
+import type { Block } from '../../model/block.ts';
+import type { Func } from '../../model/func.ts';
+import type { Instr } from '../../model/instr.ts';
+import type { Opcode } from '../../model/opcode.ts';
+import type { Operand } from '../../model/operand.ts';
+import { physRegName } from '../../model/register.ts';
+import type { Table } from '../../model/table.ts';
+import type { Edges, Edit, PlaceBlock, PlaceInstr, SetContent } from '../edit.ts';
+import { ByteWriter } from './bytes.ts';
+import { ContentField, EditTag, OPERAND_KINDS, OperandField } from './edit-tags.ts';
+import type { ValueWriter } from './values.ts';
+
+export class EditWriter {
+  readonly out = new ByteWriter();
+  private lastInstr = 0;
+  private lastCreated = 0;
+  private lastBlock = 0;
+  private lastRegister = 0;
+  private lastKey = 0;
+  private lastLine = 0;
+
+  constructor(
+    private readonly fn: Func,
+    private readonly values: ValueWriter,
+  ) {}
+
+  /** The edits that build the function as it is now, from nothing. */
+  state(): void {
+    const blocks = this.fn.blocks();
+    for (const block of blocks) this.createBlock(block, undefined);
+    for (const block of blocks) {
+      for (let instr = block.first; instr; instr = instr.next) this.createInstr(instr, block);
+      this.edges(block, block);
+    }
+    for (const table of this.fn.tables.values()) {
+      for (const [key, value] of table.entries()) this.entry(table, key, value);
+    }
+  }
+
+  /** Called before the edit is applied. */
+  edit(edit: Edit): void {
+    switch (edit.kind) {
+      case 'place-instr':
+        return this.placeInstr(edit);
+      case 'set-operand':
+        this.out.unsigned(EditTag.SetOperand);
+        this.instr(edit.instr.id);
+        this.out.unsigned(edit.index);
+        return this.operand(edit.to);
+      case 'set-entry':
+        return this.entry(edit.table, edit.key, edit.to);
+      case 'set-content':
+        return this.content(edit);
+      case 'place-block':
+        return this.placeBlock(edit);
+      case 'set-edges':
+        return this.edges(edit.block, edit.to);
+      case 'set-block-detail':
+        this.out.unsigned(EditTag.SetBlockDetail);
+        this.block(edit.block);
+        return this.values.value(this.out, edit.to);
+    }
+  }
+
+  endStep(): void {
+    this.out.unsigned(EditTag.EndOfStep);
+  }
+
+  private placeInstr({ instr, toBlock, toBefore }: PlaceInstr): void {
+    if (toBlock && instr.id >= this.fn.allInstrs.length) {
+      return this.createInstr(instr, toBlock, toBefore);
+    }
+    this.out.unsigned(toBlock ? EditTag.PlaceInstr : EditTag.RemoveInstr);
+    this.instr(instr.id);
+    if (toBlock) this.position(toBlock, toBefore);
+  }
+
+  private createInstr(instr: Instr, block: Block, before?: Instr): void {
+    this.out.unsigned(EditTag.CreateInstr);
+    this.out.signed(instr.id - this.lastCreated);
+    this.lastCreated = instr.id;
+    this.position(block, before);
+    this.opcode(instr.opcode);
+    this.operands(instr.operands);
+    this.values.value(this.out, instr.detail);
+    this.out.unsigned(instr.origins.length);
+    for (const origin of instr.origins) this.instr(origin);
+    this.out.signed(instr.line - this.lastLine);
+    this.lastLine = instr.line;
+    this.values.value(this.out, instr.location);
+  }
+
+  private content({ instr, from, to }: SetContent): void {
+    const fields =
+      (to.opcode === from.opcode ? 0 : ContentField.Opcode) |
+      (to.operands === from.operands ? 0 : ContentField.Operands) |
+      (to.detail === from.detail ? 0 : ContentField.Detail);
+    this.out.unsigned(EditTag.SetContent);
+    this.instr(instr.id);
+    this.out.unsigned(fields);
+    if (fields & ContentField.Opcode) this.opcode(to.opcode);
+    if (fields & ContentField.Operands) this.operands(to.operands);
+    if (fields & ContentField.Detail) this.values.value(this.out, to.detail);
+  }
+
+  private placeBlock({ block, to }: PlaceBlock): void {
+    const before = typeof to === 'string' ? undefined : to;
+    if (block.id >= this.fn.allBlocks.length) return this.createBlock(block, before);
+    this.out.unsigned(to === 'nowhere' ? EditTag.RemoveBlock : EditTag.PlaceBlock);
+    this.block(block);
+    if (to !== 'nowhere') this.layoutPlace(before);
+  }
+
+  private createBlock(block: Block, before: Block | undefined): void {
+    this.out.unsigned(EditTag.CreateBlock);
+    this.block(block);
+    this.values.value(this.out, block.detail);
+    this.layoutPlace(before);
+  }
+
+  private edges(block: Block, { successors, probabilities }: Edges): void {
+    this.out.unsigned(EditTag.SetEdges);
+    this.block(block);
+    this.out.unsigned(successors.length);
+    for (const successor of successors) this.block(successor);
+    this.values.value(this.out, probabilities);
+  }
+
+  private entry(table: Table<unknown>, key: number, value: unknown): void {
+    this.out.unsigned(EditTag.SetEntry);
+    this.values.name(this.out, table.name);
+    this.out.signed(key - this.lastKey);
+    this.lastKey = key;
+    this.values.value(this.out, value);
+  }
+
+  private position(block: Block, before: Instr | undefined): void {
+    this.out.unsigned(before ? 1 : 0);
+    if (before) this.instr(before.id);
+    else this.block(block);
+  }
+
+  private layoutPlace(before: Block | undefined): void {
+    this.out.unsigned(before ? 1 : 0);
+    if (before) this.block(before);
+  }
+
+  private instr(id: number): void {
+    this.out.signed(id - this.lastInstr);
+    this.lastInstr = id;
+  }
+
+  private block({ id }: Block): void {
+    this.out.signed(id - this.lastBlock);
+    this.lastBlock = id;
+  }
+
+  private opcode({ name, dialect }: Opcode): void {
+    this.values.name(this.out, name);
+    this.out.unsigned(dialect === 'ir' ? 1 : 0);
+  }
+
+  private operands(operands: readonly Operand[]): void {
+    this.out.unsigned(operands.length);
+    for (const operand of operands) this.operand(operand);
+  }
+
+  private operand(operand: Operand): void {
+    const { kind, value, flags, modifier, data } = operand;
+    const physical = kind === 'reg' && value < 0;
+    this.out.unsigned(
+      OPERAND_KINDS.indexOf(kind) |
+        (flags === 0 ? 0 : OperandField.Flags) |
+        (physical ? OperandField.Physical : 0) |
+        (data === undefined ? 0 : OperandField.Data) |
+        (modifier === '' ? 0 : OperandField.Modifier),
+    );
+    if (physical) {
+      this.values.name(this.out, physRegName(operand.physReg));
+    } else if (kind === 'reg') {
+      this.out.signed(value - this.lastRegister);
+      this.lastRegister = value;
+    } else {
+      this.values.value(this.out, value);
+    }
+    if (flags !== 0) this.out.signed(flags);
+    if (modifier !== '') this.values.name(this.out, modifier);
+    if (data !== undefined) this.values.value(this.out, data);
+  }
+}

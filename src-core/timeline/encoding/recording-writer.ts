@@ -1,0 +1,123 @@
+/** Builds a `Recording` as the steps are made. Like data is kept together, to compress well. */
+import type { Func } from '../../model/func.ts';
+import type { Edit } from '../edit.ts';
+import { StateHasher } from '../hash.ts';
+import {
+  INPUT_STEP,
+  packSubject,
+  type Checkpoint,
+  type Decision,
+  type PassRun,
+  type Recording,
+  type Subject,
+} from '../step.ts';
+import { ByteWriter } from './bytes.ts';
+import { EditWriter } from './edit-writer.ts';
+import { ValueWriter } from './values.ts';
+
+/** Hashing walks the function, so large functions get their checkpoints further apart. */
+const LEAST_STEPS_BETWEEN_CHECKPOINTS = 1024;
+
+export class RecordingWriter {
+  private readonly values = new ValueWriter();
+  private readonly edits: EditWriter;
+  private readonly steps = new ByteWriter();
+  private readonly reasons = new ByteWriter();
+  private readonly refusals = new ByteWriter();
+  private readonly hasher = new StateHasher();
+  private readonly passes: PassRun[] = [];
+  private readonly checkpoints: Checkpoint[] = [];
+  private readonly kindIndexes = new Map<string, number>();
+  private readonly stepKinds: number[] = [];
+  private pass: Omit<PassRun, 'lastStep'> | undefined;
+  private lastCheckpoint = -1;
+  private lastSubject = 0;
+
+  constructor(private readonly fn: Func) {
+    this.edits = new EditWriter(fn, this.values);
+    this.edits.state();
+    this.endStep({ kind: INPUT_STEP, subjects: [], reason: { rule: INPUT_STEP } }, true);
+    this.checkpoint();
+  }
+
+  private get lastStep(): number {
+    return this.stepKinds.length - 1;
+  }
+
+  beginPass(name: string): void {
+    this.endPass();
+    this.pass = { name, firstStep: this.lastStep + 1 };
+  }
+
+  edit(edit: Edit): void {
+    this.edits.edit(edit);
+  }
+
+  endStep({ kind, subjects, reason }: Decision, settled: boolean): void {
+    const reasonStart = this.reasons.length;
+    try {
+      this.values.value(this.reasons, reason);
+    } catch (error) {
+      // A reason that is not plain data must not cost the steps that led up to it.
+      this.reasons.length = reasonStart;
+      this.endStep({ kind, subjects, reason: { rule: reason.rule } }, settled);
+      throw error;
+    }
+    this.edits.endStep();
+    if (!this.kindIndexes.has(kind)) this.kindIndexes.set(kind, this.kindIndexes.size);
+    this.stepKinds.push(this.kindIndexes.get(kind) ?? 0);
+    this.steps.unsigned(2 * (this.reasons.length - reasonStart) + (settled ? 1 : 0));
+    this.subjects(subjects);
+    const spacing = Math.max(LEAST_STEPS_BETWEEN_CHECKPOINTS, 2 * this.fn.instrCount);
+    if (this.lastStep - this.lastCheckpoint >= spacing) this.checkpoint();
+  }
+
+  refuse({ kind, subjects, reason }: Decision): void {
+    const start = this.refusals.length;
+    const refusal = [this.pass?.name ?? '', this.lastStep, kind, subjects.map(packSubject), reason];
+    try {
+      this.values.value(this.refusals, refusal);
+    } catch (error) {
+      this.refusals.length = start;
+      throw error;
+    }
+  }
+
+  finish(): Recording {
+    this.endPass();
+    const { values, edits, steps, reasons, refusals } = this;
+    const data = new ByteWriter();
+    for (const stream of [values.dictionary, edits.out, steps, reasons, refusals]) {
+      data.section(stream);
+    }
+    return {
+      name: this.fn.name,
+      passes: this.passes,
+      checkpoints: this.checkpoints,
+      kindNames: [...this.kindIndexes.keys()],
+      stepKinds: Uint16Array.from(this.stepKinds),
+      data: data.finish(),
+    };
+  }
+
+  private subjects(subjects: readonly Subject[]): void {
+    this.steps.unsigned(subjects.length);
+    for (const subject of subjects) {
+      const packed = packSubject(subject);
+      this.steps.signed(packed - this.lastSubject);
+      this.lastSubject = packed;
+    }
+  }
+
+  private endPass(): void {
+    if (this.pass) this.passes.push({ ...this.pass, lastStep: this.lastStep });
+    this.pass = undefined;
+    this.checkpoint();
+  }
+
+  private checkpoint(): void {
+    if (this.lastCheckpoint === this.lastStep) return;
+    this.lastCheckpoint = this.lastStep;
+    this.checkpoints.push({ step: this.lastStep, hash: this.hasher.hash(this.fn) });
+  }
+}

@@ -1,0 +1,108 @@
+/** Groups a pass's edits into steps. With or without a session, passes run through this. */
+import type { Func } from '../model/func.ts';
+import { Instr } from '../model/instr.ts';
+import { required } from '../support/errors.ts';
+import type { Edit } from './edit.ts';
+import { Editor } from './editor.ts';
+import { RecordingWriter } from './encoding/recording-writer.ts';
+import type { Decision, Reason, Recording } from './step.ts';
+
+export interface RecorderOptions {
+  /** Keep the steps, for `finish` to return. */
+  readonly keep?: boolean;
+  /** The number of an optional step to leave out. */
+  readonly skipStep?: number;
+  /** Leave out every optional step after this one. */
+  readonly lastOptionalStep?: number;
+  /** Called after each step, outside it. */
+  readonly afterStep?: (decision: Decision, recorder: Recorder) => void;
+}
+
+export class Recorder {
+  /** The number of the last step made. */
+  stepCount = 0;
+  /** Whether the function was whole after that step. */
+  settled = true;
+  /** Whether `skipStep` was an optional decision, and was left out. */
+  skipped = false;
+  pass = '';
+  private readonly writer: RecordingWriter | undefined;
+  private readonly editor: Editor;
+  private open = false;
+
+  /** `fn` as it is now becomes step 0. */
+  constructor(
+    readonly fn: Func,
+    private readonly options: RecorderOptions = {},
+  ) {
+    this.writer = options.keep ? new RecordingWriter(fn) : undefined;
+    this.editor = new Editor(fn, (edit) => this.note(edit));
+  }
+
+  /** Whether reasons are kept. Gathering costly evidence may depend on it; decisions may not. */
+  get keepsReasons(): boolean {
+    return this.writer !== undefined;
+  }
+
+  beginPass(name: string): void {
+    this.pass = name;
+    this.writer?.beginPass(name);
+  }
+
+  /**
+   * Makes one step. The decision is read when `body` returns, so `body` may complete its reason
+   * and subjects with what it creates. If `body` throws, its edits are kept as an unsettled step.
+   */
+  step<R extends Reason, Result>(decision: Decision<R>, body: (edit: Editor) => Result): Result {
+    if (this.open) throw new Error(`a ${decision.kind} step was begun inside another step`);
+    this.open = true;
+    this.editor.defaultOrigin = decision.subjects.find((subject) => subject instanceof Instr);
+    let settled = false;
+    let result: Result;
+    try {
+      result = body(this.editor);
+      settled = !decision.unsettled;
+    } finally {
+      this.open = false;
+      this.stepCount++;
+      this.settled = settled;
+      this.writer?.endStep(decision, settled);
+    }
+    this.options.afterStep?.(decision, this);
+    return result;
+  }
+
+  /** Makes a step that the code is correct without, unless it is to be left out. */
+  optionalStep<R extends Reason>(decision: Decision<R>, body: (edit: Editor) => void): boolean {
+    if (this.declinesOptional(decision)) return false;
+    this.step(decision, body);
+    return true;
+  }
+
+  /** Asks ahead of an optional decision that takes several steps. */
+  declinesOptional(decision: Decision): boolean {
+    return this.stepCount >= (this.options.lastOptionalStep ?? Infinity) || this.skips(decision);
+  }
+
+  /** True, once, when the user asked to go without this next step: take the next-best choice. */
+  skips({ kind, subjects }: Decision): boolean {
+    if (this.skipped || this.options.skipStep !== this.stepCount + 1) return false;
+    this.skipped = true;
+    this.refuse({ kind, subjects, reason: { rule: 'skipped-on-request' } });
+    return true;
+  }
+
+  /** Notes a decision not to act. */
+  refuse<R extends Reason>(decision: Decision<R>): void {
+    this.writer?.refuse(decision);
+  }
+
+  finish(): Recording {
+    return required(this.writer, 'recording: `keep` was not set').finish();
+  }
+
+  private note(edit: Edit): void {
+    if (!this.open) throw new Error('an editor was used after its step had ended');
+    this.writer?.edit(edit);
+  }
+}

@@ -1,0 +1,24 @@
+import { defineConfig } from 'vitest/config';
+
+const MINUTE = 60_000;
+
+export default defineConfig({
+  test: {
+    // Test files hold no global state, and sharing workers saves loading the compiler for each.
+    isolate: false,
+    testTimeout: 5 * MINUTE,
+    hookTimeout: 5 * MINUTE,
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: 'unit',
+          include: ['test/**/*.test.ts'],
+          exclude: ['test/{oracle,reference,desktop,bench}/**'],
+        },
+      },
+      { extends: true, test: { name: 'oracle', include: ['test/oracle/**/*.test.ts'] } },
+      { extends: true, test: { name: 'reference', include: ['test/reference/**/*.test.ts'] } },
+    ],
+  },
+});
