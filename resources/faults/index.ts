@@ -1,0 +1,4 @@
+/** The historic faults. Each is a file of this folder, beside the example that triggers it. */
+import type { Fault } from '../../src-core/passes/fault.ts';
+
+export const FAULTS: readonly Fault[] = [];
