@@ -31,7 +31,10 @@ export interface RegisterInfo {
 
   /** Throws for a name that is not a class. */
   classNamed(name: string): RegisterClass;
+  /** Also takes the names that MIR uses. */
   findClass(name: string): RegisterClass | undefined;
+  /** What MIR calls a class: LLVM's name for the one with the same members. */
+  llvmName(regClass: RegisterClass): string;
   /** The smallest class that holds a register. */
   minimalClass(reg: PhysReg): RegisterClass | undefined;
   bitsOf(reg: PhysReg): number;
