@@ -1,0 +1,13 @@
+/** The commands. Each is loaded only when it is named, which keeps start-up short. */
+import type { Command } from 'commander';
+
+export interface CommandModule {
+  /** Gives the command its description, arguments, options and action. */
+  define(command: Command): void;
+}
+
+export const COMMANDS: Readonly<Record<string, () => Promise<CommandModule>>> = {
+  log: () => import('./log.ts'),
+  check: () => import('./check.ts'),
+  open: () => import('./open.ts'),
+};

@@ -1,0 +1,54 @@
+#!/usr/bin/env node
+/** The `spillway` command: picks a subcommand, and turns errors into messages and exit statuses. */
+import { Command, CommanderError } from 'commander';
+import { CompileError, formatDiagnostic, InputError } from '../../src-core/support/errors.ts';
+import { fileError } from '../system/file-errors.ts';
+import { VERSION } from '../system/installation.ts';
+import { COMMANDS } from './commands.ts';
+import { examples, Exit } from './terminal.ts';
+
+async function main(argv: readonly string[]): Promise<void> {
+  const program = new Command('spillway')
+    .description('A time-travel debugger for compiler back ends.')
+    .usage('[FILE] | COMMAND [options]')
+    .version(VERSION)
+    .enablePositionalOptions()
+    .exitOverride()
+    .addHelpText(
+      'after',
+      examples('spillway compile f.ll -o f.s --record f.spillway', 'spillway f.spillway'),
+    );
+  const names = Object.hasOwn(COMMANDS, argv[0]) ? [argv[0]] : Object.keys(COMMANDS);
+  for (const name of names) {
+    (await COMMANDS[name]()).define(program.command(name, { isDefault: name === 'open' }));
+  }
+  await program.parseAsync(argv, { from: 'user' });
+}
+
+/** Prints an error and returns the exit status for it. SPILLWAY_TRACE adds the stack. */
+function report(error: unknown): number {
+  // Commander has printed its own message.
+  if (error instanceof CommanderError) return error.exitCode === 0 ? Exit.Done : Exit.BadInput;
+  const { name, message, stack } = error instanceof Error ? error : new Error(String(error));
+  if (process.env.SPILLWAY_TRACE) console.error(stack);
+  if (error instanceof InputError || name === 'DamagedRecordingError') {
+    console.error(formatDiagnostic(message, (error as InputError).place));
+    return Exit.BadInput;
+  }
+  const expected = error instanceof CompileError || name === 'WorkerCrashError';
+  const advice = 'this is a fault in Spillway; SPILLWAY_TRACE=1 shows where';
+  console.error(formatDiagnostic(expected ? message : `${message} (${advice})`));
+  return Exit.Finding;
+}
+
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  // A reader that has seen enough, such as `head`, is no failure.
+  if (error.code === 'EPIPE') process.exit();
+  process.exit(report(fileError('write', 'standard output', error)));
+});
+
+try {
+  await main(process.argv.slice(2));
+} catch (error) {
+  process.exitCode = report(error);
+}

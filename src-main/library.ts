@@ -1,0 +1,13 @@
+/** The package's public API: what `import … from 'spillway'` gives. */
+export type { CompileOptions } from '../src-core/compile/options.ts';
+export { explain } from '../src-core/explain/explain.ts';
+export { CompileError, InputError } from '../src-core/support/errors.ts';
+export type { Step, Timeline } from '../src-core/timeline/timeline.ts';
+export { demangle } from './services/demangle.ts';
+export { findFunction } from './services/find-function.ts';
+export { CancelledError, type JobControls, type Progress } from './services/job.ts';
+export { listRefusals, listSteps, type LogEntry } from './services/log.ts';
+export { openTimeline } from './services/timelines.ts';
+export { SessionError } from './store/errors.ts';
+export { Session, withSession } from './store/session.ts';
+export type { Bookmark, Finding, FunctionEntry, SessionInfo } from './store/types.ts';

@@ -1,0 +1,59 @@
+/** Makes IR of C, C++ and bitcode, with the user's clang. */
+import { extname } from 'node:path';
+import type { CompileOptions } from '../../src-core/compile/options.ts';
+import { InputError } from '../../src-core/support/errors.ts';
+import type { Command } from '../store/types.ts';
+import { llvmVersion, newestOnPath, runProgram } from '../system/programs.ts';
+
+export interface ClangOptions {
+  /** Defaults to the newest clang on the PATH. */
+  readonly path?: string;
+  readonly arguments?: readonly string[];
+}
+
+export interface ClangRequest extends Pick<CompileOptions, 'target' | 'level'> {
+  readonly file: string;
+  /** Bitcode, which clang reads from its standard input. Without it, `file` is source code. */
+  readonly bitcode?: Uint8Array;
+  readonly clang?: ClangOptions;
+}
+
+export interface ClangOutput {
+  readonly text: string;
+  readonly command: Command;
+  readonly toolVersion?: string;
+  /** Its warnings, as it printed them. */
+  readonly diagnostics: string;
+}
+
+const SOURCE_EXTENSIONS = ['.c', '.i', '.cpp', '.cc', '.cxx', '.C', '.ii'];
+
+export function isSourceCode(path: string): boolean {
+  return SOURCE_EXTENSIONS.includes(extname(path));
+}
+
+export async function runClang(request: ClangRequest, signal?: AbortSignal): Promise<ClangOutput> {
+  const program = request.clang?.path ?? (await newestOnPath('clang'));
+  if (!program) {
+    const remedy = 'install clang, name one with --clang PATH, or give a .ll file';
+    throw new InputError(`${request.file} needs clang, and there is none on the PATH; ${remedy}`);
+  }
+  const argv = [program, '-S', '-emit-llvm', ...argumentsFor(request), '-o', '-'];
+  const [{ status, output, errors }, version] = await Promise.all([
+    runProgram(argv, { input: request.bitcode, signal }),
+    llvmVersion(program, { signal }),
+  ]);
+  if (status !== 0) {
+    throw new InputError(`${program} could not compile ${request.file}:\n${errors.trimEnd()}`);
+  }
+  const command = { argv, directory: process.cwd() };
+  return { text: output.toString(), command, toolVersion: version?.text, diagnostics: errors };
+}
+
+/** The user's own arguments come after ours, so that they win. */
+function argumentsFor({ file, bitcode, target, level = 'O2', clang }: ClangRequest): string[] {
+  const own = clang?.arguments ?? [];
+  const triple = target ? [`--target=${target}`] : [];
+  if (bitcode) return ['-Xclang', '-disable-llvm-passes', '-w', ...triple, ...own, '-x', 'ir', '-'];
+  return [`-${level}`, ...triple, ...own, file.startsWith('-') ? `./${file}` : file];
+}

@@ -1,0 +1,45 @@
+/** Lists a function's steps or refusals, in words and as data. */
+import { explain } from '../../src-core/explain/explain.ts';
+import type { Reason, Refusal } from '../../src-core/timeline/step.ts';
+import type { Timeline } from '../../src-core/timeline/timeline.ts';
+
+export interface LogFilter {
+  readonly pass?: string;
+  readonly kind?: string;
+}
+
+export interface LogEntry {
+  readonly function: string;
+  /** For a refusal, the step that it came after. */
+  readonly step: number;
+  readonly pass: string;
+  readonly kind: string;
+  readonly summary: string;
+  readonly reason: Reason;
+}
+
+type Listed = Omit<Refusal, 'afterStep'>;
+
+export function* listSteps(timeline: Timeline, filter: LogFilter = {}): Generator<LogEntry> {
+  for (let number = 0; number <= timeline.lastStep; number++) {
+    if (filter.kind !== undefined && timeline.kind(number) !== filter.kind) continue;
+    const step = timeline.step(number);
+    if (passes(step, filter)) yield entryFor(timeline, number, step);
+  }
+}
+
+export function* listRefusals(timeline: Timeline, filter: LogFilter = {}): Generator<LogEntry> {
+  for (const refusal of timeline.refusals()) {
+    if (passes(refusal, filter)) yield entryFor(timeline, refusal.afterStep, refusal);
+  }
+}
+
+function passes({ pass, kind }: Listed, filter: LogFilter): boolean {
+  return pass === (filter.pass ?? pass) && kind === (filter.kind ?? kind);
+}
+
+function entryFor(timeline: Timeline, step: number, decision: Listed): LogEntry {
+  const { pass, kind, reason } = decision;
+  const { summary } = explain(decision, timeline.seek(step));
+  return { function: timeline.fn.name, step, pass, kind, summary, reason };
+}

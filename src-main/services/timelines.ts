@@ -1,0 +1,32 @@
+/** Turns a session's stored functions into timelines. */
+import type { Target } from '../../src-core/targets/interface/target.ts';
+import { findTarget, opcodeResolver } from '../../src-core/targets/registry.ts';
+import { Timeline } from '../../src-core/timeline/timeline.ts';
+import { InputError } from '../../src-core/support/errors.ts';
+import { reading } from '../store/errors.ts';
+import type { Session } from '../store/session.ts';
+import type { FunctionEntry } from '../store/types.ts';
+
+export function targetOf({ target }: FunctionEntry): Target | undefined {
+  return target && findTarget(target);
+}
+
+export function openTimeline(session: Session, entry: FunctionEntry): Timeline {
+  const recording = session.recording(entry.id);
+  const resolveOpcode = opcodeResolver(targetOf(entry));
+  return reading(session.path, () => new Timeline(recording, resolveOpcode));
+}
+
+/** Checks a step number that the user gave. */
+export function checkedStep({ lastStep, fn }: Timeline, step: number): number {
+  if (Number.isInteger(step) && step >= 0 && step <= lastStep) return step;
+  throw new InputError(`${fn.name} has steps 0 to ${lastStep}, not ${step}`);
+}
+
+/** The last step of the last run of a pass. */
+export function stepAfterPass({ passes, fn }: Timeline, pass: string): number {
+  const run = passes.findLast(({ name }) => name === pass);
+  if (run) return run.lastStep;
+  const names = [...new Set(passes.map(({ name }) => name))].join(', ') || 'none';
+  throw new InputError(`no pass named ${pass} ran on ${fn.name}; its passes are: ${names}`);
+}

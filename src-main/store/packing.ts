@@ -1,0 +1,48 @@
+/** Compresses a function into the values of its rows. Workers do this, so the writer only inserts. */
+import { deflateSync, inflateSync } from 'node:zlib';
+import type { PassRun, Recording } from '../../src-core/timeline/step.ts';
+import type { NewFunction } from './types.ts';
+
+/** The most that one stored value may expand to. V8's strings end just above it. */
+const LARGEST_UNPACKED = 500 * 2 ** 20;
+/** zlib's default, 6, takes twice the time for a few percent. */
+const LEVEL = 4;
+
+export interface PackedTimeline {
+  readonly lastStep: number;
+  readonly passes: readonly PassRun[];
+  readonly kindNames: string;
+  readonly stepKinds: string;
+  readonly checkpoints: string;
+  readonly assembly: Uint8Array | null;
+  readonly data: Uint8Array;
+}
+
+export interface PackedFunction extends Omit<NewFunction, 'recording' | 'assembly'> {
+  readonly timeline?: PackedTimeline;
+}
+
+export function packFunction({ recording, assembly, ...entry }: NewFunction): PackedFunction {
+  return { ...entry, timeline: recording && packTimeline(recording, assembly) };
+}
+
+function packTimeline(recording: Recording, assembly: string | undefined): PackedTimeline {
+  return {
+    lastStep: recording.stepKinds.length - 1,
+    passes: recording.passes,
+    kindNames: JSON.stringify(recording.kindNames),
+    stepKinds: `[${recording.stepKinds.join()}]`,
+    checkpoints: JSON.stringify(recording.checkpoints.map(({ step, hash }) => [step, hash])),
+    assembly: assembly === undefined ? null : compress(assembly),
+    data: compress(recording.data),
+  };
+}
+
+export function compress(data: string | Uint8Array): Uint8Array {
+  // zlib hands back a view of a larger buffer, all of which would be copied between threads.
+  return new Uint8Array(deflateSync(data, { level: LEVEL }));
+}
+
+export function expand(packed: Uint8Array): Buffer {
+  return inflateSync(packed, { maxOutputLength: LARGEST_UNPACKED });
+}

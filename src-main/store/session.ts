@@ -1,0 +1,175 @@
+/** Reads a session. Opening reads only its properties; all else is read when it is asked for. */
+import type { ZodType } from 'zod';
+import { InputError, type SourceText } from '../../src-core/support/errors.ts';
+import type { Recording } from '../../src-core/timeline/step.ts';
+import { damagedSession, reading } from './errors.ts';
+import { openSessionDatabase } from './open.ts';
+import { expand } from './packing.ts';
+import * as rows from './rows.ts';
+import type { Database } from './sqlite.ts';
+import type { Bookmark, Finding, FunctionEntry, ModuleEntry, SessionInfo } from './types.ts';
+
+const FUNCTIONS = `
+  SELECT id, module, name, size, spills, target, error, warnings,
+    coalesce(last_step, 0) AS steps,
+    last_step IS NOT NULL AS hasTimeline,
+    CASE
+      WHEN error IS NOT NULL THEN 'failed'
+      WHEN (SELECT verdict FROM findings WHERE function = functions.id ORDER BY id DESC LIMIT 1)
+        = 'broken' THEN 'broken'
+      ELSE 'ok'
+    END AS status
+  FROM functions`;
+const PASSES = `
+  SELECT name, first_step AS firstStep, last_step AS lastStep
+  FROM passes WHERE function = ? ORDER BY position`;
+const TIMELINE = `
+  SELECT kind_names AS kindNames, step_kinds AS stepKinds, checkpoints, data
+  FROM timelines WHERE function = ?`;
+
+export class Session {
+  readonly info: SessionInfo;
+
+  protected constructor(
+    readonly path: string,
+    protected readonly database: Database,
+  ) {
+    try {
+      this.info = reading(path, () => rows.infoRow.parse(this.properties()));
+    } catch (error) {
+      database.close();
+      throw error;
+    }
+  }
+
+  /** Never changes the file, and never runs what it names. Throws a `SessionError`. */
+  static open(path: string): Session {
+    return new Session(path, openSessionDatabase(path, false));
+  }
+
+  close(): void {
+    this.database.close();
+  }
+
+  modules(): ModuleEntry[] {
+    const query = 'SELECT id, name, triple, source IS NOT NULL AS hasSource FROM modules';
+    return this.select(rows.moduleRow, query);
+  }
+
+  /** The .ll or .mir text of a module, if the session has it. */
+  moduleSource(module: number): SourceText | undefined {
+    const query = 'SELECT path, source AS text FROM modules WHERE id = ? AND source IS NOT NULL';
+    return this.text(query, module);
+  }
+
+  /** In the order of the input. */
+  functions(): FunctionEntry[] {
+    return this.select(rows.functionRow, `${FUNCTIONS} ORDER BY module, position`);
+  }
+
+  function(id: number): FunctionEntry {
+    const entry = this.select(rows.functionRow, `${FUNCTIONS} WHERE id = ?`, id).at(0);
+    if (!entry) throw new InputError(`${this.path} has no function number ${id}`);
+    return entry;
+  }
+
+  recording(id: number): Recording {
+    const { name, steps, hasTimeline, error } = this.function(id);
+    if (!hasTimeline) throw new InputError(`${name} has no timeline: ${error?.message}`);
+    const row = this.select(rows.timelineRow, TIMELINE, id).at(0);
+    if (!row) throw damagedSession(this.path, `the timeline of ${name} is missing`);
+    const recording = reading(this.path, () => ({
+      name,
+      passes: this.select(rows.passRow, PASSES, id),
+      checkpoints: row.checkpoints.map(([step, hash]) => ({ step, hash })),
+      kindNames: row.kindNames,
+      stepKinds: Uint16Array.from(row.stepKinds as number[]),
+      data: expand(row.data),
+    }));
+    if (isConsistent(recording, steps)) return recording;
+    throw damagedSession(this.path, `the steps of ${name} do not add up`);
+  }
+
+  /** The assembly that was written for a function. */
+  assembly(id: number): string | undefined {
+    const query = `SELECT '' AS path, assembly AS text FROM timelines
+      WHERE function = ? AND assembly IS NOT NULL`;
+    return this.text(query, id)?.text;
+  }
+
+  bookmarks(): Bookmark[] {
+    return this.select(rows.bookmarkRow, 'SELECT * FROM bookmarks ORDER BY function, step, id');
+  }
+
+  /** Oldest first. */
+  findings(): Finding[] {
+    return this.select(rows.findingRow, 'SELECT * FROM findings ORDER BY id');
+  }
+
+  /** Whatever the viewer saved of its state. */
+  view(): unknown {
+    return reading(this.path, () => {
+      const { view } = this.properties();
+      return view === undefined ? undefined : (JSON.parse(view) as unknown);
+    });
+  }
+
+  sourcePaths(): string[] {
+    return this.select(rows.textRow, 'SELECT * FROM sources ORDER BY path').map(({ path }) => path);
+  }
+
+  /** An embedded source file, by the path that debug locations give it. */
+  source(path: string): string | undefined {
+    return this.text('SELECT * FROM sources WHERE path = ?', path)?.text;
+  }
+
+  /** Has SQLite check every page of the file. */
+  checkIntegrity(): void {
+    const verdict = reading(this.path, () =>
+      this.database.pragma('quick_check(1)', { simple: true }),
+    );
+    if (verdict !== 'ok') throw damagedSession(this.path, String(verdict).replaceAll('\n', ' '));
+  }
+
+  private properties(): Partial<Record<string, string>> {
+    const pairs = this.database.prepare('SELECT name, value FROM properties').raw().all();
+    return Object.fromEntries(pairs as [string, string][]);
+  }
+
+  private text(query: string, key: number | string): SourceText | undefined {
+    const row = this.select(rows.textRow, query, key).at(0);
+    return row && { path: row.path, text: reading(this.path, () => expand(row.text).toString()) };
+  }
+
+  private select<Row>(schema: ZodType<Row>, query: string, ...keys: readonly unknown[]): Row[] {
+    return reading(this.path, () =>
+      this.database
+        .prepare(query)
+        .all(...keys)
+        .map((row) => schema.parse(row)),
+    );
+  }
+}
+
+function isConsistent(recording: Recording, lastStep: number): boolean {
+  const { stepKinds, kindNames, passes, checkpoints } = recording;
+  return (
+    stepKinds.length === lastStep + 1 &&
+    stepKinds.every((kind) => kind < kindNames.length) &&
+    passes.every((pass) => pass.firstStep <= pass.lastStep + 1 && pass.lastStep <= lastStep) &&
+    checkpoints.every(({ step }) => step <= lastStep)
+  );
+}
+
+/** Opens a session for the length of one call. */
+export async function withSession<Result>(
+  path: string,
+  use: (session: Session) => Result | Promise<Result>,
+): Promise<Result> {
+  const session = Session.open(path);
+  try {
+    return await use(session);
+  } finally {
+    session.close();
+  }
+}

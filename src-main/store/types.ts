@@ -1,0 +1,110 @@
+/** What a session holds, as plain data. The renderer may import these types. */
+import type { CompileOptions } from '../../src-core/compile/options.ts';
+import type { SourceText } from '../../src-core/support/errors.ts';
+import type { SubtargetRequest } from '../../src-core/targets/interface/target.ts';
+import type { Recording } from '../../src-core/timeline/step.ts';
+
+export interface Command {
+  readonly argv: readonly string[];
+  readonly directory: string;
+}
+
+export interface Origin {
+  /** `reconstructed` is our own allocation, re-run from the state that LLVM dumped. */
+  readonly kind: 'compiled' | 'imported' | 'captured' | 'reconstructed';
+  /** The file that the user named. */
+  readonly path?: string;
+  /** The clang command that made the input, or the captured one. Opening never runs it. */
+  readonly command?: Command;
+  /** The version of that command's program. */
+  readonly toolVersion?: string;
+}
+
+export interface SessionInfo {
+  readonly origin: Origin;
+  readonly options: CompileOptions;
+  /** The release of Spillway that recorded it. */
+  readonly recordedBy: string;
+  /** False when recording was cancelled or killed. The functions that it has are whole. */
+  readonly complete: boolean;
+  /** What concerns no one function: a crash at the end of a log, or why it has no machine code. */
+  readonly notices: readonly string[];
+}
+
+export interface ModuleEntry {
+  readonly id: number;
+  readonly name: string;
+  readonly triple?: string;
+  /** An imported log may come without the text of its module. */
+  readonly hasSource: boolean;
+}
+
+export interface NewModule {
+  readonly name: string;
+  readonly triple?: string;
+  /** The .ll or .mir text. */
+  readonly source?: SourceText;
+}
+
+/** An error or a warning about one function. */
+export interface Problem {
+  readonly message: string;
+  /** The line of the module's text; absent or 0 when it has none. */
+  readonly line?: number;
+  readonly pass?: string;
+  /** The stack of an error that is a fault of the compiler's, not of the input's. */
+  readonly stack?: string;
+}
+
+/** `failed` did not compile; `broken` did, and its latest bisect found a fault. */
+export type FunctionStatus = 'ok' | 'failed' | 'broken';
+
+export interface FunctionEntry {
+  readonly id: number;
+  readonly module: number;
+  /** As the input spells it; see `demangle`. */
+  readonly name: string;
+  readonly status: FunctionStatus;
+  /** The number of the last step. */
+  readonly steps: number;
+  /** False when the function could not be read, so that there is not even a step 0. */
+  readonly hasTimeline: boolean;
+  /** Bytes of final code. */
+  readonly size?: number;
+  readonly spills?: number;
+  /** What resolves the timeline's opcodes. */
+  readonly target?: SubtargetRequest;
+  readonly error?: Problem;
+  readonly warnings: readonly Problem[];
+}
+
+export interface NewFunction extends Pick<
+  FunctionEntry,
+  'module' | 'name' | 'size' | 'spills' | 'target' | 'error'
+> {
+  /** Its place in its module, by which functions are listed. */
+  readonly position: number;
+  readonly warnings?: readonly Problem[];
+  readonly recording?: Recording;
+  /** The assembly that was written for it. */
+  readonly assembly?: string;
+}
+
+/** A marked step. With `note`, it is a note. */
+export interface Bookmark {
+  readonly id: number;
+  readonly function: number;
+  readonly step: number;
+  readonly label: string;
+  readonly note: string;
+}
+
+/** The answer of one bisect. */
+export interface Finding<Result = unknown> {
+  readonly id: number;
+  readonly function: number;
+  readonly verdict: 'broken' | 'clean' | 'inconclusive';
+  readonly step?: number;
+  /** The whole answer, stored as JSON. */
+  readonly result: Result;
+}

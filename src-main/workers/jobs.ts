@@ -1,0 +1,12 @@
+/** The jobs that `runJob` can run on a worker thread. Each is loaded only when it is asked for. */
+import type { JobContext } from '../services/job.ts';
+
+export const JOBS = {
+  check: async () => (await import('../services/check.ts')).checkSession,
+} satisfies Record<string, () => Promise<(request: never, context: JobContext) => unknown>>;
+
+export type JobName = keyof typeof JOBS;
+type Job<Name extends JobName> = Awaited<ReturnType<(typeof JOBS)[Name]>>;
+
+export type JobRequest<Name extends JobName> = Parameters<Job<Name>>[0];
+export type JobResult<Name extends JobName> = Awaited<ReturnType<Job<Name>>>;

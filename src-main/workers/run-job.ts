@@ -1,0 +1,57 @@
+/** Runs a job on a worker thread of its own, with progress and cancel. */
+import { Worker } from 'node:worker_threads';
+import { CancelledError, type JobControls, type Progress } from '../services/job.ts';
+import { packagePath } from '../system/installation.ts';
+import type { JobName, JobRequest, JobResult } from './jobs.ts';
+import { errorFromData, type WorkerMessage, type WorkOrder } from './messages.ts';
+
+/** How long a cancelled job has to tidy up before its thread is stopped. */
+const GRACE_MS = 1500;
+/** A compiler makes many short-lived objects, and a larger nursery promotes fewer of them. */
+const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: 96, stackSizeMb: 16 };
+
+export class WorkerCrashError extends Error {
+  override readonly name: string = 'WorkerCrashError';
+
+  constructor(cause: string) {
+    super(`a worker thread crashed (${cause})`);
+  }
+}
+
+/** Rejects with the job's own error, a `CancelledError` or a `WorkerCrashError`. */
+export function runJob<Name extends JobName, Detail = unknown>(
+  job: Name,
+  request: JobRequest<Name>,
+  { onProgress, signal }: JobControls<Detail> = {},
+): Promise<JobResult<Name>> {
+  if (signal?.aborted) return Promise.reject(new CancelledError());
+  const order: WorkOrder = { job, request, cancelled: new Int32Array(new SharedArrayBuffer(4)) };
+  const entry = packagePath('dist', 'node', 'worker.js');
+  const worker = new Worker(entry, { workerData: order, resourceLimits: RESOURCE_LIMITS });
+  const cancel = (): void => {
+    Atomics.store(order.cancelled, 0, 1);
+    worker.postMessage('cancel');
+    setTimeout(() => void worker.terminate(), GRACE_MS).unref();
+  };
+  signal?.addEventListener('abort', cancel);
+
+  const outcome = new Promise<JobResult<Name>>((resolve, reject) => {
+    const crash = (cause: string): void =>
+      reject(signal?.aborted ? new CancelledError() : new WorkerCrashError(cause));
+    worker.on('error', (error: Error) => crash(error.message));
+    worker.on('exit', (status) => crash(`it ended with status ${status}`));
+    worker.on('message', (message: WorkerMessage) => {
+      try {
+        if (message.kind === 'progress') onProgress?.(message.progress as Progress<Detail>);
+        else if (message.kind === 'result') resolve(message.result as JobResult<Name>);
+        else reject(errorFromData(message.error));
+      } catch (error) {
+        reject(error);
+      }
+    });
+  });
+  return outcome.finally(() => {
+    signal?.removeEventListener('abort', cancel);
+    void worker.terminate();
+  });
+}
