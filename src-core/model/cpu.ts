@@ -12,6 +12,8 @@ export interface Cpu {
   readonly instr: Instr;
   /** N, Z, C and V, in bits 3 to 0. */
   flags: number;
+  /** The core faults on any unaligned access: `!target.legality.unalignedAccess`. */
+  readonly strictAlignment: boolean;
 
   /** The low 32 bits. */
   get(operand: number): number;

@@ -57,6 +57,10 @@ export interface OperandFormatter {
   operand(index: number): string;
   /** A private label of this function. */
   label(suffix: string): string;
+  /** The data directives for the value of a pool operand's entry, a line each. */
+  poolData(index: number): string[];
+  /** The labels of the blocks that a jump-table operand lists. */
+  tableTargets(index: number): string[];
 }
 
 export interface Opcode {
