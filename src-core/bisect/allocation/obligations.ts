@@ -1,0 +1,106 @@
+/** Pairs the instructions of an allocated function with the baseline's, and lists what must hold. */
+import type { Func } from '../../model/func.ts';
+import type { Instr } from '../../model/instr.ts';
+import { RegFlag, type Operand } from '../../model/operand.ts';
+import type { AllocationBaseline } from './baseline.ts';
+import { Summariser, type Reading } from './summary.ts';
+import { UNRECOGNISED, type Sym } from './symbols.ts';
+
+/** An operand must read `actual` where the baseline read `expected`. */
+export interface Obligation {
+  readonly instr: Instr;
+  readonly operand: Operand;
+  readonly original: Operand;
+  readonly expected: Sym;
+  readonly actual: Sym;
+}
+
+export class AllocatedSummariser extends Summariser {
+  readonly obligations: Obligation[] = [];
+
+  constructor(
+    fn: Func,
+    private readonly baseline: AllocationBaseline,
+  ) {
+    super(fn, baseline.target, baseline.symbols);
+  }
+
+  protected get forgetsUpperWords(): boolean {
+    return false;
+  }
+
+  protected compute(instr: Instr): void {
+    const original = this.originalOf(instr);
+    if (!original) return this.writeUnrecognised(instr);
+    const pairs = pairOperands(instr, original);
+    const wreckage = this.symbols.wreckage(instr);
+    for (const [operand] of pairs) {
+      if (this.clobbersEarly(instr, operand)) this.write(operand, () => wreckage);
+    }
+    for (const [operand, index] of pairs) this.require(instr, operand, original, index);
+    // The callee destroys what it always did, whatever the call says now.
+    this.clobber(original.operands, wreckage);
+    for (const [operand, index] of pairs) {
+      if (!operand.isDef) continue;
+      this.write(operand, (word) => this.symbols.result(original.id, index, word));
+    }
+  }
+
+  private clobbersEarly({ operands }: Instr, operand: Operand): boolean {
+    if (!operand.isDef || !operand.has(RegFlag.EarlyClobber)) return false;
+    return !operands.some(({ tiedTo }) => tiedTo >= 0 && operands[tiedTo] === operand);
+  }
+
+  /** A folded instruction is found through what it was made from. */
+  private originalOf(instr: Instr): Reading | undefined {
+    const { readings } = this.baseline;
+    const original = readings.get(instr.id) ?? instr.origins.map((id) => readings.get(id)).at(0);
+    const replaced = original?.id === instr.id || !this.fn.allInstrs[original?.id ?? 0].attached;
+    return replaced && original?.block.id === instr.block.id ? original : undefined;
+  }
+
+  private writeUnrecognised(instr: Instr): void {
+    for (const operand of instr.operands) {
+      if (operand.isDef) this.write(operand, () => UNRECOGNISED);
+    }
+  }
+
+  private require(instr: Instr, operand: Operand, reading: Reading, index: number): void {
+    const expected = reading.reads[index];
+    if (!expected) return;
+    const original = reading.operands[index];
+    const symbols = operand.isReg
+      ? this.read(operand.withFlags(0, RegFlag.Undef))
+      : [this.symbols.constant(this.addressOf(operand.text), 0)];
+    symbols.slice(0, expected.length).forEach((actual, word) => {
+      this.obligations.push({ instr, operand, original, expected: expected[word], actual });
+    });
+  }
+}
+
+/** Each operand that has a counterpart, with the counterpart's index in the baseline. */
+function pairOperands(instr: Instr, original: Reading): [Operand, number][] {
+  const pairs: [Operand, number][] = [];
+  const unpaired = new Set(instr.operands);
+  original.operands.forEach((was, index) => {
+    if (!was.isVirtual && !was.isPhysical) return;
+    const operand =
+      instr.opcode === original.opcode ? instr.operands.at(index) : foldedOperand(was, unpaired);
+    if (!operand || operand.isDef !== was.isDef) return;
+    if (!operand.isReg && !isSymbol(operand)) return;
+    unpaired.delete(operand);
+    pairs.push([operand, index]);
+  });
+  return pairs;
+}
+
+/** A fold keeps the physical operands, and turns the register that held an address into a symbol. */
+function foldedOperand(was: Operand, candidates: ReadonlySet<Operand>): Operand | undefined {
+  const operands = [...candidates].filter(({ isDef }) => isDef === was.isDef);
+  if (was.isPhysical) return operands.find(({ isReg, reg }) => isReg && reg === was.reg);
+  return operands.find((one) => (was.isDef ? !one.has(RegFlag.Implicit) : isSymbol(one)));
+}
+
+function isSymbol({ kind }: Operand): boolean {
+  return kind === 'global' || kind === 'symbol';
+}

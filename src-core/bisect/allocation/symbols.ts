@@ -1,0 +1,61 @@
+/**
+ * The symbolic values of the allocation checker, as integers. One that is not negative stands for
+ * whatever a word of a register or a slot held on entry to the block; the others are interned here.
+ */
+import type { Instr, InstrId } from '../../model/instr.ts';
+
+export type Sym = number;
+
+/** No particular value, so anything will do in its place. */
+export const UNDEFINED: Sym = -1;
+/** Made by an instruction that the checker cannot relate to the baseline, so it proves nothing. */
+export const UNRECOGNISED: Sym = -2;
+const FIRST_INTERNED = -3;
+
+const SLOT_BASE = 2 ** 24;
+const WORDS_PER_SLOT = 16;
+const WORDS_PER_INSTR = 4096;
+
+/** Slots are numbered after all register words. */
+export function slotWord(frameIndex: number, word: number): number {
+  return SLOT_BASE + frameIndex * WORDS_PER_SLOT + word;
+}
+
+export class Symbols {
+  private readonly interned = new Map<string | number, Sym>();
+  /** For each interned symbol, the instruction that makes it; none for a constant. */
+  private readonly makers: (InstrId | undefined)[] = [];
+
+  /** The same wherever it is computed. */
+  constant(key: string, word: number): Sym {
+    return this.intern(`${key}#${word}`, undefined);
+  }
+
+  /** What the latest execution of a baseline instruction wrote to a word of an operand. */
+  result(instr: InstrId, operand: number, word: number): Sym {
+    return this.intern(instr * WORDS_PER_INSTR + operand * WORDS_PER_SLOT + word, instr);
+  }
+
+  /** What is left in a register that an instruction destroys. */
+  wreckage(instr: Instr): Sym {
+    return this.intern(-1 - instr.id, instr.id);
+  }
+
+  makerOf(symbol: Sym): InstrId | undefined {
+    return symbol > FIRST_INTERNED ? undefined : this.makers[FIRST_INTERNED - symbol];
+  }
+
+  isConstant(symbol: Sym): boolean {
+    return symbol <= FIRST_INTERNED && this.makerOf(symbol) === undefined;
+  }
+
+  private intern(key: string | number, maker: InstrId | undefined): Sym {
+    let symbol = this.interned.get(key);
+    if (symbol === undefined) {
+      symbol = FIRST_INTERNED - this.makers.length;
+      this.makers.push(maker);
+      this.interned.set(key, symbol);
+    }
+    return symbol;
+  }
+}
