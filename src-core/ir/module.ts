@@ -4,9 +4,18 @@ import type { Attribute, MetadataAttachment, Signature } from '../model/detail.t
 import type { StructType, Type } from '../model/type.ts';
 import type { SourceText } from '../support/errors.ts';
 
+/** A stretch of the source, by offsets. */
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
 interface GlobalBase {
   readonly name: string;
   readonly line: number;
+  /** The whole definition or declaration. */
+  readonly span: Span;
+  readonly addressSpace: number;
   /** `external` when none is written. */
   readonly linkage: string;
   readonly visibility?: 'hidden' | 'protected';
@@ -38,6 +47,12 @@ export interface FunctionHeader extends GlobalBase {
   readonly kind: 'function';
   readonly signature: Signature;
   readonly defined: boolean;
+  /** The clauses that are rarely there, by keyword: `gc`, `prefix`, `prologue`, `personality`. */
+  readonly clauses: readonly string[];
+  /** From `(` to `)`. */
+  readonly parameterSpan: Span;
+  /** From `{` to `}`. */
+  readonly body: (Span & { readonly line: number }) | undefined;
 }
 
 export type GlobalValue = GlobalVariable | GlobalAlias | FunctionHeader;
@@ -56,6 +71,8 @@ export interface Module {
   readonly sourceFilename: string | undefined;
   readonly triple: string | undefined;
   readonly dataLayout: string | undefined;
+  /** Written by LLVM 16 or earlier, with `i8*` for `ptr`. */
+  readonly typedPointers: boolean;
   /** The lines of `module asm`. */
   readonly assembly: readonly string[];
   /** By `NamedType.text`; an opaque type has no body. */

@@ -89,7 +89,10 @@ export const IR = defineOpcodes(
     landingpad: { meaning: 'receive an exception', traits: anyEffect },
     catchpad: { meaning: 'begin an exception handler', traits: anyEffect },
     cleanuppad: { meaning: 'begin a clean-up', traits: anyEffect },
-    /** `#dbg_value` and its kin, and the `llvm.dbg.*` calls that they replaced. */
+    /**
+     * `#dbg_value` and its kin, and the `llvm.dbg.*` calls that they replaced, which have a
+     * signature. The described values come first, then the metadata as text operands.
+     */
     dbg: { meaning: 'describe a source variable', traits: Trait.Debug | Trait.Meta },
 
     // Ours. Legalisation leaves these where a value crosses the ABI, and they print as calls to
@@ -101,6 +104,21 @@ export const IR = defineOpcodes(
 );
 
 const BY_NAME = new Map<string, Opcode>(Object.entries(IR));
+
+export function findIrOpcode(name: string): Opcode | undefined {
+  return BY_NAME.get(name);
+}
+
+function opcodeSet(names: string): ReadonlySet<Opcode> {
+  return new Set(names.split(' ').map(irOpcode));
+}
+
+export const INTEGER_BINARY = opcodeSet('add sub mul udiv sdiv urem srem shl lshr ashr and or xor');
+export const FLOAT_BINARY = opcodeSet('fadd fsub fmul fdiv frem');
+export const CASTS = opcodeSet(
+  'trunc zext sext fptrunc fpext fptoui fptosi uitofp sitofp ' +
+    'ptrtoint ptrtoaddr inttoptr bitcast addrspacecast',
+);
 
 export function irOpcode(name: string): Opcode {
   return BY_NAME.get(name) ?? opaqueOpcode(name);

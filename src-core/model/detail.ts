@@ -69,8 +69,17 @@ export interface InstrDetail {
   readonly ordering?: string;
   readonly failureOrdering?: string;
   readonly syncScope?: string;
-  /** The path of `extractvalue` and `insertvalue`; the bit offsets of `part` and `join`. */
+  /**
+   * The path of `extractvalue` and `insertvalue`; the bit offsets of `part` and `join`; for `dbg`,
+   * how many of the first operands form a `!DIArgList`.
+   */
   readonly indexes?: readonly number[];
+  /** The operand bundles of a call, whose values follow its arguments. */
+  readonly bundles?: readonly { readonly tag: string; readonly count: number }[];
+  /** Of a `landingpad`: `catch` or `filter`, for each input. */
+  readonly handlers?: readonly string[];
+  /** The address space of a callee, when one is written. */
+  readonly addressSpace?: number;
   /** Attachments other than `!dbg`, which is the instruction's `location`. */
   readonly metadata?: readonly MetadataAttachment[];
 

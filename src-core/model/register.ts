@@ -12,8 +12,10 @@ export type Reg = VirtReg | PhysReg;
 export interface VirtRegInfo {
   /** The IR type, for a register that began as an IR value. */
   readonly type?: Type;
-  /** The IR name. Unnamed values are numbered when they are printed. */
+  /** The IR name. */
   readonly name?: string;
+  /** For an unnamed IR value, the number that the input gave it. */
+  readonly inputNumber?: number;
   /** The register class, by its TableGen name (`tGPR`). */
   readonly className?: string;
   /** What MIR calls it after the `%`, when that is not its id. */
