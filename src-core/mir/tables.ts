@@ -5,6 +5,12 @@ import type { InstrId } from '../model/instr.ts';
 import type { VirtReg } from '../model/register.ts';
 import { defineTable } from '../model/table.ts';
 
+/** MIR's YAML, with every scalar as a string. */
+export type YamlValue = string | readonly YamlValue[] | YamlRecord;
+export interface YamlRecord {
+  readonly [field: string]: YamlValue | undefined;
+}
+
 export interface FrameObject {
   /** A `fixed` object, such as an incoming argument, has its offset from the start. */
   readonly kind: 'local' | 'spill' | 'fixed' | 'variable-sized';
@@ -19,6 +25,10 @@ export interface FrameObject {
   readonly savedRegister?: string;
   /** Nothing writes it while the function runs. */
   readonly immutable?: boolean;
+  /** The N of `%stack.N` or `%fixed-stack.N`, when that is not its key. */
+  readonly number?: number;
+  /** Its other fields, as MIR wrote them. */
+  readonly extras?: YamlRecord;
 }
 
 export interface FrameInfo {
@@ -34,6 +44,11 @@ export interface FrameInfo {
 export interface PoolEntry {
   readonly constant: Constant;
   readonly alignment: number;
+  /** The value as the input wrote it. */
+  readonly text?: string;
+  /** `text` was not understood, and `constant` is only a stand-in. */
+  readonly opaque?: boolean;
+  readonly extras?: YamlRecord;
 }
 
 export interface FunctionLiveIn {
@@ -52,3 +67,7 @@ export const FUNCTION_LIVE_INS = defineTable<readonly FunctionLiveIn[]>('functio
 export const BLOCK_LIVE_INS = defineTable<readonly string[]>('block-live-ins');
 /** By virtual register: the name of the physical register that it lives in. */
 export const ASSIGNMENTS = defineTable<string>('assignments');
+/** At key 0, for a function that was read from MIR: the fields that no other table holds. */
+export const MIR_FIELDS = defineTable<YamlRecord>('mir-fields');
+/** By block: its successors, where MIR left them out and an opaque instruction makes them a guess. */
+export const GUESSED_SUCCESSORS = defineTable<readonly BlockId[]>('guessed-successors');

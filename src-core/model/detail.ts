@@ -93,6 +93,10 @@ export interface InstrDetail {
   readonly debugInstrNumber?: number;
   /** Trailing clauses as MIR wrote them, such as `pre-instr-symbol <mcsymbol .Ltmp0>`. */
   readonly clauses?: readonly string[];
+  /** What one of LLVM's dumps has after the `;`: usually the source position. */
+  readonly comment?: string;
+  /** The line of a dump, kept only where the rest does not spell it the same way. */
+  readonly dumped?: string;
 }
 
 export const NO_DETAIL: InstrDetail = {};

@@ -40,6 +40,8 @@ const TIE_SHIFT = 10;
 export interface RegisterMask {
   readonly name?: string;
   readonly preserved?: readonly string[];
+  /** As a dump wrote it. One that is cut short and not recognised has neither field above. */
+  readonly dumped?: string;
 }
 
 export type OperandData = Constant | RegisterMask | string | bigint | undefined;

@@ -1,0 +1,165 @@
+/** Prints the documents of a .mir file: the embedded IR, and one for each machine function. */
+import type { Func } from '../../model/func.ts';
+import { Trait } from '../../model/opcode.ts';
+import type { VirtReg } from '../../model/register.ts';
+import type { Target } from '../../targets/interface/target.ts';
+import {
+  CONSTANT_POOL,
+  FRAME_INFO,
+  FRAME_OBJECTS,
+  FUNCTION_LIVE_INS,
+  JUMP_TABLES,
+  MIR_FIELDS,
+  type FrameObject,
+  type PoolEntry,
+  type YamlRecord,
+} from '../tables.ts';
+import { bodyLines } from './body.ts';
+import { spellConstant } from './constants.ts';
+import { blockNumber, className, registerName, type IrNames, type Spelling } from './spelling.ts';
+import { yamlLines } from './yaml.ts';
+
+export function printIrDocument(ir: string): string {
+  return `--- |\n${indented(ir.trim().split('\n'))}...\n`;
+}
+
+/** `irNames` is for a function that was compiled from IR, not read from MIR. */
+export function printFunctionDocument(
+  fn: Func,
+  target: Target | undefined,
+  irNames?: IrNames,
+): string {
+  const numbers = fn.blocks().map(({ id, detail }) => detail.number ?? id);
+  const spelling = { fn, target, irNames, blocksById: new Set(numbers).size < numbers.length };
+  const fields = yamlLines(functionFields(spelling)).join('\n');
+  return `---\n${fields}\nbody: |\n${indented(bodyLines(spelling))}...\n`;
+}
+
+function indented(lines: readonly string[]): string {
+  return lines.map((line) => (line === '' ? '\n' : `  ${line}\n`)).join('');
+}
+
+function functionFields(spelling: Spelling): YamlRecord {
+  const { fn } = spelling;
+  const written = fn.table(MIR_FIELDS).get(0);
+  const liveIns = (fn.table(FUNCTION_LIVE_INS).get(0) ?? []).map(({ register, virtReg }) => ({
+    reg: `$${register}`,
+    'virtual-reg': isInUse(fn, virtReg) ? registerName(fn, virtReg) : undefined,
+  }));
+  const constants = fn.table(CONSTANT_POOL).entries();
+  return {
+    name: fn.name,
+    ...written,
+    ...propertyFields(fn, written),
+    registers: unlessEmpty(registerRecords(spelling)),
+    liveins: unlessEmpty(liveIns),
+    frameInfo: frameFields(fn, written),
+    fixedStack: unlessEmpty(objectRecords(spelling, true)),
+    stack: unlessEmpty(objectRecords(spelling, false)),
+    constants: unlessEmpty(constants.map(([id, entry]) => poolRecord(id, entry))),
+    jumpTable: jumpTableFields(spelling, written),
+  };
+}
+
+function unlessEmpty(records: readonly YamlRecord[]): readonly YamlRecord[] | undefined {
+  return records.length === 0 ? undefined : records;
+}
+
+/** Older versions of llc reject the fields that newer ones can also work out for themselves. */
+function propertyFields(fn: Func, written: YamlRecord | undefined): YamlRecord {
+  const ifWritten = (field: string, holds: boolean): string | undefined =>
+    written?.[field] === undefined ? undefined : `${holds}`;
+  const leftSsa = !written && !fn.has('ssa');
+  return {
+    tracksRegLiveness: `${fn.has('tracks-liveness')}`,
+    isSSA: leftSsa ? 'false' : ifWritten('isSSA', fn.has('ssa')),
+    noPhis: ifWritten('noPhis', fn.has('no-phis')),
+    noVRegs: ifWritten('noVRegs', fn.has('no-vregs')),
+  };
+}
+
+function isInUse(fn: Func, reg: VirtReg | undefined): reg is VirtReg {
+  if (reg === undefined) return false;
+  const references = fn.defs(reg).length + fn.uses(reg).length + fn.debugUses(reg).length;
+  return references > 0 || fn.registers.get(reg)?.extras?.id !== undefined;
+}
+
+/**
+ * llc numbers registers as it meets them, listed ones first. So that it numbers them as it did in
+ * the input, one that the input did not list is not listed here.
+ */
+function registerRecords(spelling: Spelling): YamlRecord[] {
+  const { fn } = spelling;
+  const wasRead = fn.table(MIR_FIELDS).get(0) !== undefined;
+  return fn.registers.entries().flatMap(([id, { label = `${id}`, extras = {} }]) => {
+    const reg = id as VirtReg;
+    if (wasRead ? extras.id === undefined : !isInUse(fn, reg)) return [];
+    const flags = extras.flags?.split(',');
+    return { ...extras, id: label, class: className(spelling, reg) ?? '_', type: undefined, flags };
+  });
+}
+
+function frameFields(fn: Func, written: YamlRecord | undefined): YamlRecord | undefined {
+  const info = fn.table(FRAME_INFO).get(0) ?? {};
+  const ours = {
+    isFrameAddressTaken: info.frameAddressTaken,
+    isReturnAddressTaken: info.returnAddressTaken,
+    stackSize: info.stackSize,
+    hasCalls: info.hasCalls,
+    maxCallFrameSize: info.maxCallFrameSize,
+    adjustsStack:
+      !written && fn.instrs().some((instr) => instr.is(Trait.CallFrame)) ? true : undefined,
+  };
+  const stated = Object.entries(ours).filter(([, value]) => value !== undefined);
+  const fields = {
+    ...(written?.frameInfo as YamlRecord | undefined),
+    ...Object.fromEntries(stated.map(([name, value]) => [name, `${value}`])),
+  };
+  return Object.keys(fields).length === 0 ? undefined : fields;
+}
+
+function objectRecords(spelling: Spelling, fixed: boolean): YamlRecord[] {
+  const objects = spelling.fn.table(FRAME_OBJECTS).entries();
+  return objects
+    .filter(([, { kind }]) => (kind === 'fixed') === fixed)
+    .map(([index, object]) => objectRecord(spelling, index, object));
+}
+
+const OBJECT_TYPES: Partial<Record<FrameObject['kind'], string>> = {
+  spill: 'spill-slot',
+  'variable-sized': 'variable-sized',
+};
+
+function objectRecord({ irNames }: Spelling, index: number, object: FrameObject): YamlRecord {
+  const { kind, name, savedRegister, alignment } = object;
+  const isNamed = kind !== 'fixed' && name !== undefined && (irNames?.hasAlloca(name) ?? true);
+  return {
+    id: `${object.number ?? index}`,
+    name: isNamed ? name : undefined,
+    type: OBJECT_TYPES[kind],
+    offset: object.offset?.toString(),
+    // llc takes a size of 0 to mean a variable-sized object.
+    size: kind === 'variable-sized' ? undefined : `${object.size || (object.extras ? 0 : 1)}`,
+    alignment: `${alignment}`,
+    isImmutable: kind === 'fixed' && object.immutable ? 'true' : undefined,
+    'callee-saved-register': savedRegister && `$${savedRegister}`,
+    ...object.extras,
+  };
+}
+
+function poolRecord(id: number, { constant, alignment, text, extras }: PoolEntry): YamlRecord {
+  // llc reads a bare global here as a reference that it cannot resolve.
+  const value = (text ?? spellConstant(constant)).replace(/^ptr @\S+$/, 'ptr bitcast ($& to ptr)');
+  return { id: `${id}`, value, alignment: alignment > 0 ? `${alignment}` : undefined, ...extras };
+}
+
+function jumpTableFields(spelling: Spelling, written?: YamlRecord): YamlRecord | undefined {
+  const tables = spelling.fn.table(JUMP_TABLES).entries();
+  if (tables.length === 0) return undefined;
+  const entries = tables.map(([id, blocks]) => ({
+    id: `${id}`,
+    blocks: blocks.map((block) => `%bb.${blockNumber(spelling, block)}`),
+  }));
+  const kind = spelling.target?.assembly.inlinesPools ? 'inline' : 'label-difference32';
+  return { kind, ...(written?.jumpTable as YamlRecord | undefined), entries };
+}
