@@ -1,0 +1,68 @@
+/** Helpers for the operands that `buildInstr` presets: the flags and the predicate. */
+import type { MemoryOperand } from '../../model/detail.ts';
+import type { Instr, InstrContent } from '../../model/instr.ts';
+import { def, imm, poolOperand, RegFlag, use, type Operand } from '../../model/operand.ts';
+import { buildInstr } from '../../mir/build.ts';
+import { CONSTANT_POOL } from '../../mir/tables.ts';
+import { intConstant } from '../../model/constant.ts';
+import type { Reg } from '../../model/register.ts';
+import { I32 } from '../../model/type.ts';
+import type { Editor } from '../../timeline/editor.ts';
+import { Cond } from './conditions.ts';
+import { CPSR } from './names.ts';
+import { ARM } from './opcodes.ts';
+import { flagsIndex, predicateIndex } from './rows/shapes.ts';
+
+const FROM_POOL: MemoryOperand = {
+  loads: true,
+  stores: false,
+  bytes: 4,
+  alignment: 4,
+  base: { kind: 'constant-pool' },
+};
+export const POOL_ACCESS = { memory: [FROM_POOL] };
+
+export function conditionOf({ opcode, operands }: InstrContent): number {
+  const index = predicateIndex(opcode);
+  return index < 0 ? Cond.al : operands[index].value;
+}
+
+export function withCondition(content: InstrContent, condition: number): InstrContent {
+  const { opcode, detail } = content;
+  const operands = content.operands.slice();
+  operands.splice(predicateIndex(opcode), 2, imm(condition), use(CPSR));
+  return { opcode, operands, detail };
+}
+
+/** Makes an instruction set the flags for a later one to read. */
+export function exposeFlags(edit: Editor, instr: Instr): void {
+  edit.setOperand(instr, flagsIndex(instr.opcode), def(CPSR));
+}
+
+export function readsFlags({ operands }: InstrContent): boolean {
+  return operands.some((operand) => operand.isUse && operand.reg === CPSR);
+}
+
+export function writesFlags({ operands }: InstrContent): boolean {
+  return operands.some((one) => one.kind === 'regmask' || (one.isDef && one.reg === CPSR));
+}
+
+/** Whether it writes the flags with something that is read. */
+export function givesFlags({ operands }: InstrContent): boolean {
+  return operands.some((one) => one.isDef && one.reg === CPSR && !one.has(RegFlag.Dead));
+}
+
+/** Loads a word without touching the flags, after selection. */
+export function loadLiteral(edit: Editor, to: Reg, value: number): InstrContent {
+  return buildInstr(ARM.tLDRpci, [to, literalOperand(edit, value)], POOL_ACCESS);
+}
+
+function literalOperand(edit: Editor, value: number): Operand {
+  const constant = intConstant(I32, value);
+  const known = edit.fn
+    .table(CONSTANT_POOL)
+    .values.findIndex(
+      (entry) => entry?.constant.kind === 'int' && entry.constant.value === constant.value,
+    );
+  return poolOperand(known >= 0 ? known : edit.append(CONSTANT_POOL, { constant, alignment: 4 }));
+}

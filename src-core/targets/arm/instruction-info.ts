@@ -1,0 +1,36 @@
+/** Answers shared passes' questions about Thumb instructions. */
+import { RegFlag } from '../../model/operand.ts';
+import type { InstructionInfo } from '../interface/instructions.ts';
+import { analyzeBranch, buildBranch, isConditionalBranch, reverseCondition } from './branches.ts';
+import { Cond } from './conditions.ts';
+import { conditionOf } from './build.ts';
+import { foldCalleeLoad } from './direct-calls.ts';
+import { ARM } from './opcodes.ts';
+import { sizeOf } from './sizes.ts';
+import { asSlotAccess, copyPhysical, slotAccess, spillConstraints } from './spills.ts';
+import type { Subtarget } from './subtarget.ts';
+
+const SPILLS = [ARM.tSTRspi, ARM.t2STRi12, ARM.t2STRDi8];
+const RELOADS = [ARM.tLDRspi, ARM.t2LDRi12, ARM.t2LDRDi8];
+
+export function instructionInfo({ thumb2, longCalls }: Subtarget): InstructionInfo {
+  return {
+    sizeOf,
+    analyzeBranch,
+    buildBranch: (branch) => buildBranch(branch, thumb2),
+    reverseCondition,
+    copyPhysical,
+    spill: (from, regClass, slot, kills) =>
+      slotAccess(from, regClass, slot, kills ? RegFlag.Kill : 0, thumb2),
+    reload: (to, regClass, slot) => slotAccess(to, regClass, slot, RegFlag.Def, thumb2),
+    spillConstraints: (regClass) => spillConstraints(regClass, thumb2),
+    asSpill: (instr) => asSlotAccess(instr, SPILLS),
+    asReload: (instr) => asSlotAccess(instr, RELOADS),
+    foldLoad: longCalls ? () => undefined : foldCalleeLoad,
+    // A conditional move has no assembly form, and defines its result either way.
+    isPredicated: (instr) =>
+      conditionOf(instr) !== Cond.al &&
+      instr.opcode.asm !== undefined &&
+      !isConditionalBranch(instr),
+  };
+}

@@ -1,0 +1,91 @@
+/** Copies, spills and reloads. None of them touches the flags. */
+import { buildInstr } from '../../mir/build.ts';
+import type { InstrDetail } from '../../model/detail.ts';
+import type { Instr, InstrContent } from '../../model/instr.ts';
+import type { Opcode } from '../../model/opcode.ts';
+import { def, frameOperand, RegFlag, use, type Operand } from '../../model/operand.ts';
+import { isVirtual, physRegName, type PhysReg, type Reg } from '../../model/register.ts';
+import { CompileError, required } from '../../support/errors.ts';
+import type { ClassConstraint, StackAccess } from '../interface/instructions.ts';
+import type { RegisterClass } from '../interface/registers.ts';
+import { numberOf } from './names.ts';
+import { ARM } from './opcodes.ts';
+import { ARM_REGISTERS } from './registers.ts';
+
+export const HALVES = ['gsub_0', 'gsub_1'] as const;
+const PAIRS = ARM_REGISTERS.classNamed('GPRPair');
+const CORE = ARM_REGISTERS.classNamed('GPR');
+
+export function copyPhysical(to: PhysReg, from: PhysReg, kills: boolean): InstrContent[] {
+  if (PAIRS.contains(to) && PAIRS.contains(from)) {
+    return HALVES.flatMap((half) => copyPhysical(halfOf(to, half), halfOf(from, half), kills));
+  }
+  if (numberOf(to) < 0 || numberOf(from) < 0) {
+    throw new CompileError(`$${physRegName(from)} cannot be copied to $${physRegName(to)}`);
+  }
+  return [buildInstr(ARM.tMOVr, [to, use(from, kills ? RegFlag.Kill : 0)])];
+}
+
+function halfOf(pair: PhysReg, half: string): PhysReg {
+  return required(ARM_REGISTERS.subRegister(pair, half), 'half of a register pair');
+}
+
+/** The opcode that moves a class to or from a slot. */
+function slotOpcode(regClass: RegisterClass, stores: boolean, thumb2: boolean): Opcode {
+  if (thumb2 && PAIRS.hasSubClass(regClass)) return stores ? ARM.t2STRDi8 : ARM.t2LDRDi8;
+  if (!ARM_REGISTERS.commonSubClass(CORE, regClass)) {
+    throw new CompileError(`a register of the class ${regClass.name} cannot be spilled here`);
+  }
+  if (thumb2) return stores ? ARM.t2STRi12 : ARM.t2LDRi12;
+  return stores ? ARM.tSTRspi : ARM.tLDRspi;
+}
+
+function slotDetail(index: number, bytes: number, stores: boolean): InstrDetail {
+  const base = { kind: 'frame', index } as const;
+  return { memory: [{ loads: !stores, stores, bytes, alignment: bytes, base }] };
+}
+
+/** `flags` are those of the register's operands: `Def` makes it a reload. */
+export function slotAccess(
+  reg: Reg,
+  regClass: RegisterClass,
+  slot: number,
+  flags: number,
+  thumb2: boolean,
+): InstrContent {
+  const stores = (flags & RegFlag.Def) === 0;
+  const opcode = slotOpcode(regClass, stores, thumb2);
+  const data = regClass.spillSize === 8 ? halves(reg, stores) : [use(reg, flags)];
+  const detail = slotDetail(slot, regClass.spillSize, stores);
+  return buildInstr(opcode, [...data, frameOperand(slot), 0], detail);
+}
+
+function halves(pair: Reg, stores: boolean): Operand[] {
+  return HALVES.map((half) => {
+    if (!isVirtual(pair)) return use(halfOf(pair, half));
+    return stores ? use(pair, 0, half) : def(pair, RegFlag.Undef, half);
+  });
+}
+
+/** LDRD and STRD take neither `sp` nor `pc`; Thumb-1 reaches the stack from low registers only. */
+export function spillConstraints(regClass: RegisterClass, thumb2: boolean): ClassConstraint[] {
+  if (PAIRS.hasSubClass(regClass)) {
+    return HALVES.map((subRegister) => ({ parts: ARM_REGISTERS.classNamed('rGPR'), subRegister }));
+  }
+  return thumb2 ? [] : [{ parts: ARM_REGISTERS.classNamed('tGPR'), subRegister: '' }];
+}
+
+/** Recognises an access to the whole of a slot by one of the opcodes. */
+export function asSlotAccess(instr: Instr, opcodes: readonly Opcode[]): StackAccess | undefined {
+  if (!opcodes.includes(instr.opcode)) return undefined;
+  const { operands } = instr;
+  const paired = instr.opcode === ARM.t2LDRDi8 || instr.opcode === ARM.t2STRDi8;
+  const at = paired ? 2 : 1;
+  if (operands[at].kind !== 'frame' || operands[at + 1].value !== 0) return undefined;
+  const whole = paired
+    ? HALVES.every(
+        (half, index) => operands[index].subReg === half && operands[index].reg === operands[0].reg,
+      )
+    : operands[0].subReg === '';
+  return whole ? { reg: operands[0].reg, frameIndex: operands[at].value } : undefined;
+}

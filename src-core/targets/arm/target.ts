@@ -1,0 +1,51 @@
+/** The Arm family: Thumb-1 and Thumb-2, put together for one subtarget. */
+import type { RegisterClass } from '../interface/registers.ts';
+import type { SubtargetRequest, Target, TargetFamily } from '../interface/target.ts';
+import { aapcs } from './abi.ts';
+import { calleeSavedRegisters, reservedRegisters } from './frame/policy.ts';
+import { instructionInfo } from './instruction-info.ts';
+import { legality } from './selection/legality.ts';
+import { CPSR } from './names.ts';
+import { ARM } from './opcodes.ts';
+import { ARM_REGISTERS } from './registers.ts';
+import { isArmTriple, refusalOf, subtargetOf } from './subtarget.ts';
+
+const OPCODES = new Map(Object.entries(ARM));
+
+function createTarget(request: SubtargetRequest): Target {
+  const subtarget = subtargetOf(request);
+  const general = ARM_REGISTERS.classNamed(subtarget.thumb2 ? 'rGPR' : 'tGPR');
+  const order = subtarget.thumb2 ? 'thumb2-minsize' : 'thumb1';
+  return {
+    triple: request.triple,
+    dataLayout: 'e-m:e-p:32:32-Fi8-i64:64-v128:64:128-a:0:32-n32-S64',
+    opcodes: OPCODES,
+    registers: ARM_REGISTERS,
+    flagsRegister: CPSR,
+    instructions: instructionInfo(subtarget),
+    abi: aapcs(subtarget),
+    legality: legality(subtarget),
+    get selector(): never {
+      throw new Error('Thumb has no selector yet');
+    },
+    get planFrame(): never {
+      throw new Error('Thumb has no frame planner yet');
+    },
+    get assembly(): never {
+      throw new Error('Thumb has no assembly syntax yet');
+    },
+    passes: {},
+    reservedRegisters: (fn, module) => reservedRegisters(fn, module, subtarget),
+    calleeSavedRegisters: (fn, module) => calleeSavedRegisters(fn, module, subtarget),
+    allocationOrder: (regClass) => ARM_REGISTERS.order(regClass, order),
+    largestLegalClass: (regClass): RegisterClass =>
+      general.hasSubClass(regClass) ? general : regClass,
+    isConstantRegister: () => false,
+  };
+}
+
+export const ARM_FAMILY: TargetFamily = {
+  reads: isArmTriple,
+  refuses: refusalOf,
+  create: createTarget,
+};
