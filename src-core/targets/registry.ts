@@ -4,9 +4,10 @@ import type { Module } from '../ir/module.ts';
 import { irOpcode } from '../ir/opcodes.ts';
 import { GENERIC } from '../mir/opcodes.ts';
 import { opaqueOpcode, type Opcode, type OpcodeResolver } from '../model/opcode.ts';
+import { ARM_FAMILY } from './arm/target.ts';
 import type { SubtargetRequest, Target, TargetFamily } from './interface/target.ts';
 
-const FAMILIES: readonly TargetFamily[] = [];
+const FAMILIES: readonly TargetFamily[] = [ARM_FAMILY];
 
 const subtargets = new Map<string, Target | undefined>();
 
