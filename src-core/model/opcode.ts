@@ -1,5 +1,8 @@
 /** An instruction's one description, read by parser, printer, verifier, allocator and interpreter. */
+import type { BlockId } from './block.ts';
+import type { Constant } from './constant.ts';
 import type { Cpu } from './cpu.ts';
+import type { Func } from './func.ts';
 import type { Instr } from './instr.ts';
 import type { Operand, OperandKind } from './operand.ts';
 import type { PhysReg } from './register.ts';
@@ -52,6 +55,7 @@ export interface OperandSpec {
 
 /** Spells operands for an instruction's assembly form. */
 export interface OperandFormatter {
+  readonly fn: Func;
   readonly instr: Instr;
   /** A register's name, a bare number, a label, or a symbol with its offset and relocation. */
   operand(index: number): string;
@@ -61,6 +65,9 @@ export interface OperandFormatter {
   poolData(index: number): string[];
   /** The labels of the blocks that a jump-table operand lists. */
   tableTargets(index: number): string[];
+  blockLabel(block: BlockId): string;
+  /** A scalar constant as an assembler expression. */
+  constant(constant: Constant): string;
 }
 
 export interface Opcode {

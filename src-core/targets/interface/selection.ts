@@ -61,6 +61,8 @@ export interface SelectionContext {
   bitsOf(value: Operand): number;
   /** The register that the instruction's value must be left in. */
   result(instr: Instr): VirtReg;
+  /** As `result`, for the low and the high word of `spillway.add.wide` and `spillway.sub.wide`. */
+  pairResult(instr: Instr): readonly [VirtReg, VirtReg];
   /** A register that holds the value. Constants and stack addresses are built on the spot. */
   use(value: Operand): VirtReg;
   /** As `use`, with the upper bits of a narrow integer made definite. Free when they already are. */

@@ -1,0 +1,120 @@
+/** Runs passes over one function: it alone gives them their context, and verifies their work. */
+import type { Func } from '../model/func.ts';
+import type { Violation } from '../model/violation.ts';
+import type { Pass, PassContext, Policy } from '../passes/pass.ts';
+import { CompileError, required } from '../support/errors.ts';
+import type { Target } from '../targets/interface/target.ts';
+import { Recorder } from '../timeline/recorder.ts';
+import { INPUT_STEP } from '../timeline/step.ts';
+import type { Environment } from './environment.ts';
+import type { Extensions } from './extensions.ts';
+import type { CompileOptions } from './options.ts';
+import type { Warning } from './result.ts';
+import type { ScheduledPass } from './schedule.ts';
+import { verifyState, violationKey } from './verify.ts';
+
+export class VerificationError extends Error {
+  override readonly name: string = 'VerificationError';
+
+  constructor(readonly violations: readonly Violation[]) {
+    const more = violations.length > 1 ? ` (and ${violations.length - 1} more)` : '';
+    super(violations[0].message + more);
+  }
+}
+
+export interface RunSettings {
+  readonly options: CompileOptions;
+  readonly extensions?: Extensions;
+  readonly record?: boolean;
+}
+
+export class PassRunner {
+  readonly recorder: Recorder;
+  readonly warnings: Warning[] = [];
+  readonly statistics: Record<string, number> = {};
+  /** What was wrong with machine input from the start, which no step is blamed for. */
+  private readonly inherited = new Set<string>();
+
+  constructor(
+    readonly fn: Func,
+    private readonly environment: Environment,
+    private readonly settings: RunSettings,
+  ) {
+    const { skip, finishFrom, verify } = settings.options;
+    this.recorder = new Recorder(fn, {
+      keep: settings.record,
+      skipStep: skip?.function === fn.name ? skip.step : undefined,
+      lastOptionalStep: finishFrom?.function === fn.name ? finishFrom.step : undefined,
+      afterStep: verify ? ({ unsettled }): void => void (unsettled || this.verify()) : undefined,
+    });
+    this.recorder.pass = INPUT_STEP;
+  }
+
+  /** Invalid IR is an error. MIR is often loose on purpose, so its violations are warnings. */
+  verifyInput(): void {
+    if (!this.fn.has('machine')) return this.verify();
+    for (const violation of verifyState(this.fn, this.environment)) {
+      this.inherited.add(violationKey(violation));
+      this.warnings.push({ message: violation.message, line: this.lineOf(violation) });
+    }
+  }
+
+  verify(): void {
+    const violations = verifyState(this.fn, this.environment).filter(
+      (violation) => !this.inherited.has(violationKey(violation)),
+    );
+    if (violations.length > 0) throw new VerificationError(violations);
+  }
+
+  lineOf({ instr, block }: Violation): number {
+    if (instr !== undefined) return this.fn.instr(instr).line;
+    return block === undefined ? 0 : (this.fn.block(block).first?.line ?? 0);
+  }
+
+  run({ pass, unless, requested }: ScheduledPass): void {
+    const obstacle = this.obstacleTo(pass);
+    if (obstacle && requested) throw new CompileError(`${pass.name} cannot run: ${obstacle}`);
+    if (obstacle || (unless && this.fn.has(unless))) return;
+    if (pass.optional && !requested && this.environment.level === 'O0') return;
+    this.recorder.beginPass(pass.name);
+    pass.run(this.contextFor(pass));
+  }
+
+  private obstacleTo({ input, needs = [] }: Pass): string | undefined {
+    if (this.fn.has('machine') !== (input === 'machine')) {
+      return input === 'ir' ? 'it takes IR, not machine code' : 'it takes machine code, not IR';
+    }
+    const missing = needs.find((property) => !this.fn.has(property));
+    return missing && `it needs a function that has the property '${missing}'`;
+  }
+
+  private contextFor(pass: Pass): PassContext {
+    const { module, layout, level, target, request } = this.environment;
+    const { options, extensions } = this.settings;
+    const option = (name: string): number | boolean =>
+      options.settings?.[`${pass.name}.${name}`] ??
+      required(pass.options?.[name], `option ${name} of ${pass.name}`).default;
+    return {
+      fn: this.fn,
+      module,
+      layout,
+      level,
+      get target(): Target {
+        if (target) return target;
+        const cause = request ? `there is none for ${request.triple}` : 'name one with --target';
+        throw new CompileError(`${pass.name} needs a target: ${cause}`);
+      },
+      verifies: options.verify ?? false,
+      record: this.recorder,
+      number: (name) => Number(option(name)),
+      flag: (name) => Boolean(option(name)),
+      count: (statistic, by = 1): void => {
+        const key = `${pass.name}.${statistic}`;
+        this.statistics[key] = (this.statistics[key] ?? 0) + by;
+      },
+      policy: <Choice>({ name, standard }: Policy<Choice>): Choice =>
+        (extensions?.policies?.get(name) as Choice | undefined) ?? standard,
+      warn: (message, line = 0): void => void this.warnings.push({ message, line }),
+    };
+  }
+}

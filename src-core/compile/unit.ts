@@ -1,0 +1,20 @@
+/** An input file, IR or MIR, whose functions can be read one at a time. */
+import type { Module } from '../ir/module.ts';
+import type { Func } from '../model/func.ts';
+import type { Target } from '../targets/interface/target.ts';
+
+export interface UnitFunction {
+  readonly name: string;
+  /** A rough measure of the work, for starting the largest first. */
+  readonly weight: number;
+}
+
+export interface Unit {
+  readonly format: 'ir' | 'mir';
+  /** For MIR, the embedded IR. */
+  readonly module: Module;
+  /** In the order of the file. */
+  readonly functions: readonly UnitFunction[];
+  /** A fresh step 0. `target` describes the opcodes and registers of MIR. */
+  readFunction(name: string, target: Target | undefined): Func;
+}

@@ -1,0 +1,36 @@
+/** The order of the passes. Targets fill its slots, and plugins add rows next to any pass. */
+import type { Property } from '../model/func.ts';
+import type { PassSlot } from '../targets/interface/target.ts';
+import type { Pass } from './pass.ts';
+
+export interface PassRow {
+  readonly pass: Pass;
+  /** MIR input that already has this property is past the pass. */
+  readonly unless?: Property;
+}
+
+export type PipelineRow = PassRow | { readonly slot: PassSlot; readonly unless?: Property };
+
+export const PIPELINE: readonly PipelineRow[] = [
+  // IR: loops
+
+  // IR: legalisation
+
+  // Selection, and machine code in SSA form
+  { slot: 'after-selection', unless: 'no-vregs' },
+
+  { slot: 'before-allocation', unless: 'no-vregs' },
+
+  // Register allocation
+
+  // After allocation
+  { slot: 'after-allocation', unless: 'framed' },
+
+  // The frame
+  { slot: 'after-frame' },
+
+  // Layout
+
+  // Final code
+  { slot: 'before-emission' },
+];
