@@ -115,7 +115,7 @@ class FunctionWriter implements AssemblyListing {
     const text = this.instructions.write(instr);
     if (text === undefined) return;
     this.locate(instr.location);
-    const directives = this.target.assembly.annotate?.(instr);
+    const directives = this.target.assembly.annotate?.(instr, this.fn);
     if (directives) this.addDirectives(directives);
     this.lines.push(indented(text));
     this.instrs.push(instr.id);

@@ -1,4 +1,6 @@
 /** Every pass's words for its reasons. A pass keeps them in a `reasons.ts` of its own. */
+import { frameNarrator } from '../passes/frame/reasons.ts';
+import { selectionNarrator } from '../passes/isel/reasons.ts';
 import type { Explanation, Narrator, Words } from './narrator.ts';
 
 type Narration = (reason: never, words: Words) => Explanation | string;
@@ -8,4 +10,8 @@ const timelineNarrator: Narrator<{ rule: 'input' } | { rule: 'skipped-on-request
   'skipped-on-request': (_, words) => `The decision on ${words.subject()} was skipped on request.`,
 };
 
-export const NARRATORS: readonly Readonly<Record<string, Narration>>[] = [timelineNarrator];
+export const NARRATORS: readonly Readonly<Record<string, Narration>>[] = [
+  timelineNarrator,
+  selectionNarrator,
+  frameNarrator,
+];

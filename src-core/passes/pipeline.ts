@@ -1,6 +1,9 @@
 /** The order of the passes. Targets fill its slots, and plugins add rows next to any pass. */
 import type { Property } from '../model/func.ts';
 import type { PassSlot } from '../targets/interface/target.ts';
+import { expandCopies } from './frame/expand-copies.ts';
+import { prologepilog } from './frame/prologepilog.ts';
+import { isel } from './isel/isel.ts';
 import type { Pass } from './pass.ts';
 
 export interface PassRow {
@@ -17,6 +20,7 @@ export const PIPELINE: readonly PipelineRow[] = [
   // IR: legalisation
 
   // Selection, and machine code in SSA form
+  { pass: isel },
   { slot: 'after-selection', unless: 'no-vregs' },
 
   { slot: 'before-allocation', unless: 'no-vregs' },
@@ -27,6 +31,8 @@ export const PIPELINE: readonly PipelineRow[] = [
   { slot: 'after-allocation', unless: 'framed' },
 
   // The frame
+  { pass: prologepilog, unless: 'framed' },
+  { pass: expandCopies },
   { slot: 'after-frame' },
 
   // Layout

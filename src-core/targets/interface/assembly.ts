@@ -20,7 +20,7 @@ export interface AssemblySyntax {
   functionStart(fn: Func, module: Module): string[];
   functionEnd(fn: Func, module: Module): string[];
   /** Directives that go ahead of an instruction, such as `.save`. */
-  annotate?(instr: Instr): string[];
+  annotate?(instr: Instr, fn: Func): string[];
   /**
    * True when the target's own pseudo-instructions put pools and jump tables among the code. Else
    * they go to read-only data, a jump table as 32-bit distances from its own label.
