@@ -6,6 +6,7 @@ import type { Instr } from '../model/instr.ts';
 import type { Operand } from '../model/operand.ts';
 import type { Type } from '../model/type.ts';
 import { required } from '../support/errors.ts';
+import { printTypedConstant } from './printer/constants.ts';
 
 export function signatureOf(call: Instr): Signature {
   return required(call.detail.signature, 'signature of a call');
@@ -64,4 +65,13 @@ export function unsignedConstant({ constant }: Operand): bigint | undefined {
 export function signedConstant(operand: Operand): bigint | undefined {
   const { constant } = operand;
   return constant?.kind === 'int' ? signedValue(constant) : unsignedConstant(operand);
+}
+
+/** Equal for two operands exactly when they are the same value or the same constant. */
+export function valueKey({ constant, value }: Operand): string | number {
+  return constant ? printTypedConstant(constant) : value;
+}
+
+export function sameValue(a: Operand, b: Operand): boolean {
+  return a === b || (a.kind === b.kind && valueKey(a) === valueKey(b));
 }

@@ -42,7 +42,13 @@ export type Constant =
       readonly name: string;
       readonly wrapper?: string;
     }
-  | { readonly kind: 'aggregate'; readonly type: Type; readonly elements: readonly Constant[] }
+  /** `packed` is set for a packed struct, since a named type does not show it. */
+  | {
+      readonly kind: 'aggregate';
+      readonly type: Type;
+      readonly elements: readonly Constant[];
+      readonly packed?: boolean;
+    }
   | { readonly kind: 'splat'; readonly type: Type; readonly element: Constant }
   /** `c"…"`, a byte to a character. */
   | { readonly kind: 'bytes'; readonly type: Type; readonly bytes: string }

@@ -178,7 +178,9 @@ function readAggregate(reader: Reader, type: Type): Constant {
         matches(elements, body.count, () => body.element);
   // While the module is skimmed, a named type may be defined further on.
   demand(reader, fits || (body.kind === 'named' && !!reader.scope.pending), type, start);
-  return { kind: 'aggregate', type, elements };
+  return packed
+    ? { kind: 'aggregate', type, elements, packed }
+    : { kind: 'aggregate', type, elements };
 }
 
 function matches(elements: Constant[], count: number, typeAt: (index: number) => Type): boolean {
