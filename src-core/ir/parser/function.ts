@@ -6,7 +6,7 @@ import { Trait } from '../../model/opcode.ts';
 import { blockOperand, def, type Operand } from '../../model/operand.ts';
 import type { VirtReg } from '../../model/register.ts';
 import { VOID } from '../../model/type.ts';
-import { required } from '../../support/errors.ts';
+import { InputError, placeAt, required } from '../../support/errors.ts';
 import { Editor } from '../../timeline/editor.ts';
 import type { FunctionHeader } from '../module.ts';
 import { IR } from '../opcodes.ts';
@@ -46,6 +46,7 @@ export function readBody(module: ParsedModule, header: FunctionHeader): Func {
   edit.set(PARAMETERS, 0, parameters);
   edit.setProperties(['ssa']);
   build(edit, blocks);
+  markTakenBlocks(edit, module, header);
   return edit.fn;
 }
 
@@ -102,6 +103,18 @@ function build(edit: Editor, drafts: readonly BlockDraft[]): void {
       edit.insert(position, content, { origins: NO_ORIGINS, line, location });
     }
   });
+}
+
+function markTakenBlocks(edit: Editor, module: ParsedModule, header: FunctionHeader): void {
+  const labels = new Set(module.takenLabels.get(header.name));
+  if (labels.size === 0) return;
+  for (const block of edit.fn.blocks()) {
+    const { name, inputNumber } = block.detail;
+    if (labels.delete(name ?? `${inputNumber}`)) edit.updateBlock(block, { addressTaken: true });
+  }
+  if (labels.size === 0) return;
+  const message = `a blockaddress names %${[...labels][0]}, which is no block of this function`;
+  throw new InputError(message, placeAt(module.source, header.span.start));
 }
 
 function isEmpty(detail: InstrDetail): boolean {

@@ -2,6 +2,7 @@
 import type { Attribute } from '../../model/detail.ts';
 import type { Type } from '../../model/type.ts';
 import { InputError, placeAt, type SourceText } from '../../support/errors.ts';
+import { findBlockAddresses } from '../block-addresses.ts';
 import type { GlobalValue, MetadataNode, Module } from '../module.ts';
 import { spellNameOrNumber } from '../names.ts';
 import { readAttribute } from './attributes.ts';
@@ -28,6 +29,8 @@ export class ParsedModule implements Module {
   readonly comdats = this.scope.comdats;
   readonly attributeGroups = new Map<string, readonly Attribute[]>();
   readonly namedMetadata = new Map<string, readonly string[]>();
+  /** By function: the labels that a `blockaddress` names. */
+  readonly takenLabels: ReadonlyMap<string, ReadonlySet<string>>;
   private readonly nodes = new Map<string, MetadataNode | undefined>();
   private readonly typeOffsets = new Map<string, number>();
 
@@ -40,6 +43,7 @@ export class ParsedModule implements Module {
     for (const { namespace, name, offset } of pending) reader.refer(namespace, name, offset);
     this.checkTypeNesting(reader);
     this.typedPointers = this.scope.typedPointers;
+    this.takenLabels = findBlockAddresses(source.text);
   }
 
   metadata(node: string): MetadataNode | undefined {

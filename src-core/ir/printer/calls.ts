@@ -28,7 +28,7 @@ export function writeCall(out: TokenWriter): number {
   out.mark(' ').value(out.first);
   let next = writeArguments(out, signature, out.first + 1);
   bundles?.forEach(({ tag, count }, index) => {
-    out.mark(index === 0 ? ' [ ' : ', ').put('constant', quoteText(tag));
+    out.mark(index === 0 ? ' [ ' : ', ').put('number', quoteText(tag));
     out.mark('(');
     for (let at = 0; at < count; at++, next++) {
       if (at > 0) out.mark(', ');
@@ -75,7 +75,7 @@ export function writeDebug(out: TokenWriter): void {
   if (signature) {
     for (const flag of flags ?? []) out.put('keyword', flag).mark(' ');
     out.put('opcode', 'call').mark(' ').type(VOID).mark(' ');
-    writeArguments(out.put('global', `@llvm.dbg.${operation}`), signature, 0);
+    writeArguments(out.put('symbol', `@llvm.dbg.${operation}`), signature, 0);
     return;
   }
   out.put('opcode', `#dbg_${operation}`).mark('(');
@@ -114,5 +114,5 @@ function mangle(type: Type): string {
 export function writePiece(out: TokenWriter): void {
   const { name, signature } = pieceFunction(out.fn, out.instr);
   out.put('opcode', 'call').mark(' ').type(signature.type.result).mark(' ');
-  out.put('global', printGlobalName(name)).mark('(').typedValues().mark(')');
+  out.put('symbol', printGlobalName(name)).mark('(').typedValues().mark(')');
 }

@@ -24,7 +24,7 @@ const COMMENT_COLUMN = 50;
 export function printFunction(module: Module, fn: Func): PrintedFunction {
   const naming = fileNaming(fn, module.typedPointers);
   const blocks = fn.blocks();
-  const body = blocks.map((block) => printBlock(fn, block, naming)).join('\n');
+  const body = printBody(fn, naming);
   const relabelled = blocks.flatMap(({ id, detail }) => {
     const label = `%${detail.inputNumber}`;
     const changed = detail.inputNumber !== undefined && label !== naming.block(id);
@@ -37,6 +37,14 @@ export function printFunction(module: Module, fn: Func): PrintedFunction {
     declarations,
     relabelled,
   };
+}
+
+/** The blocks alone, which needs no module. */
+export function printBody(fn: Func, naming: Naming): string {
+  return fn
+    .blocks()
+    .map((block) => printBlock(fn, block, naming))
+    .join('\n');
 }
 
 /** As it was written, but for the names of the parameters. */

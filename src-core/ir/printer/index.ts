@@ -4,8 +4,8 @@
  */
 import type { Constant } from '../../model/constant.ts';
 import type { Func } from '../../model/func.ts';
+import { respellBlockAddresses } from '../block-addresses.ts';
 import type { GlobalValue, Module } from '../module.ts';
-import { unescapeText } from '../names.ts';
 import { printDeclaration } from './declarations.ts';
 import { printFunction, type PrintedFunction } from './function.ts';
 
@@ -54,7 +54,7 @@ function assemble(
   parts.push(tidy(text.slice(copied)));
   const declarations = new Map(functions.flatMap((one) => one.declarations));
   const added = declarations.size > 0 ? `\n${[...declarations.values()].join('\n')}\n` : '';
-  return `${followLabels(parts.join('').trim(), printed)}\n${added}`;
+  return `${followLabels(parts.join('').trim(), functions)}\n${added}`;
 }
 
 /** Matches a string, which must stay, or else a run of what may go between tokens. */
@@ -74,22 +74,9 @@ function condense(filler: string): string {
   return (/\n[ \t]*\n/.test(filler) ? '\n\n' : '\n') + indent;
 }
 
-const STRING_OR_BLOCK_ADDRESS = /"[^"]*"|(blockaddress\(\s*@("[^"]*"|[^\s,]+)\s*,\s*)(%\d+)/g;
-
-function followLabels(text: string, printed: ReadonlyMap<string, PrintedFunction>): string {
-  if (!text.includes('blockaddress')) return text;
-  const labels = new Map([...printed].map(([name, one]) => [name, new Map(one.relabelled)]));
-  return text.replace(
-    STRING_OR_BLOCK_ADDRESS,
-    (whole, head?: string, fn?: string, label?: string) => {
-      const current = fn && label && labels.get(plainName(fn))?.get(label);
-      return current ? `${head}${current}` : whole;
-    },
-  );
-}
-
-function plainName(spelling: string): string {
-  return spelling.startsWith('"') ? unescapeText(spelling.slice(1, -1)) : spelling;
+function followLabels(text: string, functions: readonly PrintedFunction[]): string {
+  const labels = new Map(functions.map(({ name, relabelled }) => [name, new Map(relabelled)]));
+  return respellBlockAddresses(text, (fn, label) => labels.get(fn)?.get(label));
 }
 
 /** Whether a definition can stand only while the bodies of functions outside `kept` are there. */

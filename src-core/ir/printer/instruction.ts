@@ -2,29 +2,26 @@
 import type { Naming } from '../../explain/explain.ts';
 import type { Func } from '../../model/func.ts';
 import type { Instr } from '../../model/instr.ts';
+import { joinTokens, type Token } from '../../model/token.ts';
 import { quoteText } from '../names.ts';
 import { CASTS, FLOAT_BINARY, INTEGER_BINARY, IR } from '../opcodes.ts';
 import { isPiece, TAIL_MARKER, writeCall, writeDebug, writePiece } from './calls.ts';
-import { TokenWriter, type IrToken } from './writer.ts';
-
-export type { IrToken, IrTokenKind } from './writer.ts';
+import { TokenWriter } from './writer.ts';
 
 /** Writes what follows the opcode and its flags. */
 type Form = (out: TokenWriter) => unknown;
 
 /** One line, also for a removed instruction or one whose operands are no longer defined. */
-export function irTokens(fn: Func, instr: Instr, naming: Naming): IrToken[] {
+export function irTokens(fn: Func, instr: Instr, naming: Naming): Token[] {
   return write(new TokenWriter(fn, instr, naming, ' '));
 }
 
 /** As in a file, where a `switch` has a line for each case. */
 export function printInstruction(fn: Func, instr: Instr, naming: Naming): string {
-  let text = '';
-  for (const token of write(new TokenWriter(fn, instr, naming, '\n    '))) text += token.text;
-  return text;
+  return joinTokens(write(new TokenWriter(fn, instr, naming, '\n    ')));
 }
 
-function write(out: TokenWriter): IrToken[] {
+function write(out: TokenWriter): Token[] {
   const { instr } = out;
   if (out.first > 0) out.value(0).mark(' = ');
   if (instr.opcode === IR.dbg) writeDebug(out);
@@ -49,9 +46,9 @@ function writeOpcode(out: TokenWriter): TokenWriter {
 
 function writeAttachments(out: TokenWriter): void {
   const { location, detail } = out.instr;
-  if (location) out.mark(', ').put('metadata', `!dbg ${location}`);
+  if (location) out.put('metadata', `, !dbg ${location}`);
   for (const { kind, node } of detail.metadata ?? []) {
-    out.mark(', ').put('metadata', `!${kind} ${node}`);
+    out.put('metadata', `, !${kind} ${node}`);
   }
 }
 
@@ -86,7 +83,7 @@ function writeAlloca(out: TokenWriter): void {
 
 function writePath(out: TokenWriter): void {
   writeOperands(out);
-  for (const index of out.instr.detail.indexes ?? []) out.mark(', ').put('constant', `${index}`);
+  for (const index of out.instr.detail.indexes ?? []) out.mark(', ').put('number', `${index}`);
 }
 
 function writePhi(out: TokenWriter): void {

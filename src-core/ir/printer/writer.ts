@@ -4,31 +4,12 @@ import type { Func } from '../../model/func.ts';
 import type { Instr } from '../../model/instr.ts';
 import type { Operand } from '../../model/operand.ts';
 import { physRegName } from '../../model/register.ts';
+import type { Token, TokenKind } from '../../model/token.ts';
 import type { Type } from '../../model/type.ts';
 import { printConstant, printGlobalName } from './constants.ts';
 
-export type IrTokenKind =
-  | 'opcode'
-  | 'keyword'
-  | 'type'
-  | 'register'
-  | 'block'
-  | 'constant'
-  | 'global'
-  | 'metadata'
-  /** Spaces too. */
-  | 'punctuation';
-
-export interface IrToken {
-  readonly text: string;
-  readonly kind: IrTokenKind;
-  readonly operandIndex?: number;
-  /** Of a virtual register or a block. */
-  readonly id?: number;
-}
-
 export class TokenWriter {
-  readonly tokens: IrToken[] = [];
+  readonly tokens: Token[] = [];
   /** The index of the first operand after the result. */
   readonly first: number;
 
@@ -46,7 +27,7 @@ export class TokenWriter {
     return this.instr.operands.length;
   }
 
-  put(kind: IrTokenKind, text: string): this {
+  put(kind: TokenKind, text: string): this {
     this.tokens.push({ text, kind });
     return this;
   }
@@ -75,8 +56,15 @@ export class TokenWriter {
   value(operandIndex: number): this {
     const operand = this.instr.operands.at(operandIndex);
     if (!operand) return this.mark('?');
-    const id = operand.isVirtual || operand.kind === 'block' ? operand.value : undefined;
-    this.tokens.push({ text: this.spell(operand), kind: kindOf(operand), operandIndex, id });
+    const reg = operand.isVirtual ? operand.virtReg : undefined;
+    const block = operand.kind === 'block' ? operand.block : undefined;
+    this.tokens.push({
+      text: this.spell(operand),
+      kind: kindOf(operand),
+      operandIndex,
+      reg,
+      block,
+    });
     return this;
   }
 
@@ -125,9 +113,9 @@ function isDefined(fn: Func, { virtReg }: Operand): boolean {
   return fn.defs(virtReg).length > 0 || fn.parameters.includes(virtReg);
 }
 
-function kindOf({ kind, constant }: Operand): IrTokenKind {
+function kindOf({ kind, constant }: Operand): TokenKind {
   if (kind === 'reg') return 'register';
   if (kind === 'block') return 'block';
   if (kind === 'text') return 'metadata';
-  return constant?.kind === 'global' ? 'global' : 'constant';
+  return constant?.kind === 'global' ? 'symbol' : 'number';
 }
