@@ -9,6 +9,9 @@ import type { SubtargetRequest, Target, TargetFamily } from './interface/target.
 
 const FAMILIES: readonly TargetFamily[] = [ARM_FAMILY];
 
+const WAY_ROUND =
+  'give --target with a thumbv6m, thumbv7m or aarch64 triple, or run IR passes with --passes';
+
 const subtargets = new Map<string, Target | undefined>();
 
 /** A function's own CPU and features count only when it is compiled for its module's architecture. */
@@ -31,7 +34,9 @@ export function findTarget(request: SubtargetRequest): Target | undefined {
 /** Why no code can be generated for a request, if none can. */
 export function targetRefusal(request: SubtargetRequest): string | undefined {
   const family = familyOf(request.triple);
-  return family ? family.refuses(request) : `Spillway has no back end for ${request.triple}`;
+  return family
+    ? family.refuses(request)
+    : `Spillway has no back end for ${request.triple}; ${WAY_ROUND}`;
 }
 
 function familyOf(triple: string): TargetFamily | undefined {

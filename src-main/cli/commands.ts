@@ -7,7 +7,9 @@ export interface CommandModule {
 }
 
 export const COMMANDS: Readonly<Record<string, () => Promise<CommandModule>>> = {
+  compile: () => import('./compile.ts'),
   log: () => import('./log.ts'),
+  show: () => import('./show.ts'),
   check: () => import('./check.ts'),
   open: () => import('./open.ts'),
 };

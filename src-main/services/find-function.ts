@@ -14,6 +14,7 @@ export function findFunction<Entry extends Named>(entries: readonly Entry[], que
   const matches = matchFunctions(entries, query);
   if (matches.length === 1) return matches[0];
   if (entries.length === 0) throw new InputError(`no function matches ${query}: there are none`);
+  if (query === '') throw new InputError(`name a function with --function:${listing(entries)}`);
   const heading =
     matches.length === 0
       ? `no function matches ${query}; the functions are:`

@@ -1,5 +1,6 @@
 /** What a session holds, as plain data. The renderer may import these types. */
 import type { CompileOptions } from '../../src-core/compile/options.ts';
+import type { Failure } from '../../src-core/compile/result.ts';
 import type { SourceText } from '../../src-core/support/errors.ts';
 import type { SubtargetRequest } from '../../src-core/targets/interface/target.ts';
 import type { Recording } from '../../src-core/timeline/step.ts';
@@ -46,14 +47,9 @@ export interface NewModule {
   readonly source?: SourceText;
 }
 
-/** An error or a warning about one function. */
-export interface Problem {
+/** An error or a warning about one function. A compile's error has all the fields of a `Failure`. */
+export interface Problem extends Partial<Failure> {
   readonly message: string;
-  /** The line of the module's text; absent or 0 when it has none. */
-  readonly line?: number;
-  readonly pass?: string;
-  /** The stack of an error that is a fault of the compiler's, not of the input's. */
-  readonly stack?: string;
 }
 
 /** `failed` did not compile; `broken` did, and its latest bisect found a fault. */

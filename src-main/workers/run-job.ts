@@ -8,7 +8,7 @@ import { errorFromData, type WorkerMessage, type WorkOrder } from './messages.ts
 /** How long a cancelled job has to tidy up before its thread is stopped. */
 const GRACE_MS = 1500;
 /** A compiler makes many short-lived objects, and a larger nursery promotes fewer of them. */
-const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: 96, stackSizeMb: 16 };
+const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: 96 };
 
 export class WorkerCrashError extends Error {
   override readonly name: string = 'WorkerCrashError';
@@ -36,10 +36,13 @@ export function runJob<Name extends JobName, Detail = unknown>(
   signal?.addEventListener('abort', cancel);
 
   const outcome = new Promise<JobResult<Name>>((resolve, reject) => {
-    const crash = (cause: string): void =>
-      reject(signal?.aborted ? new CancelledError() : new WorkerCrashError(cause));
-    worker.on('error', (error: Error) => crash(error.message));
-    worker.on('exit', (status) => crash(`it ended with status ${status}`));
+    // Messages that were sent before a crash are all delivered by the time of `exit`.
+    let cause: string | undefined;
+    worker.on('error', (error: Error) => (cause = error.message));
+    worker.on('exit', (status) => {
+      const crash = new WorkerCrashError(cause ?? `it ended with status ${status}`);
+      reject(signal?.aborted ? new CancelledError() : crash);
+    });
     worker.on('message', (message: WorkerMessage) => {
       try {
         if (message.kind === 'progress') onProgress?.(message.progress as Progress<Detail>);

@@ -1,0 +1,119 @@
+/** Compiles an input, and records a session if asked to. */
+import { basename } from 'node:path';
+import { environmentFor } from '../../../src-core/compile/environment.ts';
+import type { CompileOptions } from '../../../src-core/compile/options.ts';
+import { readUnit } from '../../../src-core/compile/read-unit.ts';
+import { producesAssembly, schedulePasses } from '../../../src-core/compile/schedule.ts';
+import type { Unit } from '../../../src-core/compile/unit.ts';
+import { checkModule } from '../../../src-core/ir/parser/index.ts';
+import { InputError, type SourceText } from '../../../src-core/support/errors.ts';
+import { SessionWriter } from '../../store/session-writer.ts';
+import { refuseOverwrite } from '../../system/same-file.ts';
+import type { ClangOptions } from '../clang.ts';
+import { loadExtensions } from '../extensions.ts';
+import { findFunction } from '../find-function.ts';
+import { loadInput, refuseDump, type Input } from '../input.ts';
+import { CancelledError, jobContext, type JobContext } from '../job.ts';
+import type { Outcome } from './one-function.ts';
+import { compileAll, type Plan } from './parallel.ts';
+import { reportOn, type CompileReport } from './report.ts';
+import { readSources } from './sources.ts';
+
+export interface CompileRequest {
+  readonly input: Input;
+  readonly options?: CompileOptions;
+  readonly clang?: ClangOptions;
+  /** The path of the session to write. If the job is cancelled, it holds what was done by then. */
+  readonly record?: string;
+  /** Embed the source files that `!dbg` names. The default is true. */
+  readonly embedSources?: boolean;
+  /** The number of threads. The default suits the machine and the size of the input. */
+  readonly jobs?: number;
+}
+
+/** Throws an `InputError` for input or options that cannot be read. Other failures are reported. */
+export async function compile(
+  request: CompileRequest,
+  context: JobContext = jobContext(),
+): Promise<CompileReport> {
+  const { input, record, clang, options = {} } = request;
+  refuseOverwrite(
+    [typeof input === 'string' ? input : undefined, ...(options.plugins ?? [])],
+    [record],
+  );
+  context.progress({ stage: 'Reading', done: 0 });
+  const loaded = await loadInput(input, { ...options, clang }, context.signal);
+  const plan = await planCompile(loaded.source, request);
+  const writer = record ? SessionWriter.create(record, loaded.origin, plan.options) : undefined;
+  try {
+    const outcomes = await compileFunctions(plan, writer, context);
+    const report = reportOn(plan, outcomes, (notice) => writer?.addNotice(notice));
+    if (writer && request.embedSources !== false)
+      embedSources(writer, outcomes, loaded.origin.path);
+    writer?.finish();
+    return { ...report, clangOutput: loaded.diagnostics };
+  } catch (error) {
+    if (error instanceof CancelledError) writer?.finish(false);
+    if (error instanceof InputError && error.place) throwFirstSyntaxError(plan);
+    throw error;
+  } finally {
+    writer?.discard();
+  }
+}
+
+async function planCompile(source: SourceText, request: CompileRequest): Promise<Plan> {
+  const unit = readInput(source);
+  const { skip, ...others } = request.options ?? {};
+  const named = skip && { ...skip, function: findFunction(unit.functions, skip.function).name };
+  const options: CompileOptions = named ? { ...others, skip: named } : others;
+  const extensions = await loadExtensions(options);
+  // Bad options are an error even where there is no function to trip over them.
+  const first = unit.functions.at(0)?.name;
+  schedulePasses(environmentFor(unit.module, options, first).target, options, extensions);
+  if (options.verify || !producesAssembly(options)) checkModule(unit.module);
+  const settings = { options, extensions, record: request.record !== undefined };
+  return { unit, source, options, settings, jobs: request.jobs };
+}
+
+function readInput(source: SourceText): Unit {
+  try {
+    return readUnit(source);
+  } catch (error) {
+    refuseDump(source);
+    throw error;
+  }
+}
+
+/** Functions are not compiled in the order of the file, but its first error is the one to show. */
+function throwFirstSyntaxError({ unit, options }: Plan): void {
+  for (const { name } of unit.functions) {
+    unit.readFunction(name, environmentFor(unit.module, options, name).target);
+  }
+}
+
+/** Returns the outcomes in the order of the file. */
+async function compileFunctions(
+  plan: Plan,
+  writer: SessionWriter | undefined,
+  context: JobContext,
+): Promise<Outcome[]> {
+  const { unit, source, options } = plan;
+  const triple = options.target ?? unit.module.triple;
+  const module = writer?.addModule({ name: basename(source.path), triple, source });
+  const total = unit.functions.reduce((sum, { weight }) => sum + weight, 0);
+  const outcomes: Outcome[] = [];
+  let done = 0;
+  context.progress({ stage: 'Compiling', done, total });
+  await compileAll({ ...plan, module }, ({ packed, ...outcome }) => {
+    if (packed) writer?.addPacked(packed);
+    outcomes.push(outcome);
+    done += unit.functions[outcome.position].weight;
+    context.progress({ stage: 'Compiling', done, total });
+  });
+  return outcomes.sort((one, other) => one.position - other.position);
+}
+
+function embedSources(writer: SessionWriter, outcomes: readonly Outcome[], input?: string): void {
+  const named = outcomes.flatMap(({ result }) => result.assembly?.files ?? []);
+  for (const source of readSources(named, input)) writer.addSource(source);
+}

@@ -1,0 +1,82 @@
+/** Joins the functions' outcomes into the result of a compile. */
+import { printUnit } from '../../../src-core/compile/print-unit.ts';
+import { producesAssembly } from '../../../src-core/compile/schedule.ts';
+import { emitModule } from '../../../src-core/emit/module.ts';
+import { CompileError, placeOfLine } from '../../../src-core/support/errors.ts';
+import { diagnosticsOf, retargetWarning, type Diagnostic } from './diagnostics.ts';
+import type { Outcome } from './one-function.ts';
+import type { Plan } from './parallel.ts';
+
+export interface CompileReport {
+  /** Assembly, IR or MIR, with the functions that compiled. Absent if the module's data did not. */
+  readonly output?: string;
+  /** Whether there is no error among the diagnostics. */
+  readonly succeeded: boolean;
+  readonly diagnostics: readonly Diagnostic[];
+  /** What clang printed. */
+  readonly clangOutput?: string;
+  /** Summed over the functions, by `PASS.STATISTIC`. */
+  readonly statistics: Readonly<Record<string, number>>;
+}
+
+/** `notify` gets the messages that belong to no function, for a session to keep. */
+export function reportOn(
+  plan: Plan,
+  outcomes: readonly Outcome[],
+  notify: (notice: string) => void,
+): CompileReport {
+  const general: Diagnostic[] = [
+    retargetWarning(plan.unit.module, plan.options),
+    skipWarning(plan, outcomes),
+  ]
+    .filter((message) => message !== undefined)
+    .map((message) => ({ severity: 'warning', message }));
+  let output: string | undefined;
+  try {
+    output = outputOf(
+      plan,
+      outcomes.filter(({ result }) => !result.failure),
+    );
+  } catch (error) {
+    if (!(error instanceof CompileError)) throw error;
+    const place = error.line > 0 ? placeOfLine(plan.source, error.line) : undefined;
+    // The lack of a target has no place, and every function has reported it already.
+    const repeated = !place && outcomes.some(({ result }) => result.failure);
+    if (!repeated) general.push({ severity: 'error', message: error.message, place });
+  }
+  for (const { message } of general) notify(message);
+  const diagnostics = [...general, ...diagnosticsOf(plan.source, outcomes)];
+  const succeeded = diagnostics.every(({ severity }) => severity !== 'error');
+  return { output, succeeded, diagnostics, statistics: sumStatistics(outcomes) };
+}
+
+function outputOf({ unit, options }: Plan, outcomes: readonly Outcome[]): string {
+  if (!producesAssembly(options))
+    return printUnit(
+      unit,
+      options,
+      outcomes.flatMap(({ fn }) => fn ?? []),
+    );
+  return emitModule(
+    unit.module,
+    options,
+    outcomes.flatMap(({ result }) => result.assembly ?? []),
+  );
+}
+
+function skipWarning(
+  { options: { skip } }: Plan,
+  outcomes: readonly Outcome[],
+): string | undefined {
+  if (!skip || outcomes.some(({ result }) => result.skipped)) return undefined;
+  return `step ${skip.step} of ${skip.function} is not an optional decision, so nothing was skipped`;
+}
+
+function sumStatistics(outcomes: readonly Outcome[]): Record<string, number> {
+  const sums: Record<string, number> = {};
+  for (const { result } of outcomes) {
+    for (const [name, count] of Object.entries(result.statistics))
+      sums[name] = (sums[name] ?? 0) + count;
+  }
+  return sums;
+}

@@ -1,0 +1,18 @@
+/** Loads the faults that a compile's options name. */
+import { FAULTS } from '../../resources/faults/index.ts';
+import type { Extensions } from '../../src-core/compile/extensions.ts';
+import type { CompileOptions } from '../../src-core/compile/options.ts';
+import type { Fault } from '../../src-core/passes/fault.ts';
+import { InputError } from '../../src-core/support/errors.ts';
+
+export async function loadExtensions({ faults = [] }: CompileOptions): Promise<Extensions> {
+  const overrides = faults.flatMap((name) => findFault(name).overrides);
+  return { policies: new Map(overrides.map(({ policy, choice }) => [policy, choice])) };
+}
+
+function findFault(name: string): Fault {
+  const fault = FAULTS.find((one) => one.name === name);
+  if (fault) return fault;
+  const known = FAULTS.map((one) => one.name).join(', ');
+  throw new InputError(`there is no fault '${name}'; the faults are: ${known}`);
+}

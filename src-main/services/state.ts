@@ -1,0 +1,31 @@
+/** Prints a state of a session's function as a file that LLVM reads. */
+import { printState } from '../../src-core/compile/print-unit.ts';
+import { readUnit } from '../../src-core/compile/read-unit.ts';
+import type { Unit } from '../../src-core/compile/unit.ts';
+import { printFunctionDocument } from '../../src-core/mir/printer/index.ts';
+import type { Func } from '../../src-core/model/func.ts';
+import { InputError } from '../../src-core/support/errors.ts';
+import type { Session } from '../store/session.ts';
+import type { FunctionEntry } from '../store/types.ts';
+import { targetOf } from './timelines.ts';
+
+const units = new WeakMap<Session, Map<number, Unit | undefined>>();
+
+/** A session's module, read once. An imported log may have none. */
+export function unitOf(session: Session, module: number): Unit | undefined {
+  const known = units.get(session) ?? new Map<number, Unit | undefined>();
+  units.set(session, known);
+  if (!known.has(module)) {
+    const source = session.moduleSource(module);
+    known.set(module, source && readUnit(source));
+  }
+  return known.get(module);
+}
+
+/** `fn` is a state of the entry's timeline. The text is .mir if it is machine code, and else .ll. */
+export function stateText(session: Session, entry: FunctionEntry, fn: Func): string {
+  const unit = unitOf(session, entry.module);
+  if (unit) return printState(unit, session.info.options, fn);
+  if (fn.has('machine')) return printFunctionDocument(fn, targetOf(entry));
+  throw new InputError(`the session lacks the module of ${entry.name}; import it with --module`);
+}
