@@ -1,6 +1,8 @@
 /** An input file, IR or MIR, whose functions can be read one at a time. */
-import type { Module } from '../ir/module.ts';
+import { definedFunctions, type Module } from '../ir/module.ts';
+import { parseModule, readFunction } from '../ir/parser/index.ts';
 import type { Func } from '../model/func.ts';
+import type { SourceText } from '../support/errors.ts';
 import type { Target } from '../targets/interface/target.ts';
 
 export interface UnitFunction {
@@ -17,4 +19,17 @@ export interface Unit {
   readonly functions: readonly UnitFunction[];
   /** A fresh step 0. `target` describes the opcodes and registers of MIR. */
   readFunction(name: string, target: Target | undefined): Func;
+}
+
+export function readUnit(source: SourceText): Unit {
+  return readIrUnit(source);
+}
+
+function readIrUnit(source: SourceText): Unit {
+  const module = parseModule(source);
+  const functions = definedFunctions(module).map(({ name, span }) => ({
+    name,
+    weight: span.end - span.start,
+  }));
+  return { format: 'ir', module, functions, readFunction: (name) => readFunction(module, name) };
 }

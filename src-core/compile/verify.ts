@@ -1,4 +1,5 @@
 /** The verifier for a settled state, be it IR or machine code. */
+import { verifyIr } from '../ir/verifier/index.ts';
 import type { Func } from '../model/func.ts';
 import type { Violation } from '../model/violation.ts';
 import type { Environment } from './environment.ts';
@@ -6,7 +7,7 @@ import type { Environment } from './environment.ts';
 type Verifier = (fn: Func, environment: Pick<Environment, 'module' | 'target'>) => Violation[];
 
 const VERIFIERS: Readonly<Record<'ir' | 'machine', readonly Verifier[]>> = {
-  ir: [],
+  ir: [(fn, { module }): Violation[] => verifyIr(fn, module)],
 
   machine: [],
 };
