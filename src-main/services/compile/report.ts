@@ -2,7 +2,7 @@
 import { printUnit } from '../../../src-core/compile/print-unit.ts';
 import { producesAssembly } from '../../../src-core/compile/schedule.ts';
 import { emitModule } from '../../../src-core/emit/module.ts';
-import { CompileError, placeOfLine } from '../../../src-core/support/errors.ts';
+import { CompileError, InputError, placeOfLine } from '../../../src-core/support/errors.ts';
 import { diagnosticsOf, retargetWarning, type Diagnostic } from './diagnostics.ts';
 import type { Outcome } from './one-function.ts';
 import type { Plan } from './parallel.ts';
@@ -38,11 +38,14 @@ export function reportOn(
       outcomes.filter(({ result }) => !result.failure),
     );
   } catch (error) {
-    if (!(error instanceof CompileError)) throw error;
-    const place = error.line > 0 ? placeOfLine(plan.source, error.line) : undefined;
+    if (error instanceof InputError) throw error;
+    // The steps are worth keeping whatever went wrong here, so it is reported rather than thrown.
+    const { message, stack } = error as Error;
+    const line = error instanceof CompileError ? error.line : 0;
+    const place = line > 0 ? placeOfLine(plan.source, line) : undefined;
     // The lack of a target has no place, and every function has reported it already.
     const repeated = !place && outcomes.some(({ result }) => result.failure);
-    if (!repeated) general.push({ severity: 'error', message: error.message, place });
+    if (!repeated) general.push({ severity: 'error', message, place, stack });
   }
   for (const { message } of general) notify(message);
   const diagnostics = [...general, ...diagnosticsOf(plan.source, outcomes)];
