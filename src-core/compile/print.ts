@@ -1,13 +1,14 @@
 /** Prints states of functions as the files that LLVM reads: IR before selection, MIR after it. */
 import { printBody } from '../ir/printer/function.ts';
-import { joinModule, printFunctionFile, printModule } from '../ir/printer/index.ts';
+import { printFunctionFile, printModule } from '../ir/printer/index.ts';
 import { irNaming } from '../ir/printer/naming.ts';
 import {
+  irNamesOf,
   printFunctionDocument,
   printIrDocument,
   printMachineFunction,
-  type IrNames,
 } from '../mir/printer/index.ts';
+import { undeclaredGlobals } from '../mir/printer/declarations.ts';
 import type { Func } from '../model/func.ts';
 import type { Target } from '../targets/interface/target.ts';
 import { environmentFor } from './environment.ts';
@@ -16,16 +17,17 @@ import type { Unit } from './unit.ts';
 
 /** A whole file that holds this one function. */
 export function printState(unit: Unit, fn: Func, options: CompileOptions): string {
-  return fn.has('machine')
-    ? printMachineFile(unit, [fn], options)
-    : printFunctionFile(unit.module, fn);
+  if (!fn.has('machine')) return printFunctionFile(unit.module, fn);
+  if (unit.format === 'mir') return printUnit(unit, [fn], options);
+  const input = unit.readFunction(fn.name, undefined);
+  return printMachineFile(unit, printFunctionFile(unit.module, input), [fn], options);
 }
 
 /** The whole file, with these states in place of its functions. */
 export function printUnit(unit: Unit, functions: readonly Func[], options: CompileOptions): string {
   const machine = functions.filter((fn) => fn.has('machine'));
   if (machine.length === 0 && unit.format === 'ir') return printModule(unit.module, functions);
-  return printMachineFile(unit, machine, options);
+  return printMachineFile(unit, printModule(unit.module, []), machine, options);
 }
 
 /** The blocks alone. */
@@ -33,15 +35,26 @@ export function listFunction(fn: Func, target: Target | undefined): string {
   return fn.has('machine') ? printMachineFunction(fn, target) : printBody(fn, irNaming(fn));
 }
 
-const NO_IR_NAMES: IrNames = {
-  block: () => undefined,
-  value: () => undefined,
-  hasAlloca: () => false,
-};
+/** `ir` has the functions as they were read, which is what their machine code refers to. */
+function printMachineFile(
+  unit: Unit,
+  ir: string,
+  functions: readonly Func[],
+  options: CompileOptions,
+): string {
+  const documents = functions.map((fn) => {
+    const { target } = environmentFor(unit.module, options, fn.name);
+    const input = unit.format === 'ir' ? unit.readFunction(fn.name, undefined) : undefined;
+    return printFunctionDocument(fn, target, input && irNamesOf(input));
+  });
+  if (unit.lacksIr) return documents.join('');
+  const declarations = undeclaredGlobals(unit.module, functions).join('\n');
+  return printIrDocument(`${retargeted(ir, unit, options)}\n${declarations}`) + documents.join('');
+}
 
-function printMachineFile(unit: Unit, functions: readonly Func[], options: CompileOptions): string {
-  const documents = functions.map((fn) =>
-    printFunctionDocument(fn, environmentFor(unit.module, options, fn.name).target, NO_IR_NAMES),
-  );
-  return printIrDocument(joinModule(unit.module, [])) + documents.join('');
+/** So that llc reads the file for the target that it was compiled for, with no option. */
+function retargeted(ir: string, { format, module }: Unit, options: CompileOptions): string {
+  if (format === 'mir' || !options.target || options.target === module.triple) return ir;
+  const rest = ir.replace(/^target (triple|datalayout) = .*\n/gm, '');
+  return `target triple = ${JSON.stringify(options.target)}\n${rest}`;
 }

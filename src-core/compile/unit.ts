@@ -1,6 +1,7 @@
 /** An input file, IR or MIR, whose functions can be read one at a time. */
 import { definedFunctions, type Module } from '../ir/module.ts';
 import { parseModule, readFunction } from '../ir/parser/index.ts';
+import { looksLikeMir, parseMir } from '../mir/parser/index.ts';
 import type { Func } from '../model/func.ts';
 import type { SourceText } from '../support/errors.ts';
 import type { Target } from '../targets/interface/target.ts';
@@ -15,14 +16,17 @@ export interface Unit {
   readonly format: 'ir' | 'mir';
   /** For MIR, the embedded IR. */
   readonly module: Module;
+  /** True of MIR that embeds none: `module` then has an empty body for each function. */
+  readonly lacksIr?: boolean;
   /** In the order of the file. */
   readonly functions: readonly UnitFunction[];
   /** A fresh step 0. `target` describes the opcodes and registers of MIR. */
   readFunction(name: string, target: Target | undefined): Func;
 }
 
+/** Throws an `InputError`. Function bodies are only skimmed. */
 export function readUnit(source: SourceText): Unit {
-  return readIrUnit(source);
+  return looksLikeMir(source.text) ? parseMir(source) : readIrUnit(source);
 }
 
 function readIrUnit(source: SourceText): Unit {

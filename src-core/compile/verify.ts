@@ -1,5 +1,6 @@
 /** The verifier for a settled state, be it IR or machine code. */
 import { verifyIr } from '../ir/verifier/index.ts';
+import { verifyMachine } from '../mir/verifier/index.ts';
 import type { Func } from '../model/func.ts';
 import type { Violation } from '../model/violation.ts';
 import type { Environment } from './environment.ts';
@@ -9,7 +10,7 @@ type Verifier = (fn: Func, environment: Pick<Environment, 'module' | 'target'>) 
 const VERIFIERS: Readonly<Record<'ir' | 'machine', readonly Verifier[]>> = {
   ir: [(fn, { module }): Violation[] => verifyIr(fn, module)],
 
-  machine: [],
+  machine: [(fn, { module, target }): Violation[] => verifyMachine(fn, module, target)],
 };
 
 export const verifyState: Verifier = (fn, environment) =>

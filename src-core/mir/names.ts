@@ -1,22 +1,8 @@
-/** LLVM's quoting of names and strings in machine code. */
-
-const PLAIN_NAME = /^[-a-zA-Z$._][-\w$.]*$/;
-
-/** A name without its sigil, quoted if it must be. */
-export function quoteName(name: string): string {
-  if (PLAIN_NAME.test(name)) return name;
-  const hex = (character: string): string =>
-    character.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0');
-  return `"${name.replace(/["\\]|[^ -~\u0100-\uffff]/g, (character) => `\\${hex(character)}`)}"`;
-}
+/** Names in machine code, which are quoted as in IR. */
+import { unescapeText } from '../ir/names.ts';
 
 export function unquoteName(text: string): string {
-  if (!text.startsWith('"')) return text;
-  return text
-    .slice(1, -1)
-    .replace(/\\(\\|[0-9a-fA-F]{2})/g, (_, escape: string) =>
-      escape === '\\' ? escape : String.fromCharCode(parseInt(escape, 16)),
-    );
+  return text.startsWith('"') ? unescapeText(text.slice(1, -1)) : text;
 }
 
 /** Whether a name may follow `bb.N.` or `%stack.N.`, where there is no quoting. */

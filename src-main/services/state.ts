@@ -1,7 +1,6 @@
 /** Prints a state of a session's function as a file that LLVM reads. */
-import { printState } from '../../src-core/compile/print-unit.ts';
-import { readUnit } from '../../src-core/compile/read-unit.ts';
-import type { Unit } from '../../src-core/compile/unit.ts';
+import { printState } from '../../src-core/compile/print.ts';
+import { readUnit, type Unit } from '../../src-core/compile/unit.ts';
 import { printFunctionDocument } from '../../src-core/mir/printer/index.ts';
 import type { Func } from '../../src-core/model/func.ts';
 import { InputError } from '../../src-core/support/errors.ts';
@@ -25,7 +24,7 @@ export function unitOf(session: Session, module: number): Unit | undefined {
 /** `fn` is a state of the entry's timeline. The text is .mir if it is machine code, and else .ll. */
 export function stateText(session: Session, entry: FunctionEntry, fn: Func): string {
   const unit = unitOf(session, entry.module);
-  if (unit) return printState(unit, session.info.options, fn);
+  if (unit) return printState(unit, fn, session.info.options);
   if (fn.has('machine')) return printFunctionDocument(fn, targetOf(entry));
   throw new InputError(`the session lacks the module of ${entry.name}; import it with --module`);
 }

@@ -1,4 +1,5 @@
 /** Prints the documents of a .mir file: the embedded IR, and one for each machine function. */
+import { printTypedConstant } from '../../ir/printer/constants.ts';
 import type { Func } from '../../model/func.ts';
 import { Trait } from '../../model/opcode.ts';
 import type { VirtReg } from '../../model/register.ts';
@@ -15,7 +16,6 @@ import {
   type YamlRecord,
 } from '../tables.ts';
 import { bodyLines } from './body.ts';
-import { spellConstant } from './constants.ts';
 import { blockNumber, className, registerName, type IrNames, type Spelling } from './spelling.ts';
 import { yamlLines } from './yaml.ts';
 
@@ -149,7 +149,10 @@ function objectRecord({ irNames }: Spelling, index: number, object: FrameObject)
 
 function poolRecord(id: number, { constant, alignment, text, extras }: PoolEntry): YamlRecord {
   // llc reads a bare global here as a reference that it cannot resolve.
-  const value = (text ?? spellConstant(constant)).replace(/^ptr @\S+$/, 'ptr bitcast ($& to ptr)');
+  const value = (text ?? printTypedConstant(constant)).replace(
+    /^ptr @\S+$/,
+    'ptr bitcast ($& to ptr)',
+  );
   return { id: `${id}`, value, alignment: alignment > 0 ? `${alignment}` : undefined, ...extras };
 }
 

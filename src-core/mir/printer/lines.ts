@@ -2,11 +2,12 @@
  * The lines of machine code, as tokens. They need no module, and take any state: one that is half
  * selected, or an instruction that has been removed.
  */
+import { spellName } from '../../ir/names.ts';
 import type { Block } from '../../model/block.ts';
 import type { Instr } from '../../model/instr.ts';
 import { RegFlag } from '../../model/operand.ts';
 import type { Token, TokenKind } from '../../model/token.ts';
-import { isBareName, quoteName } from '../names.ts';
+import { isBareName } from '../names.ts';
 import { BLOCK_LIVE_INS } from '../tables.ts';
 import { spellMemory } from './memory.ts';
 import { addOperand } from './operands.ts';
@@ -78,7 +79,7 @@ export function machineBlockTokens(spelling: Spelling, block: Block): Token[] {
 }
 
 function irBlockReference(irBlock: string | number): string {
-  return `%ir-block.${typeof irBlock === 'number' ? irBlock : quoteName(irBlock)}`;
+  return `%ir-block.${typeof irBlock === 'number' ? irBlock : spellName(irBlock)}`;
 }
 
 function attributesOf(

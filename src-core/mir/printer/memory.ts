@@ -1,7 +1,7 @@
 /** Spells a memory operand: `(volatile load (s32) from %ir.p + 4, align 8)`. */
+import { spellName } from '../../ir/names.ts';
+import { printGlobalName } from '../../ir/printer/constants.ts';
 import type { MemoryBase, MemoryOperand } from '../../model/detail.ts';
-import { globalName } from './operands.ts';
-import { quoteName } from '../names.ts';
 import { frameObjectName, withOffset, type Spelling } from './spelling.ts';
 
 const FLAG_ORDER = ['volatile', 'non-temporal', 'dereferenceable', 'invariant'];
@@ -41,10 +41,10 @@ function spellBase(spelling: Spelling, base: MemoryBase): string | undefined {
       const { fn, irNames } = spelling;
       const name = irNames ? irNames.value(base.reg) : fn.registers.get(base.reg)?.name;
       if (name === undefined) return undefined;
-      return `%ir.${typeof name === 'number' ? name : quoteName(name)}`;
+      return `%ir.${typeof name === 'number' ? name : spellName(name)}`;
     }
     case 'global':
-      return globalName(base.name);
+      return printGlobalName(base.name);
     case 'text':
       return base.text;
     default:

@@ -1,11 +1,11 @@
 /** Spells the operands of a machine instruction as tokens. */
+import { spellName, spellNameOrNumber } from '../../ir/names.ts';
+import { printGlobalName, printTypedConstant } from '../../ir/printer/constants.ts';
 import type { Constant } from '../../model/constant.ts';
 import type { Instr } from '../../model/instr.ts';
 import { RegFlag, type Operand, type RegisterMask } from '../../model/operand.ts';
 import { physRegName } from '../../model/register.ts';
 import type { Token, TokenKind } from '../../model/token.ts';
-import { quoteName } from '../names.ts';
-import { spellConstant } from './constants.ts';
 import {
   blockNumber,
   className,
@@ -94,9 +94,9 @@ function spellPlain(spelling: Spelling, operand: Operand): [string, TokenKind] {
     case 'jump-table':
       return [`%jump-table.${value}`, 'symbol'];
     case 'global':
-      return [withOffset(globalName(operand.text), value), 'symbol'];
+      return [withOffset(printGlobalName(operand.text), value), 'symbol'];
     case 'symbol':
-      return [withOffset(`&${quoteName(operand.text)}`, value), 'symbol'];
+      return [withOffset(`&${spellName(operand.text)}`, value), 'symbol'];
     case 'regmask':
       return [spellMask(spelling, operand.mask), 'symbol'];
     default:
@@ -104,18 +104,10 @@ function spellPlain(spelling: Spelling, operand: Operand): [string, TokenKind] {
   }
 }
 
-export function globalName(name: string): string {
-  return `@${numberOrName(name)}`;
-}
-
-function numberOrName(name: string): string {
-  return /^\d+$/.test(name) ? name : quoteName(name);
-}
-
 function spellConstantOperand(constant: Constant): string {
-  if (constant.kind !== 'block-address') return spellConstant(constant);
-  const block = `%ir-block.${numberOrName(constant.block)}`;
-  return `blockaddress(${globalName(constant.function)}, ${block})`;
+  if (constant.kind !== 'block-address') return printTypedConstant(constant);
+  const block = `%ir-block.${spellNameOrNumber(constant.block)}`;
+  return `blockaddress(${printGlobalName(constant.function)}, ${block})`;
 }
 
 function spellMask({ syntax }: Spelling, { name, preserved, dumped }: RegisterMask): string {

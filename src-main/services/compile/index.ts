@@ -2,9 +2,8 @@
 import { basename } from 'node:path';
 import { environmentFor } from '../../../src-core/compile/environment.ts';
 import type { CompileOptions } from '../../../src-core/compile/options.ts';
-import { readUnit } from '../../../src-core/compile/read-unit.ts';
 import { producesAssembly, schedulePasses } from '../../../src-core/compile/schedule.ts';
-import type { Unit } from '../../../src-core/compile/unit.ts';
+import { readUnit, type Unit } from '../../../src-core/compile/unit.ts';
 import { checkModule } from '../../../src-core/ir/parser/index.ts';
 import { InputError, type SourceText } from '../../../src-core/support/errors.ts';
 import { SessionWriter } from '../../store/session-writer.ts';

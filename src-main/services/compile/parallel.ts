@@ -4,10 +4,9 @@
  */
 import { availableParallelism } from 'node:os';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { readUnit } from '../../../src-core/compile/read-unit.ts';
 import type { RunSettings } from '../../../src-core/compile/pass-runner.ts';
 import { producesAssembly } from '../../../src-core/compile/schedule.ts';
-import type { Unit } from '../../../src-core/compile/unit.ts';
+import { readUnit, type Unit } from '../../../src-core/compile/unit.ts';
 import { runJob, WorkerCrashError } from '../../workers/run-job.ts';
 import { loadExtensions } from '../extensions.ts';
 import type { JobContext, Progress } from '../job.ts';

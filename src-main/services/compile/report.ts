@@ -1,5 +1,5 @@
 /** Joins the functions' outcomes into the result of a compile. */
-import { printUnit } from '../../../src-core/compile/print-unit.ts';
+import { printUnit } from '../../../src-core/compile/print.ts';
 import { producesAssembly } from '../../../src-core/compile/schedule.ts';
 import { emitModule } from '../../../src-core/emit/module.ts';
 import { CompileError, InputError, placeOfLine } from '../../../src-core/support/errors.ts';
@@ -57,8 +57,8 @@ function outputOf({ unit, options }: Plan, outcomes: readonly Outcome[]): string
   if (!producesAssembly(options))
     return printUnit(
       unit,
-      options,
       outcomes.flatMap(({ fn }) => fn ?? []),
+      options,
     );
   return emitModule(
     unit.module,
