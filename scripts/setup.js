@@ -18,7 +18,8 @@ export function ensureDependencies() {
   const wanted = statSync(join(ROOT, 'package-lock.json')).mtimeMs;
   if (existsSync(receipt) && statSync(receipt).mtimeMs >= wanted) return;
   console.error('Installing packages. SQLite may have to be compiled, which takes two minutes.');
-  run(['npm', 'install', '--no-save', '--no-audit', '--no-fund', '--loglevel=error']);
+  const env = { ...process.env, SPILLWAY_SETUP: '1' };
+  run(['npm', 'install', '--no-save', '--no-audit', '--no-fund', '--loglevel=error'], { env });
 }
 
 /** Makes Electron available to this process's children. */
