@@ -1,5 +1,5 @@
 /** Saves one function as a session of its own, with as little of its module as it can do with. */
-import { readUnit } from '../../src-core/compile/read-unit.ts';
+import { readUnit } from '../../src-core/compile/unit.ts';
 import { sourceLocation } from '../../src-core/ir/debug-info.ts';
 import type { Module } from '../../src-core/ir/module.ts';
 import type { SourceText } from '../../src-core/support/errors.ts';

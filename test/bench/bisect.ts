@@ -1,7 +1,7 @@
 /** Bisecting one function of about 500 instructions, beside the eight runs of llc that LLVM needs. */
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { readUnit } from '../../src-core/compile/read-unit.ts';
+import { readUnit } from '../../src-core/compile/unit.ts';
 import { irOf } from '../oracle/support/programs.ts';
 import { tool } from '../support/process.ts';
 import { cost, medianWall, ratio, spillwayCommand, type Benchmark } from './measure.ts';
