@@ -13,7 +13,9 @@ let started = false;
 export function demangle(name: string): string {
   if (!MANGLED.test(name)) return name;
   if (!started) start();
-  return bindings.demangle_any(name);
+  const readable = bindings.demangle_any(name);
+  // Of a name that it cannot read, the library drops the leading underscore.
+  return readable === name.slice(1) ? name : readable;
 }
 
 /** The package's own entry imports its WebAssembly in a way that only bundlers understand. */
