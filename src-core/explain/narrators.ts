@@ -1,6 +1,7 @@
 /** Every pass's words for its reasons. A pass keeps them in a `reasons.ts` of its own. */
 import { frameNarrator } from '../passes/frame/reasons.ts';
 import { selectionNarrator } from '../passes/isel/reasons.ts';
+import { aarch64Narrator } from '../targets/aarch64/passes/reasons.ts';
 import type { Explanation, Narrator, Words } from './narrator.ts';
 
 type Narration = (reason: never, words: Words) => Explanation | string;
@@ -14,4 +15,5 @@ export const NARRATORS: readonly Readonly<Record<string, Narration>>[] = [
   timelineNarrator,
   selectionNarrator,
   frameNarrator,
+  aarch64Narrator,
 ];

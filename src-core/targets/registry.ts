@@ -4,10 +4,11 @@ import type { Module } from '../ir/module.ts';
 import { irOpcode } from '../ir/opcodes.ts';
 import { GENERIC } from '../mir/opcodes.ts';
 import { opaqueOpcode, type Opcode, type OpcodeResolver } from '../model/opcode.ts';
+import { AARCH64_FAMILY } from './aarch64/target.ts';
 import { ARM_FAMILY } from './arm/target.ts';
 import type { SubtargetRequest, Target, TargetFamily } from './interface/target.ts';
 
-const FAMILIES: readonly TargetFamily[] = [ARM_FAMILY];
+const FAMILIES: readonly TargetFamily[] = [ARM_FAMILY, AARCH64_FAMILY];
 
 const WAY_ROUND =
   'give --target with a thumbv6m, thumbv7m or aarch64 triple, or run IR passes with --passes';

@@ -1,0 +1,32 @@
+/** The subtarget features that change AArch64 code. */
+import type { SubtargetRequest } from '../interface/target.ts';
+
+export interface Features {
+  readonly hasFloat: boolean;
+  readonly hasSimd: boolean;
+  readonly strictAlignment: boolean;
+  /** The numbers of the X registers that may not be allocated. */
+  readonly reserved: readonly number[];
+  /** Each prologue instruction has an unwind code of its own. */
+  readonly windowsUnwinding: boolean;
+  /** Whether a feature is switched on: `ldp-aligned-only`. */
+  has(name: string): boolean;
+}
+
+const PLATFORM_REGISTER = 18;
+
+export function featuresOf({ triple, features }: SubtargetRequest): Features {
+  const settings = new Map(features.map((one) => [one.slice(1), one.startsWith('+')]));
+  const has = (name: string): boolean => settings.get(name) === true;
+  const hasFloat = settings.get('fp-armv8') !== false;
+  const reserved = [...Array(31).keys()].filter((number) => has(`reserve-x${number}`));
+  if (/android|fuchsia|ohos|apple|windows/.test(triple)) reserved.push(PLATFORM_REGISTER);
+  return {
+    hasFloat,
+    hasSimd: hasFloat && settings.get('neon') !== false,
+    strictAlignment: has('strict-align'),
+    reserved,
+    windowsUnwinding: /windows|win32|mingw/.test(triple),
+    has,
+  };
+}

@@ -1,0 +1,183 @@
+/** Rows for atomic accesses, barriers, hints, traps and system registers. */
+import { Trait, type OpcodeRow, type OperandFormatter } from '../../../model/opcode.ts';
+import {
+  BASE,
+  earlyOut,
+  field,
+  input,
+  line,
+  out,
+  put,
+  range,
+  SETS_FLAGS,
+  sumFlags,
+  unsigned,
+  W,
+  widthFor,
+  X,
+  type Define,
+} from './shapes.ts';
+
+const { MayLoad, MayStore, SideEffects } = Trait;
+const anyEffect = MayLoad | MayStore | SideEffects;
+
+/** The letter that ends an atomic opcode's name, by the base-2 logarithm of its bytes. */
+export const ATOMIC_SIZES = ['B', 'H', 'W', 'X'];
+
+function compareAndSwapAssembly(format: OperandFormatter, size: string): string {
+  const [again, done] = ['cas', 'cas_done'].map((name) =>
+    format.label(`${name}${format.instr.id}`),
+  );
+  const address = `[${format.operand(2)}]`;
+  return [
+    `${again}:`,
+    line(format, `ldaxr${size}`, 0, address),
+    line(format, 'cmp', 0, 3, size && `uxt${size}`),
+    `b.ne\t${done}`,
+    line(format, `stlxr${size}`, 1, 4, address),
+    line(format, 'cbnz', 1, again),
+    `${done}:`,
+  ].join('\n\t');
+}
+
+/** It stays whole to the end, since a spill between its load and its store would undo it forever. */
+function compareAndSwapRow(bytes: number, size: string): OpcodeRow {
+  const { gpr, bits } = widthFor(8 * bytes);
+  return {
+    meaning: 'atomically replace a value in memory if it is the expected one',
+    traits: anyEffect | Trait.NotDuplicable,
+    operands: [earlyOut(gpr), earlyOut(W.gpr), input(X.gpr), input(gpr), input(gpr)],
+    ...SETS_FLAGS,
+    size: 20,
+    asm: (format) => compareAndSwapAssembly(format, size),
+    run(cpu) {
+      const address = cpu.getWide(2);
+      const [expected, replacement] = [unsigned(cpu, 3, 8 * bytes), unsigned(cpu, 4, 8 * bytes)];
+      const old = cpu.loadWide(address, bytes);
+      if (old === expected) cpu.storeWide(address, bytes, replacement);
+      cpu.flags = sumFlags(old, ~expected, 1n, bits);
+      cpu.setWide(0, old);
+      cpu.set(1, 0);
+    },
+  };
+}
+
+function defineAtomics(define: Define, letter: string, bytes: number): void {
+  const { gpr, bits } = widthFor(8 * bytes);
+  const size = bytes < 4 ? letter.toLowerCase() : '';
+  const loads = { LDAR: 'load-acquire', LDXR: 'load exclusive', LDAXR: 'load-acquire exclusive' };
+  for (const [name, meaning] of Object.entries(loads)) {
+    define(name + letter, {
+      meaning,
+      traits: MayLoad | SideEffects,
+      operands: [out(gpr), BASE],
+      asm: `${name.toLowerCase()}${size}\t{0}, [{1}]`,
+      run: (cpu) => put(cpu, bits, cpu.loadWide(cpu.getWide(1), bytes)),
+    });
+  }
+  define(`STLR${letter}`, {
+    meaning: 'store-release',
+    traits: MayStore | SideEffects,
+    operands: [input(gpr), BASE],
+    asm: `stlr${size}\t{0}, [{1}]`,
+    run: (cpu) => cpu.storeWide(cpu.getWide(1), bytes, unsigned(cpu, 0, 8 * bytes)),
+  });
+  for (const [name, meaning] of [
+    ['STXR', 'store exclusive'],
+    ['STLXR', 'store-release exclusive'],
+  ]) {
+    define(name + letter, {
+      meaning,
+      traits: anyEffect,
+      operands: [earlyOut(W.gpr), input(gpr), BASE],
+      asm: `${name.toLowerCase()}${size}\t{0}, {1}, [{2}]`,
+      run(cpu) {
+        cpu.storeWide(cpu.getWide(2), bytes, unsigned(cpu, 1, 8 * bytes));
+        cpu.set(0, 0);
+      },
+    });
+  }
+  define(`CMP_SWAP_${8 * bytes}`, compareAndSwapRow(bytes, size));
+}
+
+export const HINT_NAMES = ['nop', 'yield', 'wfe', 'wfi', 'sev', 'sevl'];
+const BARRIER_OPTIONS: Readonly<Record<number, string | undefined>> = {
+  9: 'ishld',
+  10: 'ishst',
+  11: 'ish',
+  13: 'ld',
+  14: 'st',
+  15: 'sy',
+};
+
+/** The generic spelling of a system register's 16-bit number. */
+function systemRegister(code: number): string {
+  return `S${code >> 14}_${(code >> 11) & 7}_C${(code >> 7) & 15}_C${(code >> 3) & 15}_${code & 7}`;
+}
+
+function defineBarriers(define: Define): void {
+  const barriers = {
+    DMB: 'data memory barrier',
+    DSB: 'data synchronisation barrier',
+    ISB: 'instruction synchronisation barrier',
+  };
+  for (const [name, meaning] of Object.entries(barriers)) {
+    const mnemonic = name.toLowerCase();
+    define(name, {
+      meaning,
+      traits: anyEffect,
+      operands: [range(0, 15)],
+      asm(format) {
+        const option = field(format, 0);
+        return `${mnemonic}\t${(name === 'ISB' ? undefined : BARRIER_OPTIONS[option]) ?? `#${option}`}`;
+      },
+      run: (cpu) => cpu.event(mnemonic),
+    });
+  }
+  define('CLREX', {
+    meaning: 'end an exclusive access',
+    traits: anyEffect,
+    operands: [range(0, 15)],
+    asm: 'clrex\t#{0}',
+    run: () => undefined,
+  });
+}
+
+export function defineSystem(define: Define): void {
+  ATOMIC_SIZES.forEach((letter, log) => defineAtomics(define, letter, 1 << log));
+  defineBarriers(define);
+  define('HINT', {
+    meaning: 'a hint to the processor',
+    traits: anyEffect,
+    operands: [range(0, 127)],
+    asm: (format) => HINT_NAMES.at(field(format, 0)) ?? `hint\t#${field(format, 0)}`,
+    run: (cpu) => (field(cpu, 0) < HINT_NAMES.length ? cpu.event('hint') : undefined),
+  });
+  define('BRK', {
+    meaning: 'breakpoint or trap',
+    traits: SideEffects,
+    operands: [range(0, 0xffff)],
+    asm: 'brk\t#{0}',
+    run: (cpu) => cpu.trap(),
+  });
+  define('PRFMui', {
+    meaning: 'prefetch',
+    traits: SideEffects,
+    operands: [range(0, 31), BASE, range(0, 4095)],
+    asm: (format) => `prfm\t#${field(format, 0)}, [${format.operand(1)}, #${8 * field(format, 2)}]`,
+    run: () => undefined,
+  });
+  define('MRS', {
+    meaning: 'read a system register',
+    traits: SideEffects,
+    operands: [out(X.gpr), range(0, 0xffff)],
+    ...SETS_FLAGS,
+    asm: (format) => line(format, 'mrs', 0, systemRegister(field(format, 1))),
+  });
+  define('MSR', {
+    meaning: 'write a system register',
+    traits: SideEffects,
+    operands: [range(0, 0xffff), input(X.gpr)],
+    asm: (format) => line(format, 'msr', systemRegister(field(format, 0)), 1),
+  });
+}

@@ -1,0 +1,124 @@
+/** Rules for single- and double-precision floating point. */
+import { argumentsOf } from '../../../ir/instructions.ts';
+import type { Instr } from '../../../model/instr.ts';
+import type { Operand } from '../../../model/operand.ts';
+import type { SelectionRule } from '../../interface/selection.ts';
+import { precisionLetter } from './compares.ts';
+import {
+  always,
+  define,
+  foldableAs,
+  producedBy,
+  rule,
+  widthOf,
+  type Context,
+  type Rules,
+} from './values.ts';
+
+/** The intrinsics that are one instruction each. */
+export const FLOAT_INTRINSICS: Readonly<Record<string, string>> = {
+  fabs: 'FABS',
+  sqrt: 'FSQRT',
+  floor: 'FRINTM',
+  ceil: 'FRINTP',
+  round: 'FRINTA',
+  roundeven: 'FRINTN',
+  rint: 'FRINTX',
+  nearbyint: 'FRINTI',
+  trunc: 'FRINTZ',
+  minnum: 'FMINNM',
+  maxnum: 'FMAXNM',
+  minimum: 'FMIN',
+  maximum: 'FMAX',
+};
+
+function operate(context: Context, instr: Instr, name: string, inputs: readonly Operand[]): true {
+  const opcode = name + precisionLetter(context, instr.operands[0]) + 'r'.repeat(inputs.length);
+  return define(
+    context,
+    instr,
+    opcode,
+    inputs.map((value) => context.use(value)),
+  );
+}
+
+function operation(name: string): SelectionRule[] {
+  return [
+    always('floating-point-operation', (context, instr) =>
+      operate(context, instr, name, instr.inputs),
+    ),
+  ];
+}
+
+/** `llvm.trunc` has the name of an IR instruction, so each of these makes sure that it has a call. */
+function intrinsic(name: string): SelectionRule[] {
+  return [
+    rule(
+      'floating-point-intrinsic',
+      (context, instr) =>
+        instr.opcode.name === 'call' && operate(context, instr, name, argumentsOf(instr)),
+    ),
+  ];
+}
+
+const fusedMultiplyAdd = always('fused-multiply-add', (context, instr) => {
+  const negations = argumentsOf(instr).map((value) => producedBy(context, value, 'fneg'));
+  const inputs = argumentsOf(instr).map((value, index) => negations[index]?.operands[1] ?? value);
+  const [a, b, c] = negations.map(Boolean);
+  const name = a === b ? (c ? 'FNMSUB' : 'FMADD') : c ? 'FNMADD' : 'FMSUB';
+  operate(context, instr, name, inputs);
+});
+
+const negatedProduct = rule('negated-product', (context, instr) => {
+  const product = foldableAs(context, instr.operands[1], 'fmul');
+  return product !== undefined && operate(context, instr, 'FNMUL', product.inputs);
+});
+
+function toInteger(sign: 'S' | 'U'): SelectionRule[] {
+  return [
+    always('float-to-integer', (context, instr) => {
+      const [result, value] = instr.operands;
+      const sizes = widthOf(context, result).letter + precisionLetter(context, value);
+      define(context, instr, `FCVTZ${sign}U${sizes}r`, [context.use(value)]);
+    }),
+  ];
+}
+
+function fromInteger(sign: 'S' | 'U'): SelectionRule[] {
+  return [
+    always('integer-to-float', (context, instr) => {
+      const [result, value] = instr.operands;
+      const sizes = widthOf(context, value).letter + precisionLetter(context, result);
+      define(context, instr, `${sign}CVTFU${sizes}ri`, [
+        context.useExtended(value, sign === 'S' ? 'sign' : 'zero'),
+      ]);
+    }),
+  ];
+}
+
+function changePrecision(name: string): SelectionRule[] {
+  return [
+    always('change-precision', (context, instr) =>
+      define(context, instr, name, [context.use(instr.operands[1])]),
+    ),
+  ];
+}
+
+export const FLOAT_RULES: Rules = {
+  ...Object.fromEntries(
+    Object.entries(FLOAT_INTRINSICS).map(([key, name]) => [key, intrinsic(name)]),
+  ),
+  fadd: operation('FADD'),
+  fsub: operation('FSUB'),
+  fmul: operation('FMUL'),
+  fdiv: operation('FDIV'),
+  fneg: [negatedProduct, ...operation('FNEG')],
+  fma: [fusedMultiplyAdd],
+  fmuladd: [fusedMultiplyAdd],
+  fptosi: toInteger('S'),
+  fptoui: toInteger('U'),
+  sitofp: fromInteger('S'),
+  uitofp: fromInteger('U'),
+  fpext: changePrecision('FCVTDSr'),
+  fptrunc: changePrecision('FCVTSDr'),
+};
