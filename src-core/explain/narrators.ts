@@ -1,6 +1,7 @@
 /** Every pass's words for its reasons. A pass keeps them in a `reasons.ts` of its own. */
 import { frameNarrator } from '../passes/frame/reasons.ts';
 import { selectionNarrator } from '../passes/isel/reasons.ts';
+import { loadStoreNarrator } from '../targets/aarch64/ldst/reasons.ts';
 import { aarch64Narrator } from '../targets/aarch64/passes/reasons.ts';
 import type { Explanation, Narrator, Words } from './narrator.ts';
 
@@ -16,4 +17,5 @@ export const NARRATORS: readonly Readonly<Record<string, Narration>>[] = [
   selectionNarrator,
   frameNarrator,
   aarch64Narrator,
+  loadStoreNarrator,
 ];

@@ -6,6 +6,7 @@ import { featuresOf } from './features.ts';
 import { Frame } from './frame/plan.ts';
 import { CALLEE_SAVED, reservedRegisters } from './frame/pointers.ts';
 import { INSTRUCTIONS } from './instructions.ts';
+import { loadStoreOptimizer } from './ldst/pass.ts';
 import { FPCR, NZCV, WZR, XZR } from './names.ts';
 import { opcodeTable } from './opcodes.ts';
 import { branchRelaxation } from './passes/branch-relaxation.ts';
@@ -33,7 +34,7 @@ function create(request: SubtargetRequest): Target {
     planFrame: (context, needs) => new Frame(context, needs),
     assembly: ASSEMBLY,
     passes: {
-      'after-frame': [expandPseudo],
+      'after-frame': [expandPseudo, loadStoreOptimizer(features)],
       'before-emission': [branchRelaxation, cfiFixup],
     },
     reservedRegisters: (fn, module) => reservedRegisters(fn, module, features.reserved),

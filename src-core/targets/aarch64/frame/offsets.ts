@@ -9,6 +9,7 @@ import type { PassContext } from '../../../passes/pass.ts';
 import { CompileError } from '../../../support/errors.ts';
 import type { Editor } from '../../../timeline/editor.ts';
 import { STACK_ALIGNMENT } from '../abi.ts';
+import { isDeadAfter, touches } from '../liveness.ts';
 import { isGeneral, numberedRange, SP, viewAs, XZR } from '../names.ts';
 import { build, op } from '../opcodes.ts';
 import { accessForms, formForOffset, type AccessForm } from '../rows/access-forms.ts';
@@ -107,7 +108,7 @@ function throughScratch(
   rewrite: (scratch: PhysReg) => void,
 ): void {
   const spare = spareRegister(context, instr);
-  const scratch = spare ?? unnamedRegister(context, instr);
+  const scratch = spare ?? unnamedRegister(instr);
   const pushed = spare === undefined ? STACK_ALIGNMENT : 0;
   if (pushed) {
     edit.insert(before(instr), build('STRXpre', [SP, scratch, SP, -pushed]));
@@ -118,9 +119,6 @@ function throughScratch(
   }
   rewrite(scratch);
 }
-
-/** How far ahead to look for a register that is overwritten before it is read. */
-const LOOKAHEAD = 32;
 
 function spareRegister(context: PassContext, instr: Instr): PhysReg | undefined {
   const [first] = instr.operands;
@@ -133,37 +131,15 @@ function spareRegister(context: PassContext, instr: Instr): PhysReg | undefined 
     return viewAs('x', first.physReg);
   }
   const reserved = context.target.reservedRegisters(context.fn, context.module);
-  const candidates = SCRATCH_REGISTERS.filter(
-    (reg) => !reserved.has(reg) && !names(context, instr, reg),
-  );
-  const overwritten = candidates.find((reg) => isOverwrittenSoon(context, instr, reg));
+  const candidates = SCRATCH_REGISTERS.filter((reg) => !reserved.has(reg) && !touches(instr, reg));
+  const overwritten = candidates.find((reg) => isDeadAfter(context, instr, reg));
   if (overwritten !== undefined) return overwritten;
   const live = liveBefore(context, instr);
   return candidates.find((reg) => !live.has(reg));
 }
 
-/** Saves a walk from the end of the block, which would be quadratic in long ones. */
-function isOverwrittenSoon(
-  { target: { registers } }: PassContext,
-  from: Instr,
-  reg: PhysReg,
-): boolean {
-  let instr = from.next;
-  for (let distance = 0; instr && distance < LOOKAHEAD; distance++, instr = instr.next) {
-    const named = instr.operands.filter(
-      (one) => one.isPhysical && registers.overlaps(one.physReg, reg),
-    );
-    if (named.length > 0) return named.every((one) => one.isDef);
-  }
-  return false;
-}
-
-function names({ target }: PassContext, { operands }: Instr, reg: PhysReg): boolean {
-  return operands.some((one) => one.isPhysical && target.registers.overlaps(one.physReg, reg));
-}
-
-function unnamedRegister(context: PassContext, instr: Instr): PhysReg {
-  const reg = SCRATCH_REGISTERS.find((candidate) => !names(context, instr, candidate));
+function unnamedRegister(instr: Instr): PhysReg {
+  const reg = SCRATCH_REGISTERS.find((candidate) => !touches(instr, candidate));
   if (reg !== undefined) return reg;
   throw new CompileError(
     `no register is left to address the frame for ${instr.opcode.name}`,
