@@ -91,7 +91,7 @@ export interface InstrDetail {
   /** In a bundle with the instruction before it. */
   readonly bundled?: boolean;
   readonly debugInstrNumber?: number;
-  /** Trailing clauses as MIR wrote them, such as `pre-instr-symbol <mcsymbol .Ltmp0>`. */
+  /** Trailing clauses as MIR or a dump wrote them, such as `pre-instr-symbol <mcsymbol .Ltmp0>`. */
   readonly clauses?: readonly string[];
   /** What one of LLVM's dumps has after the `;`: usually the source position. */
   readonly comment?: string;

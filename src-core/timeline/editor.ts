@@ -110,7 +110,11 @@ export class Editor {
   }
 
   updateBlock(block: Block, change: BlockDetail): void {
-    this.perform(edits.setBlockDetail(block, { ...block.detail, ...change }));
+    this.setBlockDetail(block, { ...block.detail, ...change });
+  }
+
+  setBlockDetail(block: Block, detail: BlockDetail): void {
+    this.perform(edits.setBlockDetail(block, detail));
   }
 
   setSuccessors(

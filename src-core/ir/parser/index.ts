@@ -15,6 +15,11 @@ export function parseModule(source: SourceText): Module {
   return new ParsedModule(source);
 }
 
+/** Part of a module, as LLVM dumps it, with whichever of the module's named types are known. */
+export function parseExcerpt(source: SourceText, types: Module['namedTypes']): Module {
+  return new ParsedModule(source, types);
+}
+
 /** A fresh copy of a defined function, as the input has it. */
 export function readFunction(module: Module, name: string): Func {
   const header = functionHeader(module, name);

@@ -34,14 +34,20 @@ export class ParsedModule implements Module {
   private readonly nodes = new Map<string, MetadataNode | undefined>();
   private readonly typeOffsets = new Map<string, number>();
 
-  constructor(readonly source: SourceText) {
+  /** `types` makes it an excerpt, which may use names that it does not define. */
+  constructor(
+    readonly source: SourceText,
+    types?: Module['namedTypes'],
+  ) {
     refuseBitcode(source);
+    this.scope.isExcerpt = types !== undefined;
+    for (const [name, body] of types ?? []) this.namedTypes.set(name, body);
     const reader = new Reader(this.scope, source);
     while (!reader.is('end')) this.readEntity(reader);
     const pending = this.scope.pending ?? [];
     this.scope.pending = undefined;
     for (const { namespace, name, offset } of pending) reader.refer(namespace, name, offset);
-    this.checkTypeNesting(reader);
+    if (!types) this.checkTypeNesting(reader);
     this.typedPointers = this.scope.typedPointers;
     this.takenLabels = findBlockAddresses(source.text);
   }

@@ -21,6 +21,7 @@ export class Scope {
   /** Where each numbered node's definition begins, by `!7`. */
   readonly metadataOffsets = new Map<string, number>();
   typedPointers = false;
+  isExcerpt = false;
   /** The uses that came ahead of their definitions. Undefined once the whole module is skimmed. */
   pending: { namespace: Namespace; name: string; offset: number }[] | undefined = [];
 
@@ -54,7 +55,7 @@ export class Reader extends Lexer {
 
   /** Notes the use of a name, which must be defined somewhere in the module. */
   refer(namespace: Namespace, name: string, offset = this.start): void {
-    if (this.scope.defines(namespace, name)) return;
+    if (this.scope.isExcerpt || this.scope.defines(namespace, name)) return;
     if (this.scope.pending) {
       this.scope.pending.push({ namespace, name, offset });
       return;

@@ -81,7 +81,7 @@ export function writeDebug(out: TokenWriter): void {
   out.put('opcode', `#dbg_${operation}`).mark('(');
   const next = out.count > 0 || indexes ? writeMetadataArgument(out, 0) : 0;
   for (let index = next; index < out.count; index++) out.mark(', ').typedValue(index);
-  out.mark(', ').put('metadata', out.instr.location ?? '!{}');
+  out.mark(', ').put('metadata', out.instr.location ?? out.instr.detail.clauses?.[0] ?? '!{}');
   out.mark(')');
 }
 

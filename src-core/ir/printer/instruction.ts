@@ -46,6 +46,7 @@ function writeOpcode(out: TokenWriter): TokenWriter {
 
 function writeAttachments(out: TokenWriter): void {
   const { location, detail } = out.instr;
+  for (const clause of detail.clauses ?? []) out.put('metadata', `, ${clause}`);
   if (location) out.put('metadata', `, !dbg ${location}`);
   for (const { kind, node } of detail.metadata ?? []) {
     out.put('metadata', `, !${kind} ${node}`);

@@ -6,6 +6,7 @@ import type { Naming } from '../../explain/explain.ts';
 import type { BlockId } from '../../model/block.ts';
 import type { Func } from '../../model/func.ts';
 import type { VirtReg } from '../../model/register.ts';
+import { longestRise } from '../../support/longest-rise.ts';
 import { spellName } from '../names.ts';
 
 interface Named {
@@ -77,22 +78,4 @@ function numberedPlaces(fn: Func, { registers, blocks }: Spellings): NumberedPla
     for (let instr = block.first; instr; instr = instr.next) visit(registers, instr.result);
   }
   return places;
-}
-
-/** The indexes of a longest increasing subsequence. */
-function longestRise(numbers: readonly number[]): Set<number> {
-  const ends: number[] = [];
-  const previous = numbers.map((number, index) => {
-    let [low, high] = [0, ends.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (numbers[ends[middle]] < number) low = middle + 1;
-      else high = middle;
-    }
-    ends[low] = index;
-    return low > 0 ? ends[low - 1] : -1;
-  });
-  const chosen = new Set<number>();
-  for (let index = ends.at(-1) ?? -1; index >= 0; index = previous[index]) chosen.add(index);
-  return chosen;
 }

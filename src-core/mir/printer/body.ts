@@ -51,7 +51,7 @@ function statesSuccessors(fn: Func, { id, successors, next, last }: Block): bool
   return successors.length > 0 || (next !== undefined && !last?.is(Trait.Barrier));
 }
 
-function assignmentComment({ fn }: Spelling, { operands }: Instr): string {
+export function assignmentComment({ fn }: Spelling, { operands }: Instr): string {
   const assignments = fn.table(ASSIGNMENTS);
   if (assignments.limit === 0) return '';
   const registers = new Set(operands.filter((each) => each.isVirtual).map((each) => each.virtReg));

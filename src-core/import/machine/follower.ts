@@ -1,0 +1,189 @@
+/** Keeps a function equal to the latest dump of its machine code, by edits. */
+import { INSTR_DISTANCE } from '../../analysis/intervals/points.ts';
+import { BLOCK_SLOTS, SLOT_INDEXES } from '../../analysis/intervals/tables.ts';
+import { readLiveIns, readSuccessors } from '../../mir/parser/block-lines.ts';
+import { readInstruction } from '../../mir/parser/instruction.ts';
+import { SyntaxFault } from '../../mir/parser/pieces.ts';
+import { propertiesOf } from '../../mir/parser/properties.ts';
+import { MachineScope } from '../../mir/parser/scope.ts';
+import { machineInstrTokens } from '../../mir/printer/index.ts';
+import { BLOCK_LIVE_INS } from '../../mir/tables.ts';
+import type { Block } from '../../model/block.ts';
+import { Func, PROPERTIES } from '../../model/func.ts';
+import type { Instr, InstrContent } from '../../model/instr.ts';
+import { opaqueOpcode } from '../../model/opcode.ts';
+import { joinTokens } from '../../model/token.ts';
+import type { Target } from '../../targets/interface/target.ts';
+import { Editor } from '../../timeline/editor.ts';
+import { matchOutlines, type Matching } from '../matching.ts';
+import * as reshape from '../reshape.ts';
+import { DUMP_BLOCK_NOTES, DUMP_PREAMBLE } from '../tables.ts';
+import {
+  MACHINE_LIKENESSES,
+  outlineMachineDump,
+  readMachineTitle,
+  SAME_SLOT,
+  type MachineOutline,
+} from './outline.ts';
+import { PreambleReader } from './preamble.ts';
+
+const NOTHING: MachineOutline = { preamble: [], blocks: [], keys: [], slots: [], bundled: [] };
+/** Stands for a line that is not understood. */
+const UNREADABLE = opaqueOpcode('UNREADABLE');
+const BLOCK_TABLES = [BLOCK_LIVE_INS, BLOCK_SLOTS, DUMP_BLOCK_NOTES];
+/** A line with these may mean something else although it reads the same. */
+const RENUMBERED = /%bb\.|%fixed-stack\./;
+
+/** Reads the dump of one machine function, from `# Machine code for function` to its end. */
+export function readMachineDump(
+  text: string,
+  target: Target | undefined,
+): { fn: Func; scope: MachineScope } {
+  const outline = outlineMachineDump(text);
+  const edit = new Editor(new Func(readMachineTitle(outline.preamble.at(0) ?? '').name));
+  const follower = new MachineFollower(edit, target);
+  follower.follow(edit, outline);
+  return { fn: edit.fn, scope: follower.scope };
+}
+
+export class MachineFollower {
+  readonly scope: MachineScope;
+  outline = NOTHING;
+  /** By line of `outline`. */
+  instrs: readonly Instr[] = [];
+  /** Why a line of the latest dump was not understood, if one was not. */
+  fault: string | undefined;
+  private blocks: readonly Block[] = [];
+  private readonly preamble: PreambleReader;
+
+  constructor(edit: Editor, target: Target | undefined) {
+    this.scope = new MachineScope(edit, target, 'dump');
+    this.preamble = new PreambleReader(this.scope);
+  }
+
+  match(outline: MachineOutline, keepsSlots = false): Matching {
+    const likenesses = keepsSlots ? [SAME_SLOT, ...MACHINE_LIKENESSES] : MACHINE_LIKENESSES;
+    return matchOutlines(this.outline, outline, likenesses);
+  }
+
+  /** Takes over the blocks of the IR, for the first machine code: `origins` has one or -1 for each. */
+  followSelection(edit: Editor, outline: MachineOutline, origins: Int32Array): reshape.Tally {
+    this.blocks = edit.fn.blocks();
+    this.instrs = edit.fn.instrs();
+    const lines = new Int32Array(outline.keys.length).fill(-1);
+    return this.follow(edit, outline, { lines, blocks: origins });
+  }
+
+  follow(edit: Editor, outline: MachineOutline, matching = this.match(outline)): reshape.Tally {
+    const tally = { added: 0, removed: 0, changed: 0, moved: 0 };
+    this.scope.edit = edit;
+    this.fault = undefined;
+    const blocks = this.placeBlocks(outline, matching);
+    const { properties } = readMachineTitle(outline.preamble.at(0) ?? '');
+    this.preamble.read(outline.preamble, this.outline !== NOTHING && !properties.includes('IsSSA'));
+    reshape.setIfDifferent(edit, DUMP_PREAMBLE, 0, outline.preamble);
+    const contents = this.readChangedLines(outline, matching);
+    const change = { old: this.instrs, matches: matching.lines, outline, blocks, contents };
+    const instrs = reshape.placeInstrs(edit, change, tally);
+    blocks.forEach((block, index) => this.followBlockHead(block, outline, index));
+    reshape.removeOtherBlocks(edit, this.blocks, blocks, BLOCK_TABLES);
+    this.keepSpellings(outline, instrs, contents);
+    setSlots(edit, outline, instrs, blocks);
+    setProperties(edit, properties);
+    [this.outline, this.blocks, this.instrs] = [outline, blocks, instrs];
+    return tally;
+  }
+
+  private placeBlocks(outline: MachineOutline, matching: Matching): Block[] {
+    const { edit, blocks: numbers } = this.scope;
+    const details = outline.blocks.map(({ detail, number }) => ({ ...detail, number }));
+    const blocks = reshape.placeBlocks(edit, this.blocks, matching.blocks, details);
+    numbers.clear();
+    blocks.forEach(({ id }, index) => numbers.set(outline.blocks[index].number, id));
+    return blocks;
+  }
+
+  private readChangedLines(
+    outline: MachineOutline,
+    { lines }: Matching,
+  ): (InstrContent | undefined)[] {
+    const { keys, bundled } = this.outline;
+    return outline.keys.map((line, index) => {
+      const old = lines[index];
+      const isSame = old >= 0 && keys[old] === line && bundled[old] === outline.bundled[index];
+      if (isSame && !RENUMBERED.test(line) && this.instrs[old].opcode !== UNREADABLE)
+        return undefined;
+      const content = this.readLine(line, outline.bundled[index]);
+      const signature = old < 0 ? undefined : this.instrs[old].detail.signature;
+      return signature ? { ...content, detail: { ...content.detail, signature } } : content;
+    });
+  }
+
+  private readLine(line: string, bundled: boolean): Required<InstrContent> {
+    const standIn = { opcode: UNREADABLE, operands: [], detail: { bundled } };
+    return this.orElse(() => readInstruction(line, this.scope, bundled), standIn);
+  }
+
+  private followBlockHead(block: Block, outline: MachineOutline, index: number): void {
+    const { edit } = this.scope;
+    const { successors = '', liveIns, notes } = outline.blocks[index];
+    const { blocks, probabilities } = this.orElse(() => readSuccessors(successors, this.scope), {
+      blocks: [],
+      probabilities: undefined,
+    });
+    const isSame =
+      blocks.length === block.successors.length &&
+      blocks.every((successor, at) => successor === block.successors[at]) &&
+      reshape.sameData(probabilities, block.probabilities);
+    if (!isSame) edit.setSuccessors(block, blocks, probabilities);
+    const names = liveIns === undefined ? undefined : this.orElse(() => readLiveIns(liveIns), []);
+    reshape.setIfDifferent(edit, BLOCK_LIVE_INS, block.id, names);
+    reshape.setIfDifferent(edit, DUMP_BLOCK_NOTES, block.id, notes.length > 0 ? notes : undefined);
+  }
+
+  private orElse<T>(read: () => T, standIn: T): T {
+    try {
+      return read();
+    } catch (error) {
+      if (!(error instanceof SyntaxFault)) throw error;
+      this.fault = error.message;
+      return standIn;
+    }
+  }
+
+  private keepSpellings(
+    outline: MachineOutline,
+    instrs: Instr[],
+    contents: readonly unknown[],
+  ): void {
+    const { edit, target } = this.scope;
+    const spelling = { fn: edit.fn, target, syntax: 'dump' } as const;
+    instrs.forEach((instr, line) => {
+      if (!contents[line]) return;
+      const spelled = joinTokens(machineInstrTokens(spelling, instr));
+      reshape.keepSpelling(edit, instr, spelled, outline.keys[line]);
+    });
+  }
+}
+
+/** A dump does not say where the last block ends, so that is put one instruction further on. */
+function setSlots(edit: Editor, outline: MachineOutline, instrs: Instr[], blocks: Block[]): void {
+  const slots = new Map<number, number>();
+  outline.slots.forEach((slot, line) => slot !== undefined && slots.set(instrs[line].id, slot));
+  reshape.setEntries(edit, SLOT_INDEXES, slots);
+  const last = Math.max(outline.blocks.at(-1)?.slot ?? 0, outline.slots.findLast(Boolean) ?? 0);
+  outline.blocks.forEach(({ slot }, index) => {
+    const end = outline.blocks.at(index + 1)?.slot ?? last + INSTR_DISTANCE;
+    const bounds = slot === undefined ? undefined : ([slot, end] as const);
+    reshape.setIfDifferent(edit, BLOCK_SLOTS, blocks[index].id, bounds);
+  });
+}
+
+function setProperties(edit: Editor, dumped: readonly string[]): void {
+  const stated = {
+    ssa: dumped.includes('IsSSA'),
+    'tracks-liveness': dumped.includes('TracksLiveness'),
+    framed: dumped.includes('NoVRegs'),
+  };
+  reshape.setIfDifferent(edit, PROPERTIES, 0, propertiesOf(edit.fn, stated));
+}

@@ -1,0 +1,98 @@
+/** Divides the dump of a machine function into its preamble, blocks and lines. */
+import { parseIndex } from '../../analysis/intervals/points.ts';
+import { isBlockHeader, readBlockHeader, type BlockHeader } from '../../mir/parser/block-lines.ts';
+import { SyntaxFault } from '../../mir/parser/pieces.ts';
+import { ENTRY, type Likeness, type Outline, type OutlineBlock } from '../matching.ts';
+
+export const MACHINE_START = '# Machine code for function ';
+export const MACHINE_END = '# End machine code for function ';
+
+export interface MachineBlock extends OutlineBlock, BlockHeader {
+  end: number;
+  readonly slot: number | undefined;
+  successors?: string;
+  liveIns?: string;
+  readonly notes: string[];
+}
+
+export interface MachineOutline extends Outline {
+  readonly preamble: string[];
+  readonly blocks: MachineBlock[];
+  /** The lines themselves, without slot indexes and bundle braces. */
+  readonly keys: string[];
+  readonly slots: (number | undefined)[];
+  readonly bundled: boolean[];
+}
+
+/** The function's name and its properties, from the first line of its dump. */
+export function readMachineTitle(line: string): { name: string; properties: string[] } {
+  const [, name = '', properties = ''] =
+    /^(.*): ?(.*)$/.exec(line.slice(MACHINE_START.length)) ?? [];
+  return { name, properties: properties.split(', ') };
+}
+
+export function outlineMachineDump(text: string): MachineOutline {
+  const outline: MachineOutline = { preamble: [], blocks: [], keys: [], slots: [], bundled: [] };
+  let block: MachineBlock | undefined;
+  let inBundle = false;
+  for (const whole of text.split('\n')) {
+    const index = /^\d+B(?=\s)/.exec(whole)?.[0];
+    const slot = index === undefined ? undefined : parseIndex(index);
+    const line = whole.slice(index?.length).trim();
+    if (line === '' || line.startsWith(MACHINE_END)) continue;
+    if (isBlockHeader(line)) {
+      block = newBlock(line, slot, outline);
+      outline.blocks.push(block);
+    } else if (!block) outline.preamble.push(line);
+    else if (line === '}') inBundle = false;
+    else if (block.end > block.start || !takeHeadLine(block, line)) {
+      const opens = line.endsWith(' {');
+      block.end = outline.keys.push(opens ? line.slice(0, -2) : line);
+      outline.slots.push(slot);
+      outline.bundled.push(inBundle);
+      inBundle ||= opens;
+    }
+  }
+  if (!block) throw new SyntaxFault('the function has no blocks');
+  return outline;
+}
+
+function newBlock(line: string, slot: number | undefined, outline: Outline): MachineBlock {
+  const { number, detail } = readBlockHeader(line);
+  const [start, name] = [outline.keys.length, outline.blocks.length > 0 ? detail.name : ENTRY];
+  return { label: line, name, number, detail, slot, start, end: start, notes: [] };
+}
+
+function takeHeadLine(block: MachineBlock, line: string): boolean {
+  if (line.startsWith('successors:')) block.successors = line.slice('successors:'.length);
+  else if (line.startsWith('liveins:')) block.liveIns = line.slice('liveins:'.length);
+  else if (line.startsWith(';')) block.notes.push(line);
+  else return false;
+  return true;
+}
+
+function opcodeOf(line: string): string | undefined {
+  return /(?:^|\s)([a-z]?\d?[A-Z]\w*)/.exec(line.slice(line.indexOf(' = ') + 1))?.[1];
+}
+
+const FLAGS_AND_CLASSES =
+  /\b(?:killed|dead|undef|renamable|internal) |(?<=%[\w.]+):\w+|,? debug-.*/g;
+const REGISTERS_AND_BLOCKS = /[%$](?:bb\.)?\w+(?:\.\w+)?/g;
+
+function withoutFlags({ keys }: MachineOutline, line: number): string {
+  return keys[line].replace(FLAGS_AND_CLASSES, '');
+}
+
+/** The slot index is the surest sign, but only the rewriter is known to leave the indexes alone. */
+export const SAME_SLOT: Likeness<MachineOutline> = ({ slots, keys }, line) =>
+  slots[line] === undefined ? undefined : `${slots[line]} ${opcodeOf(keys[line])}`;
+
+export const MACHINE_LIKENESSES: readonly Likeness<MachineOutline>[] = [
+  withoutFlags,
+  (outline, line): string => withoutFlags(outline, line).replace(REGISTERS_AND_BLOCKS, ''),
+  ({ keys }, line): string | undefined => /^[a-z -]*(%\d+)[^=]* = /.exec(keys[line])?.[1],
+  ({ keys }, line): string | undefined => {
+    const opcode = opcodeOf(keys[line]);
+    return opcode === 'COPY' ? undefined : opcode;
+  },
+];

@@ -1,0 +1,168 @@
+/**
+ * Works out which lines and blocks of one dump are which in the next. Lines that occur once in
+ * both are paired first, and pairs spread to their neighbours, so moved code is followed too.
+ */
+
+/** The name that the first block is matched by, whatever its label. */
+export const ENTRY = '<entry>';
+
+export interface OutlineBlock {
+  /** What it is called; only a name that is no number lasts from dump to dump. */
+  readonly label: string;
+  readonly name?: string;
+  /** Its lines are those from `start` up to `end`. */
+  readonly start: number;
+  readonly end: number;
+}
+
+export interface Outline {
+  readonly blocks: readonly OutlineBlock[];
+  /** An instruction each, without whatever is renumbered from dump to dump. */
+  readonly keys: readonly string[];
+}
+
+/** For each new line and block, the index of the old one that it is, or -1. */
+export interface Matching {
+  readonly lines: Int32Array;
+  readonly blocks: Int32Array;
+}
+
+/** Reduces a line to what must be equal for a weaker match. Undefined matches nothing. */
+export type Likeness<O extends Outline> = (outline: O, line: number) => string | undefined;
+
+/** `likenesses` go from the strongest to the weakest. */
+export function matchOutlines<O extends Outline>(
+  before: O,
+  after: O,
+  likenesses: readonly Likeness<O>[],
+): Matching {
+  const pairs = new Pairs(before.keys.length, after.keys.length);
+  pairCommonEnds(pairs, before.keys, after.keys);
+  pairUnique(pairs, before.keys, after.keys);
+  spread(pairs, before.keys, after.keys);
+  const blocks = matchBlocks(before, after, pairs.oldOf);
+  for (const likeness of likenesses) {
+    after.blocks.forEach((block, index) => {
+      if (blocks[index] < 0) return;
+      const gone = pairs.freeOld(before.blocks[blocks[index]]);
+      const come = gone.length === 0 ? [] : pairs.freeNew(block);
+      if (come.length === 0) return;
+      const waiting = groupBy(gone.reverse(), (line) => likeness(before, line));
+      for (const line of come) {
+        const key = likeness(after, line);
+        const old = key === undefined ? undefined : waiting.get(key)?.pop();
+        if (old !== undefined) pairs.join(old, line);
+      }
+    });
+  }
+  return { lines: pairs.oldOf, blocks };
+}
+
+class Pairs {
+  readonly oldOf: Int32Array;
+  readonly newOf: Int32Array;
+
+  constructor(oldCount: number, newCount: number) {
+    this.newOf = new Int32Array(oldCount).fill(-1);
+    this.oldOf = new Int32Array(newCount).fill(-1);
+  }
+
+  join(old: number, line: number): void {
+    this.oldOf[line] = old;
+    this.newOf[old] = line;
+  }
+
+  areFree(old: number, line: number): boolean {
+    return this.newOf[old] === -1 && this.oldOf[line] === -1;
+  }
+
+  freeOld({ start, end }: Pick<OutlineBlock, 'start' | 'end'>): number[] {
+    return unpaired(this.newOf, start, end);
+  }
+
+  freeNew({ start, end }: Pick<OutlineBlock, 'start' | 'end'>): number[] {
+    return unpaired(this.oldOf, start, end);
+  }
+}
+
+function unpaired(partners: Int32Array, start: number, end: number): number[] {
+  const lines: number[] = [];
+  for (let line = start; line < end; line++) if (partners[line] < 0) lines.push(line);
+  return lines;
+}
+
+function groupBy(
+  items: readonly number[],
+  keyOf: (item: number) => string | undefined,
+): Map<string | undefined, number[]> {
+  const groups = new Map<string | undefined, number[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+function pairCommonEnds(pairs: Pairs, before: readonly string[], after: readonly string[]): void {
+  const isPair = (old: number, line: number): boolean =>
+    pairs.areFree(old, line) && before[old] === after[line];
+  for (let line = 0; isPair(line, line); line++) pairs.join(line, line);
+  const shift = before.length - after.length;
+  for (let line = after.length - 1; isPair(line + shift, line); line--)
+    pairs.join(line + shift, line);
+}
+
+function pairUnique(pairs: Pairs, before: readonly string[], after: readonly string[]): void {
+  const olds = groupBy(pairs.freeOld({ start: 0, end: before.length }), (line) => before[line]);
+  const news = groupBy(pairs.freeNew({ start: 0, end: after.length }), (line) => after[line]);
+  for (const [key, lines] of news) {
+    const old = olds.get(key);
+    if (lines.length === 1 && old?.length === 1) pairs.join(old[0], lines[0]);
+  }
+}
+
+function spread(pairs: Pairs, before: readonly string[], after: readonly string[]): void {
+  const extend = (line: number, by: number): void => {
+    const old = pairs.oldOf[line];
+    if (old < 0 || !pairs.areFree(old + by, line + by)) return;
+    if (before[old + by] === after[line + by]) pairs.join(old + by, line + by);
+  };
+  for (let line = 0; line < after.length; line++) extend(line, 1);
+  for (let line = after.length - 1; line > 0; line--) extend(line, -1);
+}
+
+/** By a lasting name, then by the most lines in common, then by label or by place. */
+function matchBlocks(before: Outline, after: Outline, oldOf: Int32Array): Int32Array {
+  const pairs = new Pairs(before.blocks.length, after.blocks.length);
+  const namesOf = ({ blocks }: Outline, side: string): string[] =>
+    blocks.map(({ name }, index) => name ?? `${side} ${index}`);
+  const offer = (old: number, block: number): void => {
+    if (pairs.areFree(old, block)) pairs.join(old, block);
+  };
+  pairUnique(pairs, namesOf(before, 'old'), namesOf(after, 'new'));
+  for (const { old, block } of sharedLines(before, after, oldOf)) offer(old, block);
+  const byLabel = new Map(before.blocks.map(({ label }, index) => [label, index]));
+  after.blocks.forEach(({ label }, block) => offer(byLabel.get(label) ?? -1, block));
+  if (before.blocks.length === after.blocks.length) after.blocks.forEach((_, at) => offer(at, at));
+  return pairs.oldOf;
+}
+
+/** The pairs of blocks that have lines in common, those with the most first. */
+function sharedLines(
+  before: Outline,
+  after: Outline,
+  oldOf: Int32Array,
+): { old: number; block: number; count: number }[] {
+  const owners = new Int32Array(before.keys.length);
+  before.blocks.forEach(({ start, end }, index) => owners.fill(index, start, end));
+  const shared = after.blocks.flatMap(({ start, end }, block) => {
+    const counts = new Map<number, number>();
+    for (const old of oldOf.subarray(start, end)) {
+      if (old >= 0) counts.set(owners[old], (counts.get(owners[old]) ?? 0) + 1);
+    }
+    return [...counts].map(([old, count]) => ({ old, block, count }));
+  });
+  return shared.sort((a, b) => b.count - a.count);
+}
