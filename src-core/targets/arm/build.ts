@@ -4,14 +4,15 @@ import type { Instr, InstrContent } from '../../model/instr.ts';
 import { def, imm, poolOperand, RegFlag, use, type Operand } from '../../model/operand.ts';
 import { buildInstr } from '../../mir/build.ts';
 import { CONSTANT_POOL } from '../../mir/tables.ts';
-import { intConstant } from '../../model/constant.ts';
+import { intConstant, type Constant } from '../../model/constant.ts';
 import type { Reg } from '../../model/register.ts';
-import { I32 } from '../../model/type.ts';
+import { I32, I8, PTR } from '../../model/type.ts';
 import type { Editor } from '../../timeline/editor.ts';
 import { Cond } from './conditions.ts';
 import { CPSR } from './names.ts';
 import { ARM } from './opcodes.ts';
 import { flagsIndex, predicateIndex } from './rows/shapes.ts';
+import { Trait } from '../../model/opcode.ts';
 
 const FROM_POOL: MemoryOperand = {
   loads: true,
@@ -25,6 +26,13 @@ export const POOL_ACCESS = { memory: [FROM_POOL] };
 export function conditionOf({ opcode, operands }: InstrContent): number {
   const index = predicateIndex(opcode);
   return index < 0 ? Cond.al : operands[index].value;
+}
+
+/** A branch has a condition of its own, and a conditional move defines its result either way. */
+export function isPredicated(instr: Instr): boolean {
+  return (
+    conditionOf(instr) !== Cond.al && instr.opcode.asm !== undefined && !instr.is(Trait.Branch)
+  );
 }
 
 export function withCondition(content: InstrContent, condition: number): InstrContent {
@@ -65,4 +73,12 @@ function literalOperand(edit: Editor, value: number): Operand {
       (entry) => entry?.constant.kind === 'int' && entry.constant.value === constant.value,
     );
   return poolOperand(known >= 0 ? known : edit.append(CONSTANT_POOL, { constant, alignment: 4 }));
+}
+
+/** What a pool holds for a global operand. */
+export function addressConstant({ text: name, value: offset }: Operand): Constant {
+  const global: Constant = { kind: 'global', type: PTR, name };
+  if (offset === 0) return global;
+  const operands = [global, intConstant(I32, offset)];
+  return { kind: 'expression', type: PTR, opcode: 'getelementptr', elementType: I8, operands };
 }

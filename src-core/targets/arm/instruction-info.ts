@@ -1,9 +1,9 @@
 /** Answers shared passes' questions about Thumb instructions. */
 import { RegFlag } from '../../model/operand.ts';
 import type { InstructionInfo } from '../interface/instructions.ts';
-import { analyzeBranch, buildBranch, isConditionalBranch, reverseCondition } from './branches.ts';
-import { Cond } from './conditions.ts';
-import { conditionOf } from './build.ts';
+import { analyzeBranch, buildBranch, reverseCondition } from './branches.ts';
+
+import { isPredicated } from './build.ts';
 import { foldCalleeLoad } from './direct-calls.ts';
 import { ARM } from './opcodes.ts';
 import { sizeOf } from './sizes.ts';
@@ -27,10 +27,6 @@ export function instructionInfo({ thumb2, longCalls }: Subtarget): InstructionIn
     asSpill: (instr) => asSlotAccess(instr, SPILLS),
     asReload: (instr) => asSlotAccess(instr, RELOADS),
     foldLoad: longCalls ? () => undefined : foldCalleeLoad,
-    // A conditional move has no assembly form, and defines its result either way.
-    isPredicated: (instr) =>
-      conditionOf(instr) !== Cond.al &&
-      instr.opcode.asm !== undefined &&
-      !isConditionalBranch(instr),
+    isPredicated,
   };
 }

@@ -50,14 +50,18 @@ export function isArmTriple(triple: string): boolean {
   return ARCHITECTURE.test(triple);
 }
 
-export function subtargetOf({ triple, features }: SubtargetRequest): Subtarget {
+/** Undefined when the request does not mention the feature. */
+export function hasFeature({ features }: SubtargetRequest, feature: string): boolean | undefined {
+  return features.findLast((one) => one.slice(1) === feature)?.startsWith('+');
+}
+
+export function subtargetOf(request: SubtargetRequest): Subtarget {
+  const { triple, features } = request;
   const version = ARCHITECTURE.exec(triple)?.at(3) ?? '';
   const older = /^(v[4-6](?!t2).*)?$/.test(version);
   const base = CORES[version] ?? core('armv7-a', 'A', older ? 'v6' : 'v7');
-  const has = (feature: string, otherwise = false): boolean => {
-    const last = features.findLast((one) => one.slice(1) === feature);
-    return last === undefined ? otherwise : last.startsWith('+');
-  };
+  const has = (feature: string, otherwise = false): boolean =>
+    hasFeature(request, feature) ?? otherwise;
   return {
     ...base,
     hardwareDivide: base.thumb2 && has('hwdiv', base.hardwareDivide),

@@ -9,6 +9,10 @@ import { CPSR } from './names.ts';
 import { ARM } from './opcodes.ts';
 import { ARM_REGISTERS } from './registers.ts';
 import { isArmTriple, refusalOf, subtargetOf } from './subtarget.ts';
+import { assemblySyntax } from './assembly.ts';
+import { planFrame } from './frame/plan.ts';
+import { thumbPasses } from './passes/schedule.ts';
+import { createSelector } from './selection/selector.ts';
 
 const OPCODES = new Map(Object.entries(ARM));
 
@@ -25,16 +29,10 @@ function createTarget(request: SubtargetRequest): Target {
     instructions: instructionInfo(subtarget),
     abi: aapcs(subtarget),
     legality: legality(subtarget),
-    get selector(): never {
-      throw new Error('Thumb has no selector yet');
-    },
-    get planFrame(): never {
-      throw new Error('Thumb has no frame planner yet');
-    },
-    get assembly(): never {
-      throw new Error('Thumb has no assembly syntax yet');
-    },
-    passes: {},
+    selector: createSelector(subtarget),
+    planFrame: (context, needs) => planFrame(context, needs, subtarget),
+    assembly: assemblySyntax(request, subtarget),
+    passes: thumbPasses(subtarget),
     reservedRegisters: (fn, module) => reservedRegisters(fn, module, subtarget),
     calleeSavedRegisters: (fn, module) => calleeSavedRegisters(fn, module, subtarget),
     allocationOrder: (regClass) => ARM_REGISTERS.order(regClass, order),

@@ -1,0 +1,52 @@
+/** Changes to blocks that several Thumb passes make. */
+import { atEnd, type Block } from '../../../model/block.ts';
+import type { Instr } from '../../../model/instr.ts';
+import { blockOperand } from '../../../model/operand.ts';
+import { BLOCK_LIVE_INS } from '../../../mir/tables.ts';
+import type { Func } from '../../../model/func.ts';
+import type { Editor } from '../../../timeline/editor.ts';
+
+export function addBlockAfter(edit: Editor, block: Block): Block {
+  return edit.addBlock({ origins: [block.id] }, block.next);
+}
+
+/** Moves `first` and what follows it, with the outgoing edges, to a new block. The caller joins the two. */
+export function splitBlock(edit: Editor, head: Block, first: Instr | undefined): Block {
+  const tail = addBlockAfter(edit, head);
+  for (let instr = first; instr;) {
+    const { next } = instr;
+    edit.move(instr, atEnd(tail));
+    instr = next;
+  }
+  for (const phi of head.successors.flatMap((successor) => successor.phis())) {
+    const index = phi.operands.findIndex(
+      ({ kind, block }) => kind === 'block' && block === head.id,
+    );
+    edit.setOperand(phi, index, blockOperand(tail.id));
+  }
+  edit.setSuccessors(tail, head.successors, head.probabilities);
+  return tail;
+}
+
+/** Puts a new block, which does nothing but go on to `to`, on the edge from `from`. */
+export function interpose(edit: Editor, from: Block, to: Block): Block {
+  const between = addBlockAfter(edit, from);
+  edit.setSuccessors(between, [to]);
+  edit.set(BLOCK_LIVE_INS, between.id, edit.fn.table(BLOCK_LIVE_INS).get(to.id));
+  edit.setSuccessors(
+    from,
+    from.successors.map((one) => (one === to ? between : one)),
+    from.probabilities,
+  );
+  return between;
+}
+
+export function flagsLiveOut(fn: Func, block: Block): boolean {
+  const liveIns = fn.table(BLOCK_LIVE_INS);
+  return block.successors.some(({ id }) => liveIns.get(id)?.includes('cpsr'));
+}
+
+export function markFlagsLiveIn(edit: Editor, { id }: Block): void {
+  const names = edit.fn.table(BLOCK_LIVE_INS).get(id) ?? [];
+  if (!names.includes('cpsr')) edit.set(BLOCK_LIVE_INS, id, [...names, 'cpsr']);
+}

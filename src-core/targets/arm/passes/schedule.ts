@@ -1,0 +1,23 @@
+/** Where the Thumb passes go in the pipeline. */
+import type { Target } from '../../interface/target.ts';
+import type { Subtarget } from '../subtarget.ts';
+import { callBytes } from './call-bytes.ts';
+import { compareElimination } from './compare-elimination.ts';
+import { expandPseudos } from './expand-pseudos.ts';
+import { expandSelects } from './expand-selects.ts';
+import { constantIslands } from './islands/pass.ts';
+import { itBlocks } from './it-blocks.ts';
+import { reduceSize } from './reduce-size.ts';
+
+export function thumbPasses({ thumb2, longCalls }: Subtarget): Target['passes'] {
+  return {
+    'after-selection': thumb2 ? [] : [expandSelects],
+    'after-allocation': longCalls ? [] : [callBytes],
+    'after-frame': [expandPseudos],
+    'before-emission': [
+      compareElimination,
+      ...(thumb2 ? [reduceSize, itBlocks] : []),
+      constantIslands(thumb2),
+    ],
+  };
+}
