@@ -3,6 +3,7 @@ import { frameNarrator } from '../passes/frame/reasons.ts';
 import { selectionNarrator } from '../passes/isel/reasons.ts';
 import { loadStoreNarrator } from '../targets/aarch64/ldst/reasons.ts';
 import { aarch64Narrator } from '../targets/aarch64/passes/reasons.ts';
+import { thumbNarrator } from '../targets/arm/passes/reasons.ts';
 import type { Explanation, Narrator, Words } from './narrator.ts';
 
 type Narration = (reason: never, words: Words) => Explanation | string;
@@ -14,6 +15,7 @@ const timelineNarrator: Narrator<{ rule: 'input' } | { rule: 'skipped-on-request
 
 export const NARRATORS: readonly Readonly<Record<string, Narration>>[] = [
   timelineNarrator,
+  thumbNarrator,
   selectionNarrator,
   frameNarrator,
   aarch64Narrator,
