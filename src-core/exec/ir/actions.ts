@@ -1,0 +1,248 @@
+/** The meaning of the IR instructions that touch memory or call. */
+import {
+  argumentsOf,
+  calleeName,
+  calleeOf,
+  intrinsicName,
+  signatureOf,
+} from '../../ir/instructions.ts';
+import type { InlineAssembly } from '../../model/constant.ts';
+import type { Func } from '../../model/func.ts';
+import type { Instr } from '../../model/instr.ts';
+import type { Operand } from '../../model/operand.ts';
+import { VOID, type Type } from '../../model/type.ts';
+import { required } from '../../support/errors.ts';
+import type { Program } from '../program.ts';
+import {
+  atomicUpdate,
+  compareExchange,
+  copyMemory,
+  fillMemory,
+  update,
+} from '../runtime/memory.ts';
+import { cannotExecute, undefinedBehaviour } from '../stop.ts';
+import { bitsOf, Pointer, type Scalar, type Value } from '../values.ts';
+import { NO_PROMISES, promisesOfLoad } from '../world/promises.ts';
+import { assemblySignal, type Access } from '../world/world.ts';
+import type { Activation } from './activation.ts';
+import { intrinsicFor } from './intrinsics.ts';
+import { openValue, operationFor, type Form } from './operations.ts';
+import { REAL_INSTRUCTIONS } from './reals.ts';
+
+export type Action = (inputs: readonly Value[], activation: Activation) => Value;
+
+export interface Surroundings {
+  readonly program: Program;
+  readonly fn: Func;
+  readonly leavesOpen: boolean;
+}
+
+type Site = Form & Surroundings & { readonly instr: Instr };
+type Actions = Readonly<Record<string, ((site: Site) => Action) | undefined>>;
+
+const nothing = (): Action => () => undefined;
+
+function accessOf({ instr, program }: Site, type: Type): Access {
+  const alignment = instr.detail.alignment ?? program.layout.alignmentOf(type);
+  return { type, alignment, volatile: instr.hasFlag('volatile') ? 'yes' : 'no', source: instr };
+}
+
+function alloca({ instr, program: { layout }, fn }: Site): Action {
+  const type = required(instr.detail.elementType, 'type of an alloca');
+  const reg = required(instr.result, 'result of an alloca');
+  const { name, inputNumber } = fn.register(reg);
+  const alignment = instr.detail.alignment ?? layout.alignmentOf(type);
+  const startsDead = fn.uses(reg).some((user) => intrinsicName(user) === 'lifetime.start');
+  return (inputs, activation) => {
+    const count =
+      inputs.length === 0 ? 1n : (bitsOf(inputs[0]) ?? undefinedBehaviour('a size is undefined'));
+    const size = Number(count) * layout.sizeOf(type);
+    const pointer = activation.allocate(`%${name ?? inputNumber ?? reg}`, size, alignment);
+    if (startsDead) activation.world.setLifetime(pointer, false);
+    return pointer;
+  };
+}
+
+function load(site: Site): Action {
+  const access = accessOf(site, site.result);
+  const promises = promisesOfLoad(site.program.module, site.instr);
+  return (inputs, { world }) => {
+    const value = world.read(inputs[0] as Scalar, access);
+    if (promises !== NO_PROMISES) world.require(promises, value, access.type);
+    return value;
+  };
+}
+
+function store(site: Site): Action {
+  const access = accessOf(site, site.inputs[0]);
+  return (inputs, { world }) => void world.write(inputs[1] as Scalar, inputs[0], access);
+}
+
+function readModifyWrite(site: Site): Action {
+  const { result: type, detail } = site;
+  const name = detail.operation ?? '';
+  const real = name in REAL_INSTRUCTIONS && operationFor({ ...site, name, inputs: [type, type] });
+  return ([at, operand], { world }) =>
+    update(
+      world,
+      at,
+      type,
+      real ? (old): Value => real([old, operand]) : atomicUpdate(name, type, operand),
+    );
+}
+
+function inlineAssembly(site: Site, { template, constraints, flags }: InlineAssembly): Action {
+  if (/(^|,)[=+]&?\*/.test(constraints)) cannotExecute('inline assembly that writes memory');
+  const isIdentity = template.trim() === '' && /^=\w,0(,~.*)?$/.test(constraints);
+  const result = site.result === VOID ? undefined : openValue(site, site.result);
+  return (inputs, { world }) => {
+    if (flags.includes('sideeffect')) world.signal(assemblySignal(template));
+    return isIdentity ? inputs[0] : result;
+  };
+}
+
+/** Compilers expand `memcmp` in ways that keep only the sign of its result. */
+function usesMagnitude({ instr, fn }: Site): boolean {
+  const name = calleeName(instr);
+  if ((name !== 'memcmp' && name !== 'bcmp') || instr.result === undefined) return false;
+  return fn.uses(instr.result).some(({ opcode }) => opcode.name !== 'icmp');
+}
+
+/** The callee is the last input. */
+function call(site: Site): Action {
+  const { instr, program, result } = site;
+  const signature = signatureOf(instr);
+  const isTail = instr.hasFlag('tail') || instr.hasFlag('musttail');
+  const loose = ['fast', 'afn', 'nsz', 'nnan', 'reassoc'].some((flag) => instr.hasFlag(flag));
+  const signOnly = usesMagnitude(site);
+  return (inputs, { world }) => {
+    const address = Number(bitsOf(inputs.at(-1)) ?? undefinedBehaviour('the callee is undefined'));
+    const callee = program.callees.at(address);
+    if (!program.space.isCallable(address)) undefinedBehaviour('it calls what is no function');
+    const given = program.callees
+      .contract(callee, signature)
+      .parameters.map(({ type, copiedBytes }, index) =>
+        copiedBytes === undefined
+          ? program.codec.encode(inputs[index], type)
+          : world.snapshot(inputs[index] as Scalar, copiedBytes),
+      );
+    const cells = world.call({ address, signature, arguments: given, isTail });
+    if (result === VOID) return undefined;
+    const value = program.codec.decode(cells, result);
+    const isOpen = site.leavesOpen && callee.helper && (loose || (signOnly && value !== 0n));
+    return isOpen ? undefined : value;
+  };
+}
+
+function lifetime(live: boolean): () => Action {
+  return () =>
+    (inputs, { world }) => {
+      const pointer = inputs.at(-1);
+      if (pointer instanceof Pointer) world.setLifetime(pointer, live);
+      return undefined;
+    };
+}
+
+const copy =
+  (mayOverlap: boolean) =>
+  (): Action =>
+  (inputs, { world }) =>
+    void copyMemory(world, inputs, mayOverlap);
+const fill =
+  (): Action =>
+  ([to, byte, length], { world }) =>
+    void fillMemory(world, to, byte, length);
+const trap =
+  (): Action =>
+  (_, { world }) =>
+    world.trap();
+const anyValue = (site: Site): Action => {
+  const value = site.result === VOID ? undefined : openValue(site, site.result);
+  return () => value;
+};
+
+const INTRINSICS: Actions = {
+  memcpy: copy(false),
+  'memcpy.inline': copy(false),
+  memmove: copy(true),
+  memset: fill,
+  'memset.inline': fill,
+  'lifetime.start': lifetime(true),
+  'lifetime.end': lifetime(false),
+  assume:
+    ({ leavesOpen }) =>
+    ([holds]) =>
+      holds === 1n || !leavesOpen ? undefined : undefinedBehaviour('an assumption is false'),
+  trap,
+  ubsantrap: trap,
+  debugtrap: trap,
+  'spillway.cmpxchg':
+    ({ result }) =>
+    (inputs, { world }) =>
+      compareExchange(world, result, inputs)[0],
+  'experimental.noalias.scope.decl': nothing,
+  'invariant.end': nothing,
+  prefetch: nothing,
+  donothing: nothing,
+  sideeffect: nothing,
+  stackrestore: nothing,
+  va_end: nothing,
+  'arm.hint': nothing,
+  'arm.dmb': nothing,
+  'arm.dsb': nothing,
+  'arm.isb': nothing,
+  'invariant.start': anyValue,
+  stacksave: anyValue,
+  'is.constant': anyValue,
+  objectsize: anyValue,
+  frameaddress: anyValue,
+  returnaddress: anyValue,
+};
+
+const INSTRUCTIONS: Actions = {
+  alloca,
+  load,
+  store,
+  atomicrmw: readModifyWrite,
+  cmpxchg:
+    ({ inputs: [, type] }) =>
+    (inputs, { world }) =>
+      compareExchange(world, type, inputs),
+  fence: nothing,
+};
+
+/** The interpreter itself follows these. */
+const TERMINATORS = ['ret', 'br', 'switch', 'indirectbr', 'unreachable'];
+
+/** What an instruction does, and the operands that it does it to. */
+export function actionFor(
+  instr: Instr,
+  around: Surroundings,
+): { act: Action; inputs: readonly Operand[] } {
+  const { fn, program } = around;
+  const siteOf = (name: string, inputs: readonly Operand[]): Site => ({
+    ...around,
+    instr,
+    name,
+    codec: program.codec,
+    detail: instr.detail,
+    result: instr.result === undefined ? VOID : fn.typeOf(instr.operands[0]),
+    inputs: inputs.map((operand) => (operand.kind === 'text' ? VOID : fn.typeOf(operand))),
+  });
+  const { name } = instr.opcode;
+  if (TERMINATORS.includes(name)) return { act: nothing(), inputs: [] };
+  if (name !== 'call' && name !== 'invoke') {
+    if (instr.inputs.some(({ kind }) => kind === 'block')) cannotExecute(name);
+    const site = siteOf(name, instr.inputs);
+    return { act: INSTRUCTIONS[name]?.(site) ?? operationFor(site), inputs: instr.inputs };
+  }
+  const [inputs, callee] = [argumentsOf(instr), calleeOf(instr)];
+  const intrinsic = intrinsicName(instr);
+  const site = siteOf(intrinsic ?? name, inputs);
+  if (callee.constant?.kind === 'asm')
+    return { act: inlineAssembly(site, callee.constant), inputs };
+  if (intrinsic === undefined) return { act: call(site), inputs: [...inputs, callee] };
+  const act =
+    INTRINSICS[intrinsic]?.(site) ?? intrinsicFor(site) ?? cannotExecute(`llvm.${intrinsic}`);
+  return { act, inputs };
+}

@@ -1,0 +1,86 @@
+/** Arithmetic on pointers, which must not let a result depend on where the stack objects are. */
+import { scalarType, type Type } from '../../model/type.ts';
+import { required } from '../../support/errors.ts';
+import { addressOf, Pointer, type Scalar } from '../values.ts';
+import type { Form, Operation } from './operations.ts';
+
+export function offsetPointer(base: bigint | Pointer, offset: bigint, bits: number): Scalar {
+  const address = BigInt.asUintN(bits, addressOf(base) + offset);
+  return base instanceof Pointer ? new Pointer(address, base.object) : address;
+}
+
+export function elementPointer({ codec: { layout }, detail, inputs }: Form): Operation {
+  const bits = layout.pointerBits;
+  const element = required(detail.elementType, 'element type of a getelementptr');
+  const widths = inputs.map((type) => Math.min(bits, layout.bitsOf(scalarType(type))));
+  const [inBounds, nusw, nuw] = ['inbounds', 'nusw', 'nuw'].map((flag) =>
+    detail.flags?.includes(flag),
+  );
+  return (values) => {
+    const base = values[0] as Scalar;
+    let type: Type | undefined;
+    let offset = 0n;
+    for (let at = 1; at < values.length; at++) {
+      const value = values[at];
+      if (typeof value !== 'bigint') return undefined;
+      const index = BigInt.asIntN(widths[at], value);
+      const isField = type !== undefined && layout.resolve(type).kind === 'struct';
+      const member: { type: Type; offset: number } = type
+        ? layout.member(type, isField ? Number(index) : 1)
+        : { type: element, offset: layout.sizeOf(element) };
+      const distance = BigInt(member.offset) * (isField ? 1n : index);
+      if (nuw && distance < 0n) return undefined;
+      offset += distance;
+      if ((inBounds || nusw) && BigInt.asIntN(bits, offset) !== offset) return undefined;
+      type = member.type;
+    }
+    if (base === undefined || offset === 0n) return base;
+    const end = addressOf(base) + offset;
+    if ((inBounds || nusw || nuw) && BigInt.asUintN(bits, end) !== end) return undefined;
+    if (inBounds && !(base !== 0n && isWithin(base, 0n) && isWithin(base, offset)))
+      return undefined;
+    return offsetPointer(base, offset, bits);
+  };
+}
+
+function isWithin(base: bigint | Pointer, offset: bigint): boolean {
+  if (typeof base === 'bigint' || base.object.size === Infinity) return true;
+  const position = base.offset + Number(offset);
+  return position >= 0 && position <= base.object.size;
+}
+
+/** An integer instruction, one of whose inputs is a stack address or is undefined. */
+export function stackArithmetic(name: string, bits: number, a: Scalar, b: Scalar): Scalar {
+  if (a === undefined || b === undefined) return undefined;
+  if (a instanceof Pointer && b instanceof Pointer) {
+    const related = name === 'sub' && a.object === b.object;
+    return related ? BigInt.asUintN(bits, a.address - b.address) : undefined;
+  }
+  const [pointer, other] = (a instanceof Pointer ? [a, b] : [b, a]) as [Pointer, bigint];
+  if (name === 'add') return offsetPointer(pointer, other, bits);
+  if (name === 'sub' && pointer === a) return offsetPointer(pointer, -other, bits);
+  return name === 'and' && other < pointer.object.alignment ? pointer.address & other : undefined;
+}
+
+/** More than any two placements of the stack differ by. */
+const STACK_REACH = 0x0400_0000n;
+
+/** An `icmp`, one of whose inputs is a stack address or is undefined. */
+export function comparePointers(
+  predicate: string,
+  holds: (a: bigint, b: bigint) => boolean,
+  a: Scalar,
+  b: Scalar,
+): Scalar {
+  if (a === undefined || b === undefined) return undefined;
+  const [left, right] = [addressOf(a), addressOf(b)];
+  const far = left - right > STACK_REACH || right - left > STACK_REACH;
+  const bothKnown = a instanceof Pointer && b instanceof Pointer;
+  const apart = bothKnown && /^(eq|ne)$/.test(predicate) && isOccupied(a) && isOccupied(b);
+  const fixed = far || apart || (bothKnown && a.object === b.object);
+  return fixed ? BigInt(holds(left, right)) : undefined;
+}
+
+function isOccupied({ object, offset }: Pointer): boolean {
+  return object.live && offset >= 0 && offset < object.size;
+}

@@ -1,0 +1,154 @@
+/** Floating-point instructions and library functions, on the encoded bits of one lane. */
+import type { FloatFormat } from '../floats.ts';
+
+export interface RealOperation {
+  readonly arity: number;
+  compute(format: FloatFormat, operands: readonly bigint[]): bigint;
+  /** Whether a correct compiler may give another result than `compute` does. */
+  mayVary?(format: FloatFormat, operands: readonly bigint[], result: bigint): boolean;
+}
+
+/** The payload of a NaN is not fixed, unless the operation only handles the sign. */
+export function isOpen(
+  operation: RealOperation,
+  format: FloatFormat,
+  operands: readonly bigint[],
+  result: bigint,
+): boolean {
+  return operation.mayVary?.(format, operands, result) ?? format.isNaN(result);
+}
+
+function onSign(arity: number, compute: RealOperation['compute']): RealOperation {
+  return { arity, compute, mayVary: () => false };
+}
+
+function ofDoubles(arity: number, compute: (...values: number[]) => number): RealOperation {
+  return { arity, compute: (format, operands) => format.apply(compute, operands) };
+}
+
+/** Libraries differ in the last bit, and compilers replace some of these by multiplications. */
+function approximate(arity: number, compute: (...values: number[]) => number): RealOperation {
+  return {
+    ...ofDoubles(arity, compute),
+    mayVary: (format, _, result) => format.bits < 32 || format.isNaN(result),
+  };
+}
+
+function roundToEven(value: number): number {
+  const rounded = Math.round(value);
+  const even = Math.abs(value % 1) === 0.5 && rounded % 2 !== 0 ? rounded - 1 : rounded;
+  return even === 0 ? Math.trunc(value / 2) : even;
+}
+
+function roundAway(value: number): number {
+  return value < 0 ? -Math.round(-value) : Math.round(value);
+}
+
+function extreme(sign: number, ignoresNaN: boolean): RealOperation {
+  return {
+    arity: 2,
+    compute(format, [a, b]) {
+      const order = format.compare(a, b);
+      if (order === undefined) return format.isNaN(a) === ignoresNaN ? b : a;
+      if (order === 0) return sign > 0 ? a & b : a | b;
+      return order === sign ? a : b;
+    },
+    mayVary(format, [a, b], result) {
+      const signals = (bits: bigint): boolean => format.isNaN(bits) && !(bits & format.quietBit);
+      const zeros = ignoresNaN && a !== b && format.compare(a, b) === 0;
+      return zeros || signals(a) || signals(b) || format.isNaN(result);
+    },
+  };
+}
+
+const remainder = ofDoubles(2, (a, b) => a % b);
+const fused: RealOperation = {
+  arity: 3,
+  compute: (format, [a, b, c]) => format.fusedMultiplyAdd(a, b, c),
+};
+
+export const REAL_INSTRUCTIONS: Readonly<Record<string, RealOperation>> = {
+  fneg: onSign(1, (format, [a]) => a ^ format.signBit),
+  fadd: { arity: 2, compute: (format, [a, b]) => format.add(a, b) },
+  fsub: { arity: 2, compute: (format, [a, b]) => format.subtract(a, b) },
+  fmul: { arity: 2, compute: (format, [a, b]) => format.multiply(a, b) },
+  fdiv: { arity: 2, compute: (format, [a, b]) => format.divide(a, b) },
+  frem: remainder,
+};
+
+/** The functions that are both an intrinsic and in the C library, under the same name. */
+const SHARED_NAMES: Readonly<Record<string, RealOperation>> = {
+  fabs: onSign(1, (format, [a]) => format.magnitude(a)),
+  copysign: onSign(2, (format, [a, b]) => format.magnitude(a) | (b & format.signBit)),
+  sqrt: ofDoubles(1, Math.sqrt),
+  floor: ofDoubles(1, Math.floor),
+  ceil: ofDoubles(1, Math.ceil),
+  trunc: ofDoubles(1, Math.trunc),
+  round: ofDoubles(1, roundAway),
+  roundeven: ofDoubles(1, roundToEven),
+  rint: ofDoubles(1, roundToEven),
+  nearbyint: ofDoubles(1, roundToEven),
+  fma: fused,
+  sin: approximate(1, Math.sin),
+  cos: approximate(1, Math.cos),
+  tan: approximate(1, Math.tan),
+  exp: approximate(1, Math.exp),
+  exp2: approximate(1, (value) => 2 ** value),
+  log: approximate(1, Math.log),
+  log2: approximate(1, Math.log2),
+  log10: approximate(1, Math.log10),
+  pow: approximate(2, Math.pow),
+};
+
+export const REAL_INTRINSICS: Readonly<Record<string, RealOperation>> = {
+  ...SHARED_NAMES,
+  minnum: extreme(-1, true),
+  maxnum: extreme(1, true),
+  minimum: extreme(-1, false),
+  maximum: extreme(1, false),
+  fmuladd: {
+    ...fused,
+    mayVary: (format, [a, b, c], result) =>
+      format.isNaN(result) || result !== format.add(format.multiply(a, b), c),
+  },
+};
+
+/** By the name for `double`. */
+export const REAL_LIBRARY: Readonly<Record<string, RealOperation>> = {
+  ...SHARED_NAMES,
+  fmin: REAL_INTRINSICS.minnum,
+  fmax: REAL_INTRINSICS.maxnum,
+  fmod: remainder,
+};
+
+/** The orders for which each `fcmp` predicate holds, apart from its `o` or `u`. */
+const ORDERS: Readonly<Record<string, readonly number[]>> = {
+  eq: [0],
+  ne: [-1, 1],
+  lt: [-1],
+  le: [-1, 0],
+  gt: [1],
+  ge: [0, 1],
+  rd: [-1, 0, 1],
+  no: [],
+};
+
+export function realRelation(
+  predicate: string,
+  format: FloatFormat,
+  a: bigint,
+  b: bigint,
+): boolean {
+  if (predicate === 'true' || predicate === 'false') return predicate === 'true';
+  const order = format.compare(a, b);
+  return order === undefined ? predicate[0] === 'u' : ORDERS[predicate.slice(1)].includes(order);
+}
+
+/** The bit of `llvm.is.fpclass`'s mask that a value falls under. */
+export function classBit(format: FloatFormat, bits: bigint): bigint {
+  if (format.isNaN(bits)) return bits & format.quietBit ? 2n : 1n;
+  const size = format.magnitude(bits);
+  const rank =
+    size === 0n ? 0n : size < format.quietBit << 1n ? 1n : size < format.infinity ? 2n : 3n;
+  return 1n << (bits >= format.signBit ? 5n - rank : 6n + rank);
+}

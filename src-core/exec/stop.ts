@@ -1,0 +1,21 @@
+/** Ends an execution early. It is thrown often, so it is no `Error`, which would capture a stack. */
+import type { Ending } from './report.ts';
+
+export class Stop {
+  constructor(
+    readonly ending: Ending,
+    readonly cause: string,
+  ) {}
+}
+
+export function undefinedBehaviour(cause: string): never {
+  throw new Stop('undefined', cause);
+}
+
+export function crash(cause: string): never {
+  throw new Stop('crashed', cause);
+}
+
+export function cannotExecute(what: string): never {
+  throw new Stop('unknown', `${what} cannot be executed`);
+}

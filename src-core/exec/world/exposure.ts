@@ -1,0 +1,134 @@
+/** Which memory a callee can see and change. It is never more than an alias analysis assumes. */
+import { OUTSIDE } from '../address-space.ts';
+import type { Contract } from '../callees.ts';
+import type { Dice } from '../seeded.ts';
+import { pointerIn, type Cell, type MemoryObject } from '../values.ts';
+import type { AliasLog } from './aliasing.ts';
+import type { Author, LazyCell, LazyMemory } from './lazy-memory.ts';
+import type { Call } from './world.ts';
+
+export interface Extent {
+  readonly object: MemoryObject;
+  readonly address: number;
+  readonly size: number;
+}
+
+export interface LazySpan extends Omit<Extent, 'size'> {
+  readonly cells: readonly LazyCell[];
+}
+
+/** How many of the latest accesses a callee considers overwriting. */
+const RECENT_ACCESSES = 12;
+
+export class Exposure {
+  /** What has been written since a callee could last see it. */
+  private readonly unseen = new Map<MemoryObject, Extent[]>();
+  private readonly escaped = new Set<MemoryObject>();
+  private readonly recent: Extent[] = [];
+
+  constructor(
+    private readonly memory: LazyMemory,
+    private readonly aliases: AliasLog,
+    private readonly pointerBytes: number,
+  ) {}
+
+  note(extent: Extent, writes: boolean): void {
+    if (extent.size <= 16 && this.recent.push(extent) > RECENT_ACCESSES) this.recent.shift();
+    if (!writes) return;
+    const extents = this.unseen.get(extent.object);
+    if (extents) extents.push(extent);
+    else this.unseen.set(extent.object, [extent]);
+  }
+
+  forget(object: MemoryObject): void {
+    this.unseen.delete(object);
+    this.escaped.delete(object);
+  }
+
+  /** What the callee finds that it has not seen before. Objects whose address it finds escape. */
+  reveal(call: Call, contract: Contract): LazySpan[] {
+    const visible = new Set<MemoryObject>();
+    this.objectsPassed(call).forEach((object, index) => {
+      const parameter = contract.parameters[index];
+      if (object && parameter.captures && parameter.writes) this.escaped.add(object);
+      if (object && parameter.reads) visible.add(object);
+    });
+    const { reads } = contract.elsewhere;
+    if (reads)
+      for (const object of this.unseen.keys()) if (this.isPublic(object)) visible.add(object);
+    const spans: LazySpan[] = [];
+    for (const object of visible) {
+      if (!this.isReachable(object, call)) continue;
+      for (const span of this.takeUnseen(object)) {
+        spans.push(span);
+        if (reads) for (const found of this.objectsIn(span)) visible.add(found);
+        if (reads && this.isPublic(object))
+          for (const found of this.objectsIn(span)) this.escaped.add(found);
+      }
+    }
+    return spans;
+  }
+
+  /** `eagerness` is the chance, in percent, that it rewrites a location it was not pointed to. */
+  overwrite(call: Call, contract: Contract, author: Author, dice: Dice, eagerness: number): void {
+    const passed = this.objectsPassed(call).filter((_, index) => contract.parameters[index].writes);
+    const indirect = (object: MemoryObject): boolean =>
+      contract.elsewhere.writes && this.isPublic(object);
+    const mayWrite = (object: MemoryObject): boolean =>
+      !object.constant &&
+      this.isReachable(object, call) &&
+      (passed.includes(object) || indirect(object));
+    for (const object of [...passed, ...this.escaped]) {
+      if (object?.kind === 'stack' && mayWrite(object)) this.memory.fillers.set(object, author);
+    }
+    for (const { object, address, size } of this.recent) {
+      if (!mayWrite(object) || !dice.percent(passed.includes(object) ? 70 : eagerness)) continue;
+      this.aliases.note(object, address, size, true);
+      this.memory.reopen(author, object, address, size);
+    }
+  }
+
+  private isPublic(object: MemoryObject): boolean {
+    return object === OUTSIDE || object.kind === 'global' || this.escaped.has(object);
+  }
+
+  private isReachable(object: MemoryObject, call: Call): boolean {
+    return object.kind !== 'stack' || (object.live && !call.isTail);
+  }
+
+  private objectsPassed(call: Call): (MemoryObject | undefined)[] {
+    return call.arguments.map((cells) => pointerIn(cells, 0, this.pointerBytes)?.object);
+  }
+
+  private objectsIn({ cells }: LazySpan): MemoryObject[] {
+    return cells.flatMap((cell, index) =>
+      typeof cell === 'object' && 'pointer' in cell
+        ? (pointerIn(cells as readonly Cell[], index, this.pointerBytes)?.object ?? [])
+        : [],
+    );
+  }
+
+  private takeUnseen(object: MemoryObject): LazySpan[] {
+    const extents = mergeExtents(this.unseen.get(object) ?? []);
+    this.unseen.delete(object);
+    return extents.map(({ address, size }) => ({
+      object,
+      address,
+      cells: this.memory.peek(object, address, size),
+    }));
+  }
+}
+
+/** Joins the extents that touch, and puts them in order. */
+export function mergeExtents(extents: readonly Extent[]): Extent[] {
+  const merged: Extent[] = [];
+  for (const extent of extents.toSorted((a, b) => a.address - b.address)) {
+    const last = merged.at(-1);
+    if (!last || extent.address > last.address + last.size) merged.push(extent);
+    else {
+      const size = Math.max(last.size, extent.address + extent.size - last.address);
+      merged[merged.length - 1] = { ...last, size };
+    }
+  }
+  return merged;
+}

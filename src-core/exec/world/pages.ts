@@ -1,0 +1,60 @@
+/** Sparse memory: a value for each byte address that has been given one. */
+
+const PAGE_BYTES = 64;
+
+export class Pages<Content> {
+  private readonly pages = new Map<number, (Content | undefined)[]>();
+  private lastNumber = -1;
+  private lastPage: (Content | undefined)[] | undefined;
+
+  get(address: number): Content | undefined {
+    return this.page(address)?.[address % PAGE_BYTES];
+  }
+
+  set(address: number, content: Content | undefined): void {
+    let page = this.page(address);
+    if (!page) {
+      this.lastPage = page = new Array<Content | undefined>(PAGE_BYTES).fill(undefined);
+      this.pages.set(this.lastNumber, page);
+    }
+    page[address % PAGE_BYTES] = content;
+  }
+
+  /** Forgets the bytes from `start` up to `end`. */
+  clear(start: number, end: number): void {
+    for (let base = start - (start % PAGE_BYTES); base < end; base += PAGE_BYTES) {
+      this.page(base)?.fill(undefined, Math.max(0, start - base), end - base);
+    }
+  }
+
+  /** The addresses that have a value, in order. */
+  addresses(): number[] {
+    const addresses: number[] = [];
+    for (const number of [...this.pages.keys()].sort((a, b) => a - b)) {
+      this.pages.get(number)?.forEach((content, index) => {
+        if (content !== undefined) addresses.push(number * PAGE_BYTES + index);
+      });
+    }
+    return addresses;
+  }
+
+  private page(address: number): (Content | undefined)[] | undefined {
+    const number = Math.floor(address / PAGE_BYTES);
+    if (number !== this.lastNumber) {
+      this.lastNumber = number;
+      this.lastPage = this.pages.get(number);
+    }
+    return this.lastPage;
+  }
+}
+
+/** Groups ascending addresses into runs without gaps, each as its start and its length. */
+export function runsOf(addresses: readonly number[]): [number, number][] {
+  const runs: [number, number][] = [];
+  for (const address of addresses) {
+    const last = runs.at(-1);
+    if (last && last[0] + last[1] === address) last[1]++;
+    else runs.push([address, 1]);
+  }
+  return runs;
+}

@@ -1,0 +1,54 @@
+/**
+ * Learns where a state keeps each stack object of step 0. The first address of an object that the
+ * state shows to the outside fixes its place, and all later ones must agree.
+ */
+import type { Program } from '../program.ts';
+import { bitsOfCells, byteOf, cellsOfBits, pointerIn, UNDEFINED_BYTE } from '../values.ts';
+import type { Cell, MemoryObject, Pointer } from '../values.ts';
+import type { Span } from './behaviour.ts';
+
+export class Relocation {
+  private readonly places = new Map<MemoryObject, number>();
+
+  constructor(private readonly program: Program) {}
+
+  /** Undefined for a stack object whose place has not been seen. */
+  addressOf({ object, address }: Span): number | undefined {
+    if (object.kind !== 'stack') return address;
+    const place = this.places.get(object);
+    return place === undefined ? undefined : place + address - object.address;
+  }
+
+  /** The index of the first byte that is not what step 0 allows, or -1. */
+  mismatch(expected: readonly Cell[], actual: readonly Cell[]): number {
+    const size = this.program.codec.pointerBytes;
+    for (let index = 0; index < expected.length; index++) {
+      const cell = expected[index];
+      if (typeof cell === 'object' && cell.pointer.onStack) {
+        const pointer = pointerIn(expected, index, size);
+        if (pointer && !this.agrees(pointer, bitsOfCells(actual, index, size))) return index;
+      } else if (cell !== UNDEFINED_BYTE && byteOf(cell) !== byteOf(actual[index] ?? 0)) {
+        return index;
+      }
+    }
+    return -1;
+  }
+
+  /** The same bytes as this state would hold them. */
+  translate(cells: readonly Cell[]): number[] {
+    return cells.map((cell) => {
+      if (typeof cell === 'number' || !cell.pointer.onStack) return byteOf(cell);
+      const place = this.places.get(cell.pointer.object) ?? 0;
+      return cellsOfBits(BigInt(place + cell.pointer.offset), cell.index + 1)[cell.index];
+    });
+  }
+
+  private agrees({ object, offset }: Pointer, actual: bigint): boolean {
+    // Far outside its object, an address may have wrapped around.
+    if (offset < -object.size || offset > 2 * object.size) return true;
+    const place = Number(actual) - offset;
+    if (!this.places.has(object) && this.program.space.inStack(place))
+      this.places.set(object, place);
+    return this.places.get(object) === place;
+  }
+}
