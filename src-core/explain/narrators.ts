@@ -4,6 +4,7 @@ import { selectionNarrator } from '../passes/isel/reasons.ts';
 import { loadStoreNarrator } from '../targets/aarch64/ldst/reasons.ts';
 import { aarch64Narrator } from '../targets/aarch64/passes/reasons.ts';
 import { thumbNarrator } from '../targets/arm/passes/reasons.ts';
+import { allocationNarrator } from '../passes/regalloc/narrators.ts';
 import type { Explanation, Narrator, Words } from './narrator.ts';
 
 type Narration = (reason: never, words: Words) => Explanation | string;
@@ -17,6 +18,7 @@ export const NARRATORS: readonly Readonly<Record<string, Narration>>[] = [
   timelineNarrator,
   thumbNarrator,
   selectionNarrator,
+  allocationNarrator,
   frameNarrator,
   aarch64Narrator,
   loadStoreNarrator,

@@ -5,6 +5,12 @@ import { expandCopies } from './frame/expand-copies.ts';
 import { prologepilog } from './frame/prologepilog.ts';
 import { isel } from './isel/isel.ts';
 import type { Pass } from './pass.ts';
+import { registerCoalescer } from './regalloc/coalescer/index.ts';
+import { greedy } from './regalloc/greedy/index.ts';
+import { phiElimination } from './regalloc/phi-elimination/index.ts';
+import { virtRegRewriter } from './regalloc/rewriter/index.ts';
+import { stackSlotColoring } from './regalloc/slot-coloring/index.ts';
+import { twoAddress } from './regalloc/two-address/index.ts';
 
 export interface PassRow {
   readonly pass: Pass;
@@ -26,6 +32,12 @@ export const PIPELINE: readonly PipelineRow[] = [
   { slot: 'before-allocation', unless: 'no-vregs' },
 
   // Register allocation
+  { pass: phiElimination, unless: 'no-vregs' },
+  { pass: twoAddress, unless: 'no-vregs' },
+  { pass: registerCoalescer, unless: 'no-vregs' },
+  { pass: greedy, unless: 'no-vregs' },
+  { pass: virtRegRewriter, unless: 'no-vregs' },
+  { pass: stackSlotColoring, unless: 'framed' },
 
   // After allocation
   { slot: 'after-allocation', unless: 'framed' },

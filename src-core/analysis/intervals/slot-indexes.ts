@@ -143,7 +143,8 @@ export class SlotIndexes {
     }
   }
 
-  private spread(): void {
+  /** Numbers everything afresh, at the usual distance. */
+  spread(): void {
     let index = 0;
     for (let block = this.fn.firstBlock; block; block = block.next) {
       this.order[startOf(block)] = index;

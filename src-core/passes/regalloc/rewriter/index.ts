@@ -44,8 +44,8 @@ function rewrite(context: PassContext, liveness: Liveness, reg: VirtReg): void {
   const assigned = physReg(register);
   const reason = { rule: 'register-rewritten' as const, register, identities: 0 };
   record.step<RewriterReason, void>({ kind: 'rewrite', subjects: [reg], reason }, (edit) => {
-    if (fn.has('intervals')) {
-      edit.setProperties([], ['intervals']);
+    if (fn.has('intervals') || fn.has('ssa')) {
+      edit.setProperties([], ['intervals', 'ssa']);
       edit.clear(FIXED_INTERVALS);
     }
     const spans = liveness.spansOf(reg);
@@ -82,5 +82,5 @@ function finish(edit: Editor): void {
     liveIns?.map(({ register }) => ({ register })),
   );
   for (const table of [SLOT_INDEXES, BLOCK_SLOTS, FIXED_INTERVALS]) edit.clear(table);
-  edit.setProperties(['no-vregs', 'tracks-liveness'], ['intervals']);
+  edit.setProperties(['no-vregs', 'tracks-liveness'], ['intervals', 'ssa']);
 }

@@ -28,7 +28,11 @@ export function isRematerializable(instr: Instr, target: Target): boolean {
 }
 
 /** Whether a copy of `definition` at a position would destroy flags that are still needed. */
-export function clobbersLiveFlags(context: PassContext, definition: Instr, at: Position): boolean {
+export function clobbersLiveFlags(
+  context: PassContext,
+  definition: InstrContent,
+  at: Position,
+): boolean {
   const flags = context.target.flagsRegister;
   const writes = definition.operands.some((operand) => operand.isDef && operand.reg === flags);
   return writes && areFlagsLive(context, at);
