@@ -1,4 +1,5 @@
 /** Every pass's words for its reasons. A pass keeps them in a `reasons.ts` of its own. */
+import { allocatorLogNarrator } from '../import/allocator-log/reasons.ts';
 import { frameNarrator } from '../passes/frame/reasons.ts';
 import { selectionNarrator } from '../passes/isel/reasons.ts';
 import { loadStoreNarrator } from '../targets/aarch64/ldst/reasons.ts';
@@ -16,6 +17,7 @@ const timelineNarrator: Narrator<{ rule: 'input' } | { rule: 'skipped-on-request
 
 export const NARRATORS: readonly Readonly<Record<string, Narration>>[] = [
   timelineNarrator,
+  allocatorLogNarrator,
   thumbNarrator,
   selectionNarrator,
   allocationNarrator,
