@@ -11,7 +11,10 @@ import { FPCR, NZCV, WZR, XZR } from './names.ts';
 import { opcodeTable } from './opcodes.ts';
 import { branchRelaxation } from './passes/branch-relaxation.ts';
 import { cfiFixup } from './passes/cfi-fixup.ts';
+import { compareElimination } from './passes/compare-elimination.ts';
 import { expandPseudo } from './passes/expand-pseudo.ts';
+import { peephole } from './passes/peephole.ts';
+import { redundantCopyElimination } from './passes/redundant-copies.ts';
 import { AARCH64_REGISTERS } from './registers.ts';
 import { createLegality, createSelector } from './select/selector.ts';
 
@@ -34,7 +37,13 @@ function create(request: SubtargetRequest): Target {
     planFrame: (context, needs) => new Frame(context, needs),
     assembly: ASSEMBLY,
     passes: {
-      'after-frame': [expandPseudo, loadStoreOptimizer(features)],
+      'before-allocation': [peephole],
+      'after-frame': [
+        compareElimination,
+        redundantCopyElimination,
+        expandPseudo,
+        loadStoreOptimizer(features),
+      ],
       'before-emission': [branchRelaxation, cfiFixup],
     },
     reservedRegisters: (fn, module) => reservedRegisters(fn, module, features.reserved),

@@ -8,7 +8,7 @@ import type { Obstacle } from './reasons.ts';
 import type { Scope } from './scope.ts';
 
 export function isCfi({ opcode }: Instr): boolean {
-  return opcode === GENERIC.CFI_INSTRUCTION;
+  return opcode === GENERIC.CFI_INSTRUCTION || opcode.name.startsWith('SEH_');
 }
 
 export function memoryObstacle(

@@ -1,5 +1,6 @@
 /** Folds an addition to the base register into an access, as pre- or post-indexing. */
 import { functionAttribute } from '../../../ir/attributes.ts';
+import { GENERIC } from '../../../mir/opcodes.ts';
 import { after, before } from '../../../model/block.ts';
 import type { Instr } from '../../../model/instr.ts';
 import { Trait } from '../../../model/opcode.ts';
@@ -22,7 +23,6 @@ import {
   type Access,
 } from './access.ts';
 import { substituteDebugValues } from './debug-values.ts';
-import { isCfi } from './motion.ts';
 import type { Obstacle } from './reasons.ts';
 import { refuse, rewrite, type Scope } from './scope.ts';
 
@@ -35,7 +35,9 @@ function amountAdded({ opcode: { name }, operands }: Instr, reg: PhysReg): numbe
 }
 
 function definesFrameAddress(instr: Instr): boolean {
-  return isCfi(instr) && /^(def|adjust)_cfa/.test(instr.operands[0].text);
+  return (
+    instr.opcode === GENERIC.CFI_INSTRUCTION && /^(def|adjust)_cfa/.test(instr.operands[0].text)
+  );
 }
 
 /** The directive that describes a change of the stack pointer. */

@@ -143,7 +143,35 @@ function defineBarriers(define: Define): void {
   });
 }
 
+const UNWIND_CODES = [
+  'StackAlloc',
+  'SaveReg',
+  'SaveReg_X',
+  'SaveRegP',
+  'SaveRegP_X',
+  'SaveFReg',
+  'SaveFReg_X',
+  'SaveFRegP',
+  'SaveFRegP_X',
+  'SaveFPLR',
+  'SaveFPLR_X',
+  'SetFP',
+  'AddFP',
+  'Nop',
+  'PrologEnd',
+  'EpilogStart',
+  'EpilogEnd',
+];
+
 export function defineSystem(define: Define): void {
+  for (const code of UNWIND_CODES) {
+    const traits = Trait.Meta | Trait.Variadic | SideEffects;
+    define(`SEH_${code}`, {
+      meaning: 'describe the frame to the Windows unwinder',
+      traits,
+      size: 0,
+    });
+  }
   ATOMIC_SIZES.forEach((letter, log) => defineAtomics(define, letter, 1 << log));
   defineBarriers(define);
   define('HINT', {
