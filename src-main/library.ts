@@ -7,6 +7,8 @@ export { compile, type CompileRequest } from './services/compile/index.ts';
 export type { CompileReport } from './services/compile/report.ts';
 export { demangle } from './services/demangle.ts';
 export { findFunction } from './services/find-function.ts';
+export { importDumps, type ImportRequest } from './services/import/index.ts';
+export type { ImportReport } from './services/import/stream.ts';
 export { CancelledError, type JobControls, type Progress } from './services/job.ts';
 export { listRefusals, listSteps, type LogEntry } from './services/log.ts';
 export { stateText } from './services/state.ts';

@@ -1,5 +1,6 @@
 /** Every pass's words for its reasons. A pass keeps them in a `reasons.ts` of its own. */
 import { allocatorLogNarrator } from '../import/allocator-log/reasons.ts';
+import { importNarrator } from '../import/reasons.ts';
 import { frameNarrator } from '../passes/frame/reasons.ts';
 import { selectionNarrator } from '../passes/isel/reasons.ts';
 import { loadStoreNarrator } from '../targets/aarch64/ldst/reasons.ts';
@@ -18,6 +19,7 @@ const timelineNarrator: Narrator<{ rule: 'input' } | { rule: 'skipped-on-request
 export const NARRATORS: readonly Readonly<Record<string, Narration>>[] = [
   timelineNarrator,
   allocatorLogNarrator,
+  importNarrator,
   thumbNarrator,
   selectionNarrator,
   allocationNarrator,

@@ -11,5 +11,6 @@ export const COMMANDS: Readonly<Record<string, () => Promise<CommandModule>>> = 
   log: () => import('./log.ts'),
   show: () => import('./show.ts'),
   check: () => import('./check.ts'),
+  import: () => import('./import.ts'),
   open: () => import('./open.ts'),
 };

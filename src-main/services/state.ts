@@ -1,6 +1,8 @@
 /** Prints a state of a session's function as a file that LLVM reads. */
 import { printState } from '../../src-core/compile/print.ts';
 import { readUnit, type Unit } from '../../src-core/compile/unit.ts';
+import { printDump } from '../../src-core/import/print.ts';
+import { isImported } from '../../src-core/import/tables.ts';
 import { printFunctionDocument } from '../../src-core/mir/printer/index.ts';
 import type { Func } from '../../src-core/model/func.ts';
 import { InputError } from '../../src-core/support/errors.ts';
@@ -21,8 +23,9 @@ export function unitOf(session: Session, module: number): Unit | undefined {
   return known.get(module);
 }
 
-/** `fn` is a state of the entry's timeline. The text is .mir if it is machine code, and else .ll. */
+/** `fn` is a state of the entry's timeline. The text is .ll, .mir, or the dump that it was imported from. */
 export function stateText(session: Session, entry: FunctionEntry, fn: Func): string {
+  if (isImported(fn)) return printDump(fn, targetOf(entry));
   const unit = unitOf(session, entry.module);
   if (unit) return printState(unit, fn, session.info.options);
   if (fn.has('machine')) return printFunctionDocument(fn, targetOf(entry));

@@ -4,6 +4,7 @@ import type { JobContext } from '../services/job.ts';
 export const JOBS = {
   compile: async () => (await import('../services/compile/index.ts')).compile,
   'compile-share': async () => (await import('../services/compile/parallel.ts')).compileShare,
+  import: async () => (await import('../services/import/index.ts')).importDumps,
   check: async () => (await import('../services/check.ts')).checkSession,
 } satisfies Record<string, () => Promise<(request: never, context: JobContext) => unknown>>;
 

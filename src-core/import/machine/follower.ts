@@ -120,7 +120,7 @@ export class MachineFollower {
   }
 
   private readLine(line: string, bundled: boolean): Required<InstrContent> {
-    const standIn = { opcode: UNREADABLE, operands: [], detail: { bundled } };
+    const standIn = { opcode: UNREADABLE, operands: [], detail: { bundled }, location: undefined };
     return this.orElse(() => readInstruction(line, this.scope, bundled), standIn);
   }
 

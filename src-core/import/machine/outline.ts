@@ -87,12 +87,23 @@ function withoutFlags({ keys }: MachineOutline, line: number): string {
 export const SAME_SLOT: Likeness<MachineOutline> = ({ slots, keys }, line) =>
   slots[line] === undefined ? undefined : `${slots[line]} ${opcodeOf(keys[line])}`;
 
+function resultOf({ keys }: MachineOutline, line: number): string | undefined {
+  return /^[a-z -]*([%$]\w+)[^=]* = /.exec(keys[line])?.[1];
+}
+
+/** An instruction that is given another encoding keeps its registers, apart from the flags. */
+function registersOf({ keys }: MachineOutline, line: number): string | undefined {
+  const names = keys[line]
+    .replace(/,? implicit.*| :: .*|\$(noreg|cpsr|[wx]zr)/g, '')
+    .match(REGISTERS_AND_BLOCKS);
+  return names ? [...new Set(names)].sort().join() : undefined;
+}
+
 export const MACHINE_LIKENESSES: readonly Likeness<MachineOutline>[] = [
   withoutFlags,
+  (outline, line): string | undefined => resultOf(outline, line)?.match(/^%.*/)?.[0],
   (outline, line): string => withoutFlags(outline, line).replace(REGISTERS_AND_BLOCKS, ''),
-  ({ keys }, line): string | undefined => /^[a-z -]*(%\d+)[^=]* = /.exec(keys[line])?.[1],
-  ({ keys }, line): string | undefined => {
-    const opcode = opcodeOf(keys[line]);
-    return opcode === 'COPY' ? undefined : opcode;
-  },
+  registersOf,
+  ({ keys }, line): string | undefined => opcodeOf(keys[line])?.match(/^(?!COPY$).*/)?.[0],
+  resultOf,
 ];

@@ -83,7 +83,7 @@ export class Locals {
   /** Once the whole body is read: what each register is, by its id. */
   registers(): VirtRegInfo[] {
     for (const { defined, key, offset, type } of this.byKey.values()) {
-      if (defined) continue;
+      if (defined || (this.reader.scope.isExcerpt && type !== LABEL)) continue;
       const what = type === LABEL ? 'block' : 'value';
       throw this.reader.error(`the ${what} ${spell(key)} is not defined`, offset);
     }
@@ -101,7 +101,7 @@ export class Locals {
     if (this.byKey.get(key)?.defined)
       throw this.reader.error(`${spell(key)} is defined twice`, offset);
     if (typeof key === 'number') {
-      if (key < this.nextNumber || key >= 2 ** 32) {
+      if ((key < this.nextNumber && !this.reader.scope.isExcerpt) || key >= 2 ** 32) {
         throw this.reader.error(`expected the number %${this.nextNumber} or a higher one`, offset);
       }
       this.nextNumber = key + 1;

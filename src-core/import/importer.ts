@@ -1,0 +1,113 @@
+/** Reads a log of LLVM's passes, piece by piece, into a timeline for each function. */
+import type { SourceText } from '../support/errors.ts';
+import type { FunctionHistory, PassName } from './history.ts';
+import { outlineIrDump } from './ir/outline.ts';
+import { contentsOf, type Body } from './log/bodies.ts';
+import { findCrash, type Crash } from './log/crash.ts';
+import type { DumpHeader } from './log/header.ts';
+import { detached, SectionSplitter, type Section } from './log/sections.ts';
+import { LoggedModule } from './module.ts';
+
+export interface ImportOptions {
+  /** What to call a module that the log does not name. */
+  readonly name: string;
+  /** The IR that LLVM was run on, for a log that does not have it. */
+  readonly module?: SourceText;
+  readonly triple?: string;
+  /** Gets what is no dump, such as the output of `-debug-only`. */
+  readonly onOtherOutput?: (text: string) => void;
+}
+
+export interface LoggedCrash extends Crash {
+  readonly history: FunctionHistory | undefined;
+}
+
+const UNDUMPED: PassName = {
+  pass: 'unknown',
+  title: 'A pass that the log leaves out',
+  spansFunctions: true,
+};
+const ALLOCATOR = /Register Allocator$|^RAGreedy/;
+
+export class LogImporter {
+  readonly modules: LoggedModule[] = [];
+  crash: LoggedCrash | undefined;
+  headerCount = 0;
+  private readonly splitter = new SectionSplitter((section) => this.take(section));
+  private module: LoggedModule;
+  private isNamed = false;
+  /** The function that the last pass ran on. Dumps of loops do not always say. */
+  private current: FunctionHistory | undefined;
+
+  constructor(private readonly options: ImportOptions) {
+    this.module = new LoggedModule(options.module?.path ?? options.name, options.triple);
+    if (options.module) this.module.give(options.module);
+    this.modules.push(this.module);
+  }
+
+  push(chunk: string): void {
+    this.splitter.push(chunk);
+  }
+
+  finish(): void {
+    this.splitter.finish();
+  }
+
+  private take({ header, text }: Section): void {
+    const hasDump = header !== undefined && header.moment !== 'note';
+    const { module, bodies, rest } = hasDump ? contentsOf(text) : { bodies: [], rest: text };
+    if (module !== undefined) this.enterModule(module);
+    if (header) {
+      this.headerCount++;
+      if (header.function !== undefined) this.current = this.module.functions.get(header.function);
+      for (const body of bodies) this.add(body, header);
+      if (this.current && ALLOCATOR.test(header.title)) this.current.allocator = header.pass;
+    }
+    const crash = this.crash ? undefined : findCrash(rest);
+    if (crash)
+      this.crash = {
+        ...crash,
+        history: this.module.functions.get(crash.function ?? '') ?? this.current,
+      };
+    this.options.onOtherOutput?.(rest);
+  }
+
+  /** What comes ahead of the first module that is dumped is taken to be part of it. */
+  private enterModule(text: string): void {
+    const name = detached(/; ModuleID = '(.*)'/.exec(text)?.[1] ?? this.options.name);
+    if (!this.isNamed) this.module.name = name;
+    this.isNamed = true;
+    const known = this.modules.find((each) => each.name === name);
+    this.module = known ?? new LoggedModule(name, this.options.triple);
+    if (!known) this.modules.push(this.module);
+    this.module.offer(text);
+  }
+
+  private add(body: Body, header: DumpHeader): void {
+    const history = this.historyFor(body, header);
+    if (!history) return;
+    this.current = history;
+    const isBefore = header.moment === 'before';
+    const pass = isBefore ? (history.running ?? UNDUMPED) : header;
+    history.running = isBefore ? header : undefined;
+    if (body.kind === 'loop') history.addLoop(body.text, pass);
+    else if (body.kind === 'ir-diff') history.addIrBlocks(body.after, pass);
+    else if (!body.isWhole) history.keepText(body.text, pass, 'it is cut short');
+    else if (body.kind === 'ir') history.addIr(body.text, pass);
+    else history.addMachine(body.text, pass);
+  }
+
+  private historyFor(body: Body, header: DumpHeader): FunctionHistory | undefined {
+    if ('name' in body) return this.moduleWith(body.name).history(body.name);
+    if (header.function !== undefined) return this.module.history(header.function);
+    return body.kind === 'loop'
+      ? this.current
+      : this.module.findByLines(outlineIrDump(body.before).lines);
+  }
+
+  /** Compilers that work on several modules at once mix their dumps. */
+  private moduleWith(name: string): LoggedModule {
+    if (this.module.defines(name)) return this.module;
+    return this.modules.findLast((each) => each.defines(name)) ?? this.module;
+  }
+}

@@ -1,0 +1,139 @@
+/** Keeps a function equal to the latest dump of its IR, by edits. */
+import { definedFunctions, type Module } from '../../ir/module.ts';
+import { parseExcerpt, readFunction } from '../../ir/parser/index.ts';
+import { printInstruction } from '../../ir/printer/instruction.ts';
+import { irNaming } from '../../ir/printer/naming.ts';
+import type { Block } from '../../model/block.ts';
+import type { Attribute, InstrDetail } from '../../model/detail.ts';
+import { PARAMETERS, PROPERTIES, REGISTERS, type Func } from '../../model/func.ts';
+import type { Instr, InstrContent } from '../../model/instr.ts';
+import { blockOperand, type Operand } from '../../model/operand.ts';
+import type { VirtReg } from '../../model/register.ts';
+import { InputError } from '../../support/errors.ts';
+import type { Editor } from '../../timeline/editor.ts';
+import { matchOutlines, type Matching } from '../matching.ts';
+import * as reshape from '../reshape.ts';
+import { DUMP_BLOCK_NOTES, DUMP_PREAMBLE } from '../tables.ts';
+import { IR_LIKENESSES, outlineIrDump, type IrOutline } from './outline.ts';
+
+export interface IrDump {
+  readonly outline: IrOutline;
+  /** The dump as a function of its own, with ids that mean nothing outside it. */
+  readonly fn: Func;
+}
+
+/** Throws an `InputError`. */
+export function readIrDump(text: string, types: Module['namedTypes']): IrDump {
+  const excerpt = parseExcerpt({ path: 'the dump', text }, types);
+  const fn = readFunction(excerpt, definedFunctions(excerpt).at(0)?.name ?? '');
+  const outline = outlineIrDump(text);
+  if (outline.lines.length !== fn.instrCount || outline.blocks.length !== fn.allBlocks.length) {
+    throw new InputError('it is not laid out as LLVM prints IR');
+  }
+  return { outline, fn };
+}
+
+export class IrFollower {
+  outline = outlineIrDump('');
+  private blocks: readonly Block[] = [];
+  private instrs: readonly Instr[] = [];
+
+  follow(edit: Editor, { outline, fn: dumped }: IrDump): reshape.Tally {
+    const tally = { added: 0, removed: 0, changed: 0, moved: 0 };
+    const matching = matchOutlines(this.outline, outline, IR_LIKENESSES);
+    const details = dumped.allBlocks.map(({ detail }) => detail);
+    const blocks = reshape.placeBlocks(edit, this.blocks, matching.blocks, details);
+    const registers = this.followRegisters(edit, dumped, matching);
+    const translate = (operand: Operand): Operand => {
+      if (operand.kind === 'block') return blockOperand(blocks[operand.block].id);
+      return operand.isVirtual ? operand.withReg(registers[operand.value]) : operand;
+    };
+    const contents = dumped.allInstrs.map((instr): InstrContent => ({
+      opcode: instr.opcode,
+      operands: instr.operands.map(translate),
+      detail: withoutReferences(instr),
+    }));
+    const change = { old: this.instrs, matches: matching.lines, outline, blocks, contents };
+    const instrs = reshape.placeInstrs(edit, change, tally);
+    reshape.removeOtherBlocks(edit, this.blocks, blocks, [DUMP_BLOCK_NOTES]);
+    releaseNames(edit, new Set(registers));
+    this.keepText(edit, outline, blocks, instrs);
+    reshape.setIfDifferent(edit, PROPERTIES, 0, dumped.properties);
+    [this.outline, this.blocks, this.instrs] = [outline, blocks, instrs];
+    return tally;
+  }
+
+  /** A value stays the same register for as long as the same instruction defines it. */
+  private followRegisters(edit: Editor, dumped: Func, { lines }: Matching): VirtReg[] {
+    const kept = new Map<number, VirtReg | undefined>();
+    dumped.parameters.forEach((reg, index) => kept.set(reg, edit.fn.parameters.at(index)));
+    dumped.allInstrs.forEach(({ result }, line) => {
+      if (result !== undefined && lines[line] >= 0)
+        kept.set(result, this.instrs[lines[line]].result);
+    });
+    const registers = dumped.registers.entries().map(([id, info]) => {
+      const reg = kept.get(id) ?? edit.createRegister(info);
+      reshape.setIfDifferent(edit, REGISTERS, reg, info);
+      return reg;
+    });
+    reshape.setIfDifferent(
+      edit,
+      PARAMETERS,
+      0,
+      dumped.parameters.map((reg) => registers[reg]),
+    );
+    return registers;
+  }
+
+  private keepText(edit: Editor, outline: IrOutline, blocks: Block[], instrs: Instr[]): void {
+    reshape.setIfDifferent(edit, DUMP_PREAMBLE, 0, outline.preamble);
+    outline.blocks.forEach(({ note }, index) => {
+      const notes = note === undefined ? undefined : [note];
+      reshape.setIfDifferent(edit, DUMP_BLOCK_NOTES, blocks[index].id, notes);
+    });
+    const naming = irNaming(edit.fn);
+    instrs.forEach((instr, line) => {
+      const spelled = printInstruction(edit.fn, instr, naming);
+      reshape.keepSpelling(edit, instr, spelled, outline.lines[line]);
+    });
+  }
+}
+
+/**
+ * A dump numbers metadata and attribute groups in its own way. They are kept as text alone, so that
+ * nothing looks them up in the module and finds something else.
+ */
+function withoutReferences({ detail, location, opcode }: Instr): InstrDetail {
+  const { metadata = [], signature, ...rest } = detail;
+  const isRecord = opcode.name === 'dbg' && !signature;
+  const clauses = [
+    ...(location === undefined ? [] : [isRecord ? location : `!dbg ${location}`]),
+    ...metadata.map(({ kind, node }) => `!${kind} ${node}`),
+  ];
+  const unnamed = (attribute: Attribute): Attribute =>
+    attribute.name.startsWith('#') ? { name: '', text: attribute.text } : attribute;
+  const functionAttributes = signature?.functionAttributes.map(unnamed) ?? [];
+  return {
+    ...rest,
+    ...(signature && { signature: { ...signature, functionAttributes } }),
+    ...(clauses.length > 0 && { clauses }),
+  };
+}
+
+/** A value or a block that is gone gives up its name or number once LLVM uses that again. */
+function releaseNames(edit: Editor, live: ReadonlySet<VirtReg>): void {
+  const { fn } = edit;
+  const spelling = ({ name, inputNumber }: { name?: string; inputNumber?: number }): unknown =>
+    name ?? inputNumber;
+  const taken = new Set([
+    ...[...live].map((reg) => spelling(fn.register(reg))),
+    ...fn.blocks().map(({ detail }) => spelling(detail)),
+  ]);
+  fn.registers.values.forEach((info, id) => {
+    if (!info || live.has(id as VirtReg) || !taken.has(spelling(info))) return;
+    edit.set(REGISTERS, id, { type: info.type });
+  });
+  for (const block of fn.allBlocks) {
+    if (!block.attached && taken.has(spelling(block.detail))) edit.setBlockDetail(block, {});
+  }
+}

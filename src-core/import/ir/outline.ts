@@ -1,0 +1,59 @@
+/** Divides the dump of an IR function, or of some of its blocks, into blocks and instructions. */
+import { ENTRY, type Likeness, type Outline, type OutlineBlock } from '../matching.ts';
+
+export interface IrBlock extends OutlineBlock {
+  end: number;
+  /** What follows the label: `; preds = %2`. */
+  readonly note: string | undefined;
+}
+
+export interface IrOutline extends Outline {
+  /** The `define` line, and the comments above it. */
+  readonly preamble: string[];
+  readonly blocks: IrBlock[];
+  /** An instruction each, as dumped. A `switch` or an `invoke` has line breaks. */
+  readonly lines: string[];
+}
+
+const LABEL = /^("[^"]*"|[-\w$.]+):\s*(;.*)?$/;
+const CONTINUATION = /^(?: {2}\]| {4,}[^# ])/;
+/** LLVM numbers these afresh in each dump, and otherwise in a module's than in a function's. */
+export const METADATA_NUMBERS = /(?<=[!#])\d+/g;
+
+/** The first block's label is empty when it has no name. */
+export function outlineIrDump(text: string): IrOutline {
+  const preamble: string[] = [];
+  const blocks: IrBlock[] = [];
+  const lines: string[] = [];
+  const open = (label: string, note?: string): void => {
+    const isEntry = label === '' || (blocks.length === 0 && preamble.at(-1)?.startsWith('define'));
+    const name = isEntry ? ENTRY : /^\d/.test(label) ? undefined : label;
+    blocks.push({ label, name, note, start: lines.length, end: lines.length });
+  };
+  for (const line of text.split('\n')) {
+    const label = line.startsWith(' ') ? null : LABEL.exec(line);
+    if (label) open(label[1], label.at(2));
+    else if (line.trim() === '') continue;
+    else if (!line.startsWith(' ')) {
+      if (blocks.length === 0) preamble.push(line);
+    } else if (CONTINUATION.test(line) && lines.length > 0) lines[lines.length - 1] += `\n${line}`;
+    else {
+      if (blocks.length === 0) open('');
+      blocks[blocks.length - 1].end = lines.push(line.trim());
+    }
+  }
+  return { preamble, blocks, lines, keys: lines.map((line) => line.replace(/(?<=[%!#])\d+/g, '')) };
+}
+
+const LOCALS_AND_ATTACHMENTS = /%[-\w$.]*|, ![\w.]+ !.*/g;
+
+function opcodeOf(key: string): string | undefined {
+  return /^(?:%\S* = )?(?:\w*tail )?(\S+)/.exec(key)?.[1];
+}
+
+export const IR_LIKENESSES: readonly Likeness<IrOutline>[] = [
+  ({ keys }, line): string => keys[line],
+  ({ keys }, line): string | undefined => /^%\S+ = \w+/.exec(keys[line])?.[0],
+  ({ keys }, line): string => keys[line].replace(LOCALS_AND_ATTACHMENTS, ''),
+  ({ keys }, line): string => `${opcodeOf(keys[line])} ${/@[^(]*\(/.exec(keys[line])?.[0]}`,
+];

@@ -1,0 +1,39 @@
+/** `spillway import`: turns a log of LLVM's passes into a session. */
+import type { Command } from 'commander';
+import { importDumps } from '../services/import/index.ts';
+import { counted, examples, print, warn, withProgress } from './terminal.ts';
+
+interface ImportOptions {
+  readonly record: string;
+  readonly module?: string;
+  readonly target?: string;
+}
+
+export function define(command: Command): void {
+  command
+    .description("turn a log of LLVM's passes into a session")
+    .argument(
+      '<log>',
+      'the output of -print-after-all, -print-before-all, -print-changed or -debug-only=regalloc',
+    )
+    .requiredOption('--record <session>', 'the .spillway file to write')
+    .option('--module <input>', 'the IR that LLVM was given, if the log does not have it')
+    .option(
+      '--target <triple>',
+      "the target of the log's machine code; the default is the module's",
+    )
+    .addHelpText(
+      'after',
+      examples(
+        'llc-22 -O2 -print-after-all f.ll 2> f.log && spillway import f.log --record f.spillway',
+        'llc-22 -O2 -print-changed f.ll 2>&1 | spillway import - --module f.ll --record f.spillway',
+      ),
+    )
+    .action(run);
+}
+
+async function run(log: string, options: ImportOptions): Promise<void> {
+  const report = await withProgress((context) => importDumps({ log, ...options }, context));
+  for (const notice of report.notices) warn(notice);
+  await print(`${counted(report.functions, 'function')}, ${counted(report.steps, 'step')}\n`);
+}
