@@ -43,7 +43,7 @@ export function randomCase(opcode: Opcode, random: Random): RowCase {
   if (opcode.traits & (Trait.MayLoad | Trait.MayStore)) {
     const [base, index] = operands.slice(basePosition(opcode));
     registers[numberOf(base.reg)] = MEMORY_START + 0x1000;
-    if (index?.isReg) registers[numberOf(index.reg)] = random.below(200);
+    if (index?.isReg && index.reg !== base.reg) registers[numberOf(index.reg)] = random.below(200);
   }
   if (opcode.traits & Trait.Variadic) {
     // Without writeback, the 16-bit load must overwrite its base.
