@@ -1,4 +1,5 @@
 /** The historic faults. Each is a file of this folder, beside the example that triggers it. */
 import type { Fault } from '../../src-core/passes/fault.ts';
+import { ldstIgnoresAlias } from './ldst-ignores-alias.ts';
 
-export const FAULTS: readonly Fault[] = [];
+export const FAULTS: readonly Fault[] = [ldstIgnoresAlias];

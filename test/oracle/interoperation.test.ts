@@ -17,16 +17,16 @@ test.for(TARGET_NAMES.flatMap((target) => SEEDS.map((seed) => ({ target, seed })
   ({ target, seed }) => {
     const path = scratchFolder();
     const build = { target, level: seed % 2 === 0 ? 'Oz' : 'O2' } as const;
-    const [callees, caller] = Object.entries(signaturePrograms(FUNCTIONS, new Random(seed))).map(
-      ([name, text]) => {
-        const source = path(`${name}.c`);
-        writeFileSync(source, text);
-        return {
-          ours: assemble(target, compileProgram(source, build, { folder: path() })),
-          theirs: referenceObjectOf(source, build),
-        };
-      },
-    );
+    const [callees, caller] = Object.entries(
+      signaturePrograms(FUNCTIONS, new Random(seed), target === 'aarch64'),
+    ).map(([name, text]) => {
+      const source = path(`${name}.c`);
+      writeFileSync(source, text);
+      return {
+        ours: assemble(target, compileProgram(source, build, { folder: path() })),
+        theirs: referenceObjectOf(source, build),
+      };
+    });
     const output = (...objects: string[]) =>
       emulate(target, link(target, objects, path('program'))).stdout.split('\n');
 

@@ -25,8 +25,25 @@ const scalar = (name: string): CType => ({ name, leaves: [['', name]] });
 const times = <T>(count: number, make: (index: number) => T) =>
   Array.from({ length: count }, (_, index) => make(index));
 
-function randomStruct(index: number, random: Random) {
-  const uniform = random.below(3) === 0 ? random.pick(['float', 'double']) : undefined;
+/** What only the 64-bit ABI has registers for: 128-bit scalars, and short vectors. */
+const WIDE_SCALARS = ['long double', '__int128'];
+const VECTORS = [
+  ['float', 2],
+  ['signed char', 8],
+  ['int', 4],
+  ['double', 2],
+] as const;
+
+function vectorType([element, count]: (typeof VECTORS)[number], index: number) {
+  return {
+    name: `v${index}`,
+    leaves: times(count, (at): [string, string] => [`[${at}]`, element]),
+    declaration: `typedef ${element} v${index} __attribute__((vector_size(${count} * sizeof(${element}))));`,
+  };
+}
+
+function randomStruct(index: number, random: Random, extras: string[]) {
+  const uniform = random.below(3) === 0 ? random.pick(['float', 'double', ...extras]) : undefined;
   const members = times(1 + random.below(4), (at) => ({
     name: `m${at}`,
     type: uniform ?? random.pick(SCALARS),
@@ -46,16 +63,18 @@ function randomStruct(index: number, random: Random) {
 
 function filled({ name, leaves }: CType, variable: string, random: Random) {
   const value = (type: string) =>
-    type === 'long long'
-      ? `${random.below(2 ** 53)}LL * -3`
+    type === 'long long' || WIDE_SCALARS.includes(type)
+      ? `(${type})${random.below(2 ** 53)}LL * ${type === 'long long' ? -3 : -123456789}`
       : `(${type})(${random.below(2 ** 20) - 2 ** 19}${/float|double/.test(type) ? '.25' : ''})`;
   return `${name} ${variable}; ${leaves.map(([path, type]) => `${variable}${path} = ${value(type)};`).join(' ')}`;
 }
 
 function shown({ leaves }: CType, variable: string) {
-  return leaves
-    .map(([path, type]) => `${/float|double/.test(type) ? 'real' : 'whole'}(${variable}${path});`)
-    .join(' ');
+  const show = (value: string, type: string) =>
+    WIDE_SCALARS.includes(type)
+      ? `whole((__int128)${value}); whole((__int128)${value} >> 64);`
+      : `${/float|double/.test(type) ? 'real' : 'whole'}(${value});`;
+  return leaves.map(([path, type]) => show(variable + path, type)).join(' ');
 }
 
 function randomFunction(name: string, structs: CType[], random: Random) {
@@ -88,9 +107,14 @@ function randomFunction(name: string, structs: CType[], random: Random) {
 }
 
 /** The program prints every scalar that is passed or returned. */
-export function signaturePrograms(count: number, random: Random) {
-  const structs = times(16, (index) => randomStruct(index, random));
-  const functions = times(count, (index) => randomFunction(`f${index}`, structs, random));
+export function signaturePrograms(count: number, random: Random, wide = false) {
+  const extras = wide ? WIDE_SCALARS : [];
+  const structs = [
+    ...times(16, (index) => randomStruct(index, random, extras)),
+    ...(wide ? VECTORS.map(vectorType) : []),
+  ];
+  const types = [...structs, ...extras.map(scalar)];
+  const functions = times(count, (index) => randomFunction(`f${index}`, types, random));
   const head = [
     '#include <stdarg.h>',
     '#include <stdio.h>',
