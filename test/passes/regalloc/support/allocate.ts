@@ -1,0 +1,125 @@
+/** Runs the allocation passes on MIR with fewer registers than the target has, and judges states. */
+import { checkIntervals } from '../../../../src-core/analysis/intervals/check.ts';
+import {
+  allocationBaseline,
+  checkAllocation,
+  CHECKED_PASSES,
+} from '../../../../src-core/bisect/allocation/checker.ts';
+import { environmentFor, type Environment } from '../../../../src-core/compile/environment.ts';
+import type { Extensions } from '../../../../src-core/compile/extensions.ts';
+import type { CompileOptions } from '../../../../src-core/compile/options.ts';
+import { PassRunner } from '../../../../src-core/compile/pass-runner.ts';
+import { schedulePasses } from '../../../../src-core/compile/schedule.ts';
+import { readUnit, type Unit } from '../../../../src-core/compile/unit.ts';
+import { verifyState } from '../../../../src-core/compile/verify.ts';
+import { Harness } from '../../../../src-core/exec/harness.ts';
+import { Program } from '../../../../src-core/exec/program.ts';
+import { provesSomething } from '../../../../src-core/exec/world/behaviour.ts';
+import { explain } from '../../../../src-core/explain/explain.ts';
+import { printMachineFunction } from '../../../../src-core/mir/printer/index.ts';
+import { physRegName } from '../../../../src-core/model/register.ts';
+import type { Target } from '../../../../src-core/targets/interface/target.ts';
+import { opcodeResolver } from '../../../../src-core/targets/registry.ts';
+import { checkReplay } from '../../../../src-core/timeline/check.ts';
+import { Timeline, type Step } from '../../../../src-core/timeline/timeline.ts';
+
+export const ALLOCATION_PASSES = [
+  'phi-node-elimination',
+  'twoaddressinstruction',
+  'register-coalescer',
+  'greedy',
+  'virtregrewriter',
+  'stack-slot-coloring',
+];
+
+export interface Setup extends CompileOptions {
+  /** Only the registers whose names match are allocated. */
+  readonly registers?: RegExp;
+  readonly extensions?: Extensions;
+}
+
+const FUEL = 600;
+
+export class Run {
+  readonly timeline: Timeline;
+  readonly steps: Step[];
+  readonly statistics: Record<string, number>;
+  private readonly unit: Unit;
+  private readonly name: string;
+  private readonly environment: Environment & { target: Target };
+
+  constructor(text: string, { registers = /./, extensions, ...given }: Setup = {}) {
+    const options = { passes: ALLOCATION_PASSES, ...given };
+    this.unit = readUnit({ path: 'test.mir', text });
+    this.name = this.unit.functions[0].name;
+    const environment = environmentFor(this.unit.module, options, this.name);
+    const target = restricted(environment.target!, registers);
+    this.environment = { ...environment, target };
+    const fn = this.unit.readFunction(this.name, target);
+    const runner = new PassRunner(fn, this.environment, { options, extensions, record: true });
+    for (const pass of schedulePasses(target, options, extensions)) runner.run(pass);
+    this.statistics = runner.statistics;
+    this.timeline = new Timeline(runner.recorder.finish(), opcodeResolver(target));
+    this.steps = Array.from({ length: this.timeline.lastStep }, (_, at) =>
+      this.timeline.step(at + 1),
+    );
+  }
+
+  ofKind(kind: string): Step[] {
+    return this.steps.filter((step) => step.kind === kind);
+  }
+
+  listing(step = this.timeline.lastStep): string {
+    return printMachineFunction(this.timeline.seek(step), this.environment.target);
+  }
+
+  explain(step: Step) {
+    return explain(step, this.timeline.seek(step.number));
+  }
+
+  /** What is wrong with the chosen steps' states, by every judge that we have, or with replay. */
+  problems(chosen: (step: Step) => boolean = () => true): string[] {
+    const { timeline, environment } = this;
+    const { target } = environment;
+    const firstChecked = timeline.passes.find(({ name }) => CHECKED_PASSES.includes(name));
+    const start = new Timeline(timeline.recording, opcodeResolver(target));
+    const baseline = allocationBaseline(start.seek((firstChecked?.firstStep ?? 1) - 1), target);
+    const execute = this.executor();
+    const ends = new Set(timeline.passes.map(({ lastStep }) => lastStep));
+    for (const step of this.steps.filter((each) => ends.has(each.number) || chosen(each))) {
+      const fn = timeline.seek(step.number);
+      const wrongValues = CHECKED_PASSES.includes(step.pass) ? checkAllocation(baseline, fn)! : [];
+      const violations = [...verifyState(fn, environment), ...checkIntervals(fn), ...wrongValues];
+      const found = violations.length > 0 ? violations.map(({ message }) => message) : execute();
+      if (found.length > 0)
+        return found.map((text) => `step ${step.number} (${step.kind}): ${text}`);
+    }
+    const mismatch = checkReplay(timeline);
+    return mismatch ? [`replay differs at step ${mismatch.step}`] : [];
+  }
+
+  /** Compares the timeline's current state with the input, on a few runs. */
+  private executor(): () => string[] {
+    const { module, layout, target } = this.environment;
+    const input = this.unit.readFunction(this.name, target);
+    const harness = new Harness(new Program(module, layout.text), input, target);
+    const behaviours = [1, 2, 3]
+      .map((seed) => harness.record({ seed, overrides: new Map() }, FUEL))
+      .filter(provesSomething);
+    return () => {
+      const state = harness.stateOf(this.timeline.fn);
+      const comparisons = behaviours.map(
+        (behaviour) => harness.replay(state, behaviour).comparison,
+      );
+      return comparisons
+        .filter(({ judgement }) => judgement !== 'good')
+        .map((each) => JSON.stringify(each));
+    };
+  }
+}
+
+function restricted(target: Target, names: RegExp): Target {
+  const allocationOrder: Target['allocationOrder'] = (regClass) =>
+    target.allocationOrder(regClass).filter((reg) => names.test(physRegName(reg)));
+  return Object.assign(Object.create(target) as Target, { allocationOrder });
+}
