@@ -1,5 +1,6 @@
 /** The historic faults. Each is a file of this folder, beside the example that triggers it. */
 import type { Fault } from '../../src-core/passes/fault.ts';
+import { licmRehoist } from './licm-rehoist.ts';
 import { ldstIgnoresAlias } from './ldst-ignores-alias.ts';
 
-export const FAULTS: readonly Fault[] = [ldstIgnoresAlias];
+export const FAULTS: readonly Fault[] = [licmRehoist, ldstIgnoresAlias];

@@ -3,6 +3,8 @@ import { allocatorLogNarrator } from '../import/allocator-log/reasons.ts';
 import { importNarrator } from '../import/reasons.ts';
 import { frameNarrator } from '../passes/frame/reasons.ts';
 import { selectionNarrator } from '../passes/isel/reasons.ts';
+import { licmNarrator } from '../passes/licm/reasons.ts';
+import { loopFormNarrator } from '../passes/loop-simplify/reasons.ts';
 import { loadStoreNarrator } from '../targets/aarch64/ldst/reasons.ts';
 import { aarch64Narrator } from '../targets/aarch64/passes/reasons.ts';
 import { thumbNarrator } from '../targets/arm/passes/reasons.ts';
@@ -21,6 +23,8 @@ export const NARRATORS: readonly Readonly<Record<string, Narration>>[] = [
   allocatorLogNarrator,
   importNarrator,
   thumbNarrator,
+  loopFormNarrator,
+  licmNarrator,
   selectionNarrator,
   allocationNarrator,
   frameNarrator,

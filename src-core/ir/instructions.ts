@@ -75,3 +75,8 @@ export function valueKey({ constant, value }: Operand): string | number {
 export function sameValue(a: Operand, b: Operand): boolean {
   return a === b || (a.kind === b.kind && valueKey(a) === valueKey(b));
 }
+
+/** The node that is attached to an instruction under a kind, such as `tbaa`. */
+export function attachment(instr: Instr, kind: string): string | undefined {
+  return instr.detail.metadata?.find((one) => one.kind === kind)?.node;
+}

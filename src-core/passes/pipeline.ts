@@ -4,6 +4,8 @@ import type { PassSlot } from '../targets/interface/target.ts';
 import { expandCopies } from './frame/expand-copies.ts';
 import { prologepilog } from './frame/prologepilog.ts';
 import { isel } from './isel/isel.ts';
+import { licm } from './licm/licm.ts';
+import { loopSimplify } from './loop-simplify/loop-simplify.ts';
 import type { Pass } from './pass.ts';
 import { registerCoalescer } from './regalloc/coalescer/index.ts';
 import { greedy } from './regalloc/greedy/index.ts';
@@ -22,6 +24,8 @@ export type PipelineRow = PassRow | { readonly slot: PassSlot; readonly unless?:
 
 export const PIPELINE: readonly PipelineRow[] = [
   // IR: loops
+  { pass: loopSimplify },
+  { pass: licm },
 
   // IR: legalisation
 
