@@ -4,11 +4,13 @@ import { CONSTANT_POOL } from '../../../mir/tables.ts';
 import { before } from '../../../model/block.ts';
 import type { Instr, InstrContent } from '../../../model/instr.ts';
 import type { Opcode } from '../../../model/opcode.ts';
-import { poolOperand, RegFlag, use, type Operand } from '../../../model/operand.ts';
+import { def, poolOperand, RegFlag, use, type Operand } from '../../../model/operand.ts';
 import type { Pass } from '../../../passes/pass.ts';
 import type { Editor } from '../../../timeline/editor.ts';
 import { addressConstant, conditionOf, POOL_ACCESS, withCondition } from '../build.ts';
 import { ARM } from '../opcodes.ts';
+import { isLow } from '../names.ts';
+import { listedIndexes } from '../rows/shapes.ts';
 
 type Expansion = (instr: Instr, edit: Editor) => InstrContent[];
 
@@ -47,6 +49,24 @@ const fromPool: Expansion = ({ operands: [to, global] }, edit) => {
   return [buildInstr(ARM.tLDRpci, [to, poolOperand(entry)], POOL_ACCESS)];
 };
 
+const blockCopy: Expansion = (instr) => {
+  const [to, from] = instr.operands.map(({ reg }) => reg);
+  const words = listedIndexes(instr).map((index) => instr.operands[index].reg);
+  const narrow = [to, from, ...words].every(isLow);
+  return [
+    buildInstr(narrow ? ARM.tLDMIA_UPD : ARM.t2LDMIA_UPD, [
+      from,
+      from,
+      ...words.map((reg) => def(reg)),
+    ]),
+    buildInstr(narrow ? ARM.tSTMIA_UPD : ARM.t2STMIA_UPD, [
+      to,
+      to,
+      ...words.map((reg) => use(reg)),
+    ]),
+  ];
+};
+
 const EXPANSIONS = new Map<Opcode, Expansion>([
   [ARM.t2MOVCCr, conditionally(ARM.tMOVr)],
   [ARM.t2MOVCCi, conditionally(ARM.t2MOVi)],
@@ -61,6 +81,7 @@ const EXPANSIONS = new Map<Opcode, Expansion>([
   [ARM.TCRETURNdi, tailJump(ARM.tTAILJMPdND)],
   [ARM.TCRETURNri, tailJump(ARM.tTAILJMPr)],
   [ARM.tLDRLIT_ga_abs, fromPool],
+  [ARM.MEMCPY, blockCopy],
 ]);
 
 export const expandPseudos: Pass = {

@@ -22,6 +22,13 @@ export type ThumbReason =
       readonly pseudo: string;
       readonly opcodes: readonly string[];
     }
+  | {
+      readonly rule: 'words-merged';
+      readonly words: number;
+      readonly opcode: string;
+      readonly before: number;
+      readonly after: number;
+    }
   | { readonly rule: 'result-sets-flags' }
   | { readonly rule: 'flags-already-set' }
   | { readonly rule: 'narrow-encoding-fits'; readonly from: string; readonly to: string }
@@ -109,6 +116,8 @@ export const thumbNarrator: Narrator<ThumbReason> = {
     evidence: callEvidence(bytes, false),
   }),
   'thumb-pseudo-expanded': ({ pseudo, opcodes }) => `${pseudo} becomes ${opcodes.join(' and ')}.`,
+  'words-merged': ({ words, opcode, before, after }) =>
+    `${words} neighbouring words move in one ${opcode}: ${after} bytes in place of ${before}.`,
   'result-sets-flags': (_, words) =>
     `The comparison with zero is removed: ${words.subject(1)} sets N and Z from the same value, and nothing reads C or V.`,
   'flags-already-set': (_, words) =>

@@ -8,6 +8,7 @@ import { expandSelects } from './expand-selects.ts';
 import { constantIslands } from './islands/pass.ts';
 import { itBlocks } from './it-blocks.ts';
 import { reduceSize } from './reduce-size.ts';
+import { mergeAccesses } from './merge-accesses.ts';
 
 export function thumbPasses({ thumb2, longCalls }: Subtarget): Target['passes'] {
   return {
@@ -16,7 +17,9 @@ export function thumbPasses({ thumb2, longCalls }: Subtarget): Target['passes'] 
     'after-frame': [expandPseudos],
     'before-emission': [
       compareElimination,
-      ...(thumb2 ? [reduceSize, itBlocks] : []),
+      ...(thumb2 ? [reduceSize] : []),
+      mergeAccesses(thumb2),
+      ...(thumb2 ? [itBlocks] : []),
       constantIslands(thumb2),
     ],
   };

@@ -3,7 +3,7 @@ import type { Cpu } from '../../../model/cpu.ts';
 import { Trait, type OpcodeRow } from '../../../model/opcode.ts';
 import { numberOf, PC, SP } from '../names.ts';
 import { transferWords } from './memory.ts';
-import { input, listedIndexes, narrow, output, PREDICATE, sized, tied } from './shapes.ts';
+import { ANY, input, listedIndexes, narrow, output, PREDICATE, sized, tied } from './shapes.ts';
 
 const { MayLoad, MayStore, Variadic, Terminator, Barrier, Return } = Trait;
 const RETURNS = Terminator | Barrier | Return;
@@ -96,5 +96,18 @@ export const MULTIPLE_ROWS = {
   t2LDMDB_UPD: updatedBase(4, LOAD_DOWN, 'ldmdb{c}'),
   t2STMIA_UPD: updatedBase(4, STORE_UP, 'stm{c}.w'),
   t2STMDB_UPD: updatedBase(4, STORE_DOWN, 'stmdb{c}'),
+  /** The stepped destination and source, both as they were, the count, and a register for each word. */
+  MEMCPY: sized(4, {
+    meaning: 'copy words with a load and a store multiple',
+    traits: Variadic | MayLoad | MayStore,
+    operands: [output('GPR'), output('GPR'), tied('GPR', 0), tied('GPR', 1), ANY],
+    run: (cpu) => {
+      const [to, from, bytes] = [cpu.get(2), cpu.get(3), 4 * cpu.get(4)];
+      transferWords(cpu, false, listedIndexes(cpu.instr), from);
+      transferWords(cpu, true, listedIndexes(cpu.instr), to);
+      cpu.set(0, (to + bytes) >>> 0);
+      cpu.set(1, (from + bytes) >>> 0);
+    },
+  }),
   t2LDMIA_RET: returning(updatedBase(4, LOAD_UP, 'ldm{c}.w')),
 } satisfies Record<string, OpcodeRow>;
