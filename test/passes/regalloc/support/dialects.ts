@@ -22,6 +22,8 @@ export interface Dialect {
   /** Gives every class a first value. */
   start(writer: Writer): void;
   readonly operations: readonly ((writer: Writer) => void)[];
+  /** What follows the result of an instruction that makes one value of the first class from two. */
+  combine(a: string, b: string): string;
   branch(writer: Writer, taken: string): void;
   jump(to: string): string;
   readonly return: string;
@@ -73,9 +75,46 @@ export const THUMB: Dialect = {
     w.emit(`tCMPr ${w.input('tgpr')}, ${w.input('tgpr')}, ${ALWAYS}, implicit-def $cpsr`);
     w.emit(`tBcc ${taken}, ${w.random.pick([2, 3, 4, 10, 11])}, $cpsr`);
   },
+  combine: (a, b) => `, dead $cpsr = tADDrr ${a}, ${b}, ${ALWAYS}`,
   jump: (to) => `tB ${to}, ${ALWAYS}`,
   return: `tBX_RET ${ALWAYS}, implicit $r0`,
 };
+
+/** Adds classes that can widen, and pairs that overlap the single registers. */
+export const THUMB2: Dialect = {
+  ...THUMB,
+  triple: 'thumbv7m-unknown-linux-gnueabi',
+  classes: ['tgpr', 'rgpr', 'gprpair'],
+  registerSets: [/^r[0145](_|$)/, /^r([0-3]|8|9)(_|$)/, /^r([0-5]|12)(_|$)/, /./],
+  start(w) {
+    THUMB.start(w);
+    thumb2Unary('rgpr', 'tgpr')(w);
+    makePair(w);
+  },
+  operations: [
+    ...THUMB.operations,
+    makePair,
+    thumb2Unary('rgpr', 'tgpr'),
+    thumb2Unary('tgpr', 'rgpr'),
+    thumb2Unary('tgpr', 'tgpr'),
+    (w) => {
+      const half = `${w.input('gprpair').split(':')[0]}.gsub_${w.random.below(2)}`;
+      w.emit(`${w.output(w.random.pick(['rgpr', 'tgpr']))} = COPY ${half}`);
+    },
+  ],
+};
+
+function thumb2Unary(to: string, from: string) {
+  return (w: Writer) => {
+    const input = w.input(from);
+    w.emit(`${w.output(to)} = t2EORri ${input}, 85, ${ALWAYS}, $noreg`);
+  };
+}
+
+function makePair(w: Writer) {
+  const halves = `${w.input('rgpr')}, %subreg.gsub_0, ${w.input('tgpr')}, %subreg.gsub_1`;
+  w.emit(`${w.output('gprpair')} = REG_SEQUENCE ${halves}`);
+}
 
 const A64_CALL =
   'csr_aarch64_aapcs, implicit-def dead $lr, implicit $sp, implicit $w0, implicit $w1';
@@ -141,6 +180,9 @@ export const AARCH64: Dialect = {
     w.emit(`dead $wzr = SUBSWrr ${a}, ${b}, implicit-def $nzcv`);
     w.emit(`Bcc ${w.random.pick([2, 3, 4, 10, 11])}, ${taken}, implicit $nzcv`);
   },
+  combine: (a, b) => ` = ADDWrr ${a}, ${b}`,
   jump: (to) => `B ${to}`,
   return: 'RET_ReallyLR implicit $w0',
 };
+
+export const DIALECTS = { thumbv6m: THUMB, thumbv7m: THUMB2, aarch64: AARCH64 };

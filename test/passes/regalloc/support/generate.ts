@@ -122,7 +122,13 @@ class Generator implements Writer {
     const { dialect } = this;
     if (successors.length === 2) dialect.branch(this, `%bb.${successors[0]}`);
     if (successors.length === 0) {
-      const result = this.input(dialect.classes[0]);
+      let result = this.input(dialect.classes[0]);
+      // Reading old values at the end keeps them live all the way.
+      for (let left = this.random.below(12); left > 0; left--) {
+        const sum = dialect.combine(result, this.input(dialect.classes[0]));
+        result = this.output(dialect.classes[0], 'private');
+        this.emit(result + sum);
+      }
       this.emit(`${dialect.argumentRegisters[0]} = COPY ${result}`, dialect.return);
     } else if (this.random.below(2) === 0) this.emit(dialect.jump(`%bb.${successors.at(-1)}`));
   }
