@@ -82,10 +82,17 @@ export function asSlotAccess(instr: Instr, opcodes: readonly Opcode[]): StackAcc
   const paired = instr.opcode === ARM.t2LDRDi8 || instr.opcode === ARM.t2STRDi8;
   const at = paired ? 2 : 1;
   if (operands[at].kind !== 'frame' || operands[at + 1].value !== 0) return undefined;
-  const whole = paired
-    ? HALVES.every(
-        (half, index) => operands[index].subReg === half && operands[index].reg === operands[0].reg,
-      )
-    : operands[0].subReg === '';
-  return whole ? { reg: operands[0].reg, frameIndex: operands[at].value } : undefined;
+  const single = operands[0].subReg === '' ? operands[0].reg : undefined;
+  const reg = paired ? pairOf(operands) : single;
+  return reg === undefined ? undefined : { reg, frameIndex: operands[at].value };
+}
+
+/** The pair whose halves the first two operands are. */
+function pairOf([low, high]: readonly Operand[]): Reg | undefined {
+  if (low.isVirtual) {
+    const isWhole = low.subReg === HALVES[0] && high.subReg === HALVES[1] && high.reg === low.reg;
+    return isWhole ? low.reg : undefined;
+  }
+  const pair = ARM_REGISTERS.superRegister(low.physReg, HALVES[0], PAIRS);
+  return pair !== undefined && halfOf(pair, HALVES[1]) === high.reg ? pair : undefined;
 }
