@@ -5,6 +5,8 @@ import type { Subtarget } from '../subtarget.ts';
 const ON_EVERY_CORE = [
   'bswap',
   'abs',
+  'fshl',
+  'fshr',
   'spillway.add.wide',
   'spillway.sub.wide',
   'spillway.ult.wide',

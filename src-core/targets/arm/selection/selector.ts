@@ -18,10 +18,12 @@ import { materialize } from './constants.ts';
 import { CONTROL_RULES } from './control.ts';
 import { inlineAssemblySupport } from './inline-assembly.ts';
 import { MEMORY_RULES } from './memory.ts';
+import { FUNNEL_RULES } from './funnels.ts';
 
 const RULE_SETS = [
   ARITHMETIC_RULES,
   BIT_RULES,
+  FUNNEL_RULES,
   MEMORY_RULES,
   CHOICE_RULES,
   CONTROL_RULES,
