@@ -14,8 +14,6 @@ export interface ImportOptions {
   /** The IR that LLVM was run on, for a log that does not have it. */
   readonly module?: SourceText;
   readonly triple?: string;
-  /** Gets what is no dump, such as the output of `-debug-only`. */
-  readonly onOtherOutput?: (text: string) => void;
 }
 
 export interface LoggedCrash extends Crash {
@@ -69,7 +67,6 @@ export class LogImporter {
         ...crash,
         history: this.module.functions.get(crash.function ?? '') ?? this.current,
       };
-    this.options.onOtherOutput?.(rest);
   }
 
   /** What comes ahead of the first module that is dumped is taken to be part of it. */

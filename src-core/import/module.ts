@@ -17,6 +17,10 @@ const GUESSES: readonly (readonly [RegExp, string])[] = [
   [/\b(tBX_RET|tPOP_RET|tBL)\b|:tgpr\b/, 'thumbv6m-none-eabi'],
 ];
 
+export function guessTriple(machineCode: string): string | undefined {
+  return GUESSES.find(([sign]) => sign.test(machineCode))?.[1];
+}
+
 export class LoggedModule implements Surroundings {
   readonly functions = new Map<string, FunctionHistory>();
   source: SourceText | undefined;
@@ -61,7 +65,7 @@ export class LoggedModule implements Surroundings {
   }
 
   subtarget(name: string, firstDump = ''): SubtargetRequest | undefined {
-    if (!this.triple) this.guessedTriple = GUESSES.find(([sign]) => sign.test(firstDump))?.[1];
+    if (!this.triple) this.guessedTriple = guessTriple(firstDump);
     return this.triple ? subtargetRequest(this.triple, this.parsed, name) : undefined;
   }
 

@@ -12,5 +12,6 @@ export const COMMANDS: Readonly<Record<string, () => Promise<CommandModule>>> = 
   show: () => import('./show.ts'),
   check: () => import('./check.ts'),
   import: () => import('./import.ts'),
+  capture: () => import('./capture.ts'),
   open: () => import('./open.ts'),
 };

@@ -5,6 +5,7 @@ export const JOBS = {
   compile: async () => (await import('../services/compile/index.ts')).compile,
   'compile-share': async () => (await import('../services/compile/parallel.ts')).compileShare,
   import: async () => (await import('../services/import/index.ts')).importDumps,
+  capture: async () => (await import('../services/capture/index.ts')).capture,
   check: async () => (await import('../services/check.ts')).checkSession,
 } satisfies Record<string, () => Promise<(request: never, context: JobContext) => unknown>>;
 

@@ -159,7 +159,7 @@ export class AllocationReplay {
   }
 }
 
-const KEEPS_FUNCTION_WHOLE = ['assign', 'evict', 'defer', 'drop', 'recolour', 'unassign'];
+const KEEPS_FUNCTION_WHOLE = ['assign', 'evict', 'requeue', 'drop', 'recolor', 'unassign'];
 
 function adopt(edit: Editor, reg: VirtReg, parent: VirtReg): void {
   if (edit.fn.register(reg).origins) return;

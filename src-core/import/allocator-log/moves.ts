@@ -136,7 +136,7 @@ class RoundReader {
     // Recolouring for a hint takes a register away and gives another at once.
     const last = moves.at(-1)?.reason;
     if (last?.rule === 'log-unassign' && last.reg === reg) moves.pop();
-    this.begin(own ? 'assign' : 'recolour', [reg], reason, { kind: 'assign', reg, register });
+    this.begin(own ? 'assign' : 'recolor', [reg], reason, { kind: 'assign', reg, register });
   }
 
   private unassign(reg: string, register: string): void {
@@ -157,7 +157,7 @@ class RoundReader {
   }
 
   private wait(): void {
-    this.begin('defer', [this.turn.reg], { rule: 'log-wait', turn: this.turn });
+    this.begin('requeue', [this.turn.reg], { rule: 'log-wait', turn: this.turn });
   }
 
   private split(): Move {

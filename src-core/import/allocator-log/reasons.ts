@@ -199,7 +199,7 @@ export const allocatorLogNarrator: Narrator<LogReason> = {
     summary:
       unexplained === 0
         ? "LLVM's final map and listing agree with the steps so far, and add the kill flags."
-        : `LLVM's final map and listing differ in ${unexplained} places that the log does not explain.`,
+        : `LLVM's final map and listing differ in ${unexplained} ${unexplained === 1 ? 'place' : 'places'} that the log does not explain.`,
     notes:
       unexplained === 0
         ? []

@@ -37,6 +37,13 @@ export function dumpFlags({ kind, version }: Tool, onlyFunction?: string): strin
   return [...changes, '-print-regmask-num-regs=-1', ...allocator, ...filter];
 }
 
+/** Whether the log has the whole module: `-print-changed` begins with it, except in llc. */
+export function dumpsModule({ kind, version }: Tool, narrowed: boolean): boolean {
+  return (
+    kind === 'opt' || (kind === 'clang' && (version.major >= CHANGED_MACHINE_PASSES || !narrowed))
+  );
+}
+
 /** Puts LLVM's own flags straight after the program, where no `--` can have come yet. */
 export function withFlags(
   { kind }: Tool,
@@ -67,6 +74,12 @@ export function inputFiles({ argv, directory }: Command): string[] {
     .rest.slice(1)
     .filter((one) => !one.startsWith('-') && one.length < 1000);
   return named.map((one) => resolve(directory, one)).filter((path) => statIfThere(path)?.isFile());
+}
+
+export function writesTextualIr({ kind, command: { argv } }: Tool): boolean {
+  return (
+    argv.includes('-S') && (kind === 'opt' || argv.some((one) => /^-(?:emit-llvm|flto)/.test(one)))
+  );
 }
 
 /** The extension of what the command writes. */

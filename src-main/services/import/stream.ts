@@ -11,6 +11,7 @@ import type { SessionWriter } from '../../store/session-writer.ts';
 import type { Problem } from '../../store/types.ts';
 import { fileKind } from '../../system/file-kind.ts';
 import { CancelledError, type JobContext } from '../job.ts';
+import { AllocatorLogs } from './allocator-logs.ts';
 
 export interface LogSource extends ImportOptions {
   readonly chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
@@ -41,17 +42,18 @@ const NO_MODULE =
 /** When it is cancelled, it writes what it has read and then throws. The caller finishes `writer`. */
 export async function importLog(source: LogSource, context: JobContext): Promise<ImportReport> {
   const importer = new LogImporter(source);
+  const allocations = new AllocatorLogs(() => importer.modules.at(-1)?.triple ?? source.triple);
   try {
-    await readAll(importer, source, context);
+    await readAll([importer, allocations], source, context);
   } catch (error) {
-    if (error instanceof CancelledError) save(importer, source.writer);
+    if (error instanceof CancelledError) save(importer, allocations, source);
     throw error;
   }
-  return save(importer, source.writer);
+  return save(importer, allocations, source);
 }
 
 async function readAll(
-  importer: LogImporter,
+  readers: readonly Pick<LogImporter, 'push' | 'finish'>[],
   source: LogSource,
   context: JobContext,
 ): Promise<void> {
@@ -60,12 +62,15 @@ async function readAll(
   for await (const chunk of source.chunks) {
     const text = decoder.write(chunk);
     if (done === 0) refuseBinary(source.name, Buffer.from(chunk.subarray(0, 512)));
-    importer.push(done === 0 ? text.replace(/^\uFEFF/, '') : text);
+    for (const reader of readers) reader.push(done === 0 ? text.replace(/^\uFEFF/, '') : text);
     done += chunk.length;
     context.progress({ stage: 'Reading the log', done, total: source.total });
   }
-  importer.push(decoder.end());
-  importer.finish();
+  const rest = decoder.end();
+  for (const reader of readers) {
+    reader.push(rest);
+    reader.finish();
+  }
 }
 
 function refuseBinary(name: string, head: Buffer): void {
@@ -80,8 +85,9 @@ function refuseBinary(name: string, head: Buffer): void {
   throw new InputError(`${name} is ${kind}, not a log of LLVM's passes${remedy}`);
 }
 
-function save(importer: LogImporter, writer: SessionWriter): ImportReport {
+function save(importer: LogImporter, allocations: AllocatorLogs, source: LogSource): ImportReport {
   const { crash } = importer;
+  const { writer } = source;
   let [functions, steps] = [0, 0];
   for (const logged of importer.modules) {
     const module = writer.addModule({
@@ -104,7 +110,12 @@ function save(importer: LogImporter, writer: SessionWriter): ImportReport {
       steps += history.stepCount;
     });
   }
-  const notices = noticesOn(importer);
+  allocations.save(writer, source.name);
+  for (const { timeline } of allocations.functions) {
+    functions++;
+    steps += timeline?.lastStep ?? 0;
+  }
+  const notices = noticesOn(importer).filter((notice) => functions === 0 || notice !== NO_DUMPS);
   for (const notice of notices) writer.addNotice(notice);
   return { functions, steps, crashed: crash !== undefined, notices };
 }
