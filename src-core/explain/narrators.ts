@@ -7,6 +7,7 @@ import { licmNarrator } from '../passes/licm/reasons.ts';
 import { loopFormNarrator } from '../passes/loop-simplify/reasons.ts';
 import { loadStoreNarrator } from '../targets/aarch64/ldst/reasons.ts';
 import { aarch64Narrator } from '../targets/aarch64/passes/reasons.ts';
+import { prepareNarrator } from '../passes/prepare/reasons.ts';
 import { thumbNarrator } from '../targets/arm/passes/reasons.ts';
 import { allocationNarrator } from '../passes/regalloc/narrators.ts';
 import type { Explanation, Narrator, Words } from './narrator.ts';
@@ -20,6 +21,7 @@ const timelineNarrator: Narrator<{ rule: 'input' } | { rule: 'skipped-on-request
 
 export const NARRATORS: readonly Readonly<Record<string, Narration>>[] = [
   timelineNarrator,
+  prepareNarrator,
   allocatorLogNarrator,
   importNarrator,
   thumbNarrator,

@@ -7,6 +7,7 @@ import { isel } from './isel/isel.ts';
 import { licm } from './licm/licm.ts';
 import { loopSimplify } from './loop-simplify/loop-simplify.ts';
 import type { Pass } from './pass.ts';
+import { codegenPrepare } from './prepare/codegenprepare.ts';
 import { registerCoalescer } from './regalloc/coalescer/index.ts';
 import { greedy } from './regalloc/greedy/index.ts';
 import { phiElimination } from './regalloc/phi-elimination/index.ts';
@@ -30,6 +31,7 @@ export const PIPELINE: readonly PipelineRow[] = [
   // IR: legalisation
 
   // Selection, and machine code in SSA form
+  { pass: codegenPrepare },
   { pass: isel },
   { slot: 'after-selection', unless: 'no-vregs' },
 
