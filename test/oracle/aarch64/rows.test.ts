@@ -10,8 +10,9 @@ import { atEnd } from '../../../src-core/model/block.ts';
 import { Func } from '../../../src-core/model/func.ts';
 import type { Instr } from '../../../src-core/model/instr.ts';
 import { Trait, type Opcode } from '../../../src-core/model/opcode.ts';
-import { isGeneral, viewOf } from '../../../src-core/targets/aarch64/names.ts';
+import { isGeneral } from '../../../src-core/targets/aarch64/names.ts';
 import { opcodeTable } from '../../../src-core/targets/aarch64/opcodes.ts';
+import { AARCH64_REGISTERS } from '../../../src-core/targets/aarch64/registers.ts';
 import { floatFromBits } from '../../../src-core/targets/aarch64/rows/float-arithmetic.ts';
 import { Editor } from '../../../src-core/timeline/editor.ts';
 import { FULL, tool } from '../../support/process.ts';
@@ -100,7 +101,7 @@ function harness(cases: readonly string[], registers: readonly bigint[][]): stri
 /** Which NaN an operation gives is left open. */
 function forgiveNaN({ operands: [result] }: Instr, ours: Buffer, theirs: Buffer): void {
   if (!result?.isDef || isGeneral(result.physReg)) return;
-  const bits = viewOf(result.physReg) === 's' ? 32 : 64;
+  const bits = Math.min(AARCH64_REGISTERS.bitsOf(result.physReg), 64);
   const isNaN = (state: Buffer) => Number.isNaN(floatFromBits(state.readBigUInt64LE(48), bits));
   if (isNaN(ours) && isNaN(theirs)) theirs.copy(ours, 48, 48, 48 + bits / 8);
 }

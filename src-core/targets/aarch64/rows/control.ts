@@ -79,6 +79,12 @@ function defineBranches(define: Define): void {
     asm: plain('br', 1),
     run: jumpToOperand,
   });
+  define('JUMP_TABLE_DEBUG_INFO', {
+    meaning: 'marks a jump through a table; emits nothing',
+    traits: Trait.Meta | Trait.SideEffects,
+    operands: [ANY],
+    size: 0,
+  });
   // Tables are always written with 32-bit entries, whatever size LLVM had chosen for them.
   for (const bits of [8, 16, 32]) {
     define(`JumpTableDest${bits}`, {

@@ -1,14 +1,13 @@
 /** Rows for scalar floating point, in single and double precision. */
 import type { Cpu } from '../../../model/cpu.ts';
-import { Trait } from '../../../model/opcode.ts';
+import { Trait, type OpcodeRow, type OperandSpec } from '../../../model/opcode.ts';
 import { holds } from '../conditions.ts';
 import { decodeFloatImmediate } from '../immediates.ts';
 import { FPCR, NZCV } from '../names.ts';
 import {
   floatFromBits,
   floatToBits,
-  fusedMultiplyAdd,
-  rounded,
+  formatOfWidth,
   roundHalfAway,
   roundHalfEven,
   saturated,
@@ -91,6 +90,13 @@ const UNARY: readonly Operation[] = [
 /** The signs of the product and of the addend. */
 const FUSED = { FMADD: [1, 1], FMSUB: [-1, 1], FNMADD: [-1, -1], FNMSUB: [1, -1] };
 
+function fused(a: number, b: number, c: number, bits: number): number {
+  const format = formatOfWidth(bits);
+  return format.toNumber(
+    format.fusedMultiplyAdd(format.fromNumber(a), format.fromNumber(b), format.fromNumber(c)),
+  );
+}
+
 function defineArithmetic(define: Define, { letter, bits, fpr }: Precision): void {
   const operation = ([name, meaning, compute]: Operation, inputs: readonly number[]): void =>
     define(name + letter + 'r'.repeat(inputs.length), {
@@ -101,14 +107,18 @@ function defineArithmetic(define: Define, { letter, bits, fpr }: Precision): voi
       asm: plain(name.toLowerCase(), inputs.length + 1),
       run: (cpu) => write(cpu, bits, compute(...inputs.map((index) => read(cpu, index, bits)))),
     });
+  define(`FABD${bits}`, {
+    meaning: 'floating-point absolute difference',
+    operands: [out(fpr), input(fpr), input(fpr)],
+    ...ROUNDS,
+    asm: plain('fabd', 3),
+    run: (cpu) => write(cpu, bits, Math.abs(read(cpu, 1, bits) - read(cpu, 2, bits))),
+  });
   for (const unary of UNARY) operation(unary, [1]);
   for (const binary of BINARY) operation(binary, [1, 2]);
   for (const [name, [product, addend]] of Object.entries(FUSED)) {
     const meaning = `${product < 0 ? '-' : ''}a × b ${addend < 0 ? '-' : '+'} c, rounded once`;
-    operation(
-      [name, meaning, (a, b, c) => fusedMultiplyAdd(product * a, b, addend * c, bits)],
-      [1, 2, 3],
-    );
+    operation([name, meaning, (a, b, c) => fused(product * a, b, addend * c, bits)], [1, 2, 3]);
   }
 }
 
@@ -191,6 +201,23 @@ function defineCompares(define: Define, { letter, bits, fpr }: Precision): void 
   });
 }
 
+/** A third operand counts the fractional bits of a fixed-point number. */
+function conversionRow(
+  mnemonic: string,
+  meaning: string,
+  operands: OperandSpec[],
+  convert: (cpu: Cpu, scale: number) => void,
+): OpcodeRow {
+  const isFixed = operands.length > 2;
+  return {
+    meaning,
+    operands,
+    ...ROUNDS,
+    asm: plain(mnemonic.toLowerCase(), 2) + (isFixed ? ', #{2}' : ''),
+    run: (cpu) => convert(cpu, isFixed ? 2 ** field(cpu, 2) : 1),
+  };
+}
+
 function defineConversions(
   define: Define,
   float: Precision,
@@ -198,41 +225,57 @@ function defineConversions(
   sign: 'S' | 'U',
 ): void {
   const kind = sign === 'S' ? 'a signed' : 'an unsigned';
-  const sizes = `U${integer.letter}${float.letter}`;
-  const fromInteger = (name: string, className: string): void =>
-    define(name, {
-      meaning: `${kind} integer to floating point`,
-      operands: [out(float.fpr), input(className)],
-      ...ROUNDS,
-      asm: plain(`${sign.toLowerCase()}cvtf`, 2),
-      run(cpu) {
-        const value = (sign === 'S' ? signed : unsigned)(cpu, 1, integer.bits);
-        write(cpu, float.bits, rounded(value, 0, float.bits));
-      },
-    });
-  fromInteger(`${sign}CVTF${sizes}ri`, integer.gpr);
-  if (integer === float.width) fromInteger(`${sign}CVTFv1i${float.bits}`, float.fpr);
-  for (const [letter, how, round] of ROUNDINGS) {
-    define(`FCVT${letter}${sign}${sizes}r`, {
-      meaning: `floating point to ${kind} integer, rounding ${how}`,
-      operands: [out(integer.gpr), input(float.fpr)],
-      ...ROUNDS,
-      asm: plain(`fcvt${letter}${sign}`.toLowerCase(), 2),
-      run: (cpu) =>
-        put(
-          cpu,
-          integer.bits,
-          saturated(round(read(cpu, 1, float.bits)), integer.bits, sign === 'S'),
-        ),
-    });
-  }
+  const sizes = integer.letter + float.letter;
+  const fraction = range(1, integer.bits);
+  const fromInteger = (suffix: string, ...inputs: OperandSpec[]): void =>
+    define(
+      `${sign}CVTF${suffix}`,
+      conversionRow(
+        `${sign}cvtf`,
+        `${kind} number to floating point`,
+        [out(float.fpr), ...inputs],
+        (cpu, scale) => {
+          const whole = formatOfWidth(float.bits).fromInteger(
+            (sign === 'S' ? signed : unsigned)(cpu, 1, integer.bits),
+          );
+          write(cpu, float.bits, floatFromBits(whole, float.bits) / scale);
+        },
+      ),
+    );
+  const toInteger = (
+    [letter, how, round]: Operation,
+    suffix: string,
+    className: string,
+    ...more: OperandSpec[]
+  ): void =>
+    define(
+      `FCVT${letter}${sign}${suffix}`,
+      conversionRow(
+        `fcvt${letter}${sign}`,
+        `floating point to ${kind} number, rounding ${how}`,
+        [out(className), input(float.fpr), ...more],
+        (cpu, scale) =>
+          put(
+            cpu,
+            integer.bits,
+            saturated(round(read(cpu, 1, float.bits) * scale), integer.bits, sign === 'S'),
+          ),
+      ),
+    );
+  const [towardZero] = ROUNDINGS;
+  fromInteger(`U${sizes}ri`, input(integer.gpr));
+  fromInteger(`S${sizes}ri`, input(integer.gpr), fraction);
+  for (const rounding of ROUNDINGS) toInteger(rounding, `U${sizes}r`, integer.gpr);
+  toInteger(towardZero, `S${sizes}ri`, integer.gpr, fraction);
+  if (integer !== float.width) return;
+  fromInteger(`v1i${float.bits}`, input(float.fpr));
+  toInteger(towardZero, `v1i${float.bits}`, float.fpr);
 }
 
+const PRECISION_BITS = { H: 16, S: 32, D: 64 };
+
 export function defineFloat(define: Define): void {
-  for (const [precision, other] of [
-    [SINGLE, DOUBLE],
-    [DOUBLE, SINGLE],
-  ]) {
+  for (const precision of [SINGLE, DOUBLE]) {
     defineArithmetic(define, precision);
     defineMoves(define, precision);
     defineCompares(define, precision);
@@ -240,12 +283,17 @@ export function defineFloat(define: Define): void {
       defineConversions(define, precision, integer, 'S');
       defineConversions(define, precision, integer, 'U');
     }
-    define(`FCVT${precision.letter}${other.letter}r`, {
-      meaning: `convert to ${precision === SINGLE ? 'single' : 'double'} precision`,
-      operands: [out(precision.fpr), input(other.fpr)],
-      ...ROUNDS,
-      asm: plain('fcvt', 2),
-      run: (cpu) => write(cpu, precision.bits, read(cpu, 1, other.bits)),
-    });
+  }
+  for (const [toLetter, to] of Object.entries(PRECISION_BITS)) {
+    for (const [fromLetter, from] of Object.entries(PRECISION_BITS)) {
+      if (to === from) continue;
+      const operands = [out(`FPR${to}`), input(`FPR${from}`)];
+      define(
+        `FCVT${toLetter}${fromLetter}r`,
+        conversionRow('fcvt', `convert to ${to}-bit floating point`, operands, (cpu) =>
+          write(cpu, to, read(cpu, 1, from)),
+        ),
+      );
+    }
   }
 }

@@ -1,6 +1,6 @@
 /** Rows for the few SIMD instructions that scalar code uses: moves, lanes and counting bits. */
 import type { Cpu } from '../../../model/cpu.ts';
-import { Trait, type OperandFormatter } from '../../../model/opcode.ts';
+import { Trait, type OperandFormatter, type OperandSpec } from '../../../model/opcode.ts';
 import { lowBitMask } from '../../../support/bits.ts';
 import { field, input, line, out, put, range, tied, widthFor, type Define } from './shapes.ts';
 
@@ -15,6 +15,11 @@ function vector(format: OperandFormatter, index: number, shape: string): string 
 
 function laneValue(cpu: Cpu, register: number, bits: number): bigint {
   return BigInt.asUintN(bits, cpu.getWide(register) >> BigInt(bits * field(cpu, register + 1)));
+}
+
+/** A lane's value in every lane of a Q register. */
+function repeated(value: bigint, bits: number): bigint {
+  return BigInt.asUintN(bits, value) * (lowBitMask(128) / lowBitMask(bits));
 }
 
 function bytesOf(value: bigint): bigint[] {
@@ -60,8 +65,7 @@ function defineLanes(define: Define, letter: string, bits: number): void {
     meaning: 'fill every lane of a vector',
     operands: [out(Q), input(gpr)],
     asm: (format) => line(format, 'dup', vector(format, 0, `${count}${letter}`), 1),
-    run: (cpu) =>
-      put(cpu, 128, BigInt.asUintN(bits, cpu.getWide(1)) * (lowBitMask(128) / lowBitMask(bits))),
+    run: (cpu) => put(cpu, 128, repeated(cpu.getWide(1), bits)),
   });
 }
 
@@ -82,8 +86,7 @@ function defineConstants(define: Define): void {
           className === Q ? vector(format, 0, '2d') : 0,
           `#0x${byteMask(field(format, 1)).toString(16)}`,
         ),
-      run: (cpu) =>
-        put(cpu, className === Q ? 128 : 64, byteMask(field(cpu, 1)) * ((1n << 64n) + 1n)),
+      run: (cpu) => put(cpu, className === Q ? 128 : 64, repeated(byteMask(field(cpu, 1)), 64)),
     });
   }
   define('MOVIv16b_ns', {
@@ -91,22 +94,83 @@ function defineConstants(define: Define): void {
     traits,
     operands: [out(Q), range(0, 255)],
     asm: (format) => line(format, 'movi', vector(format, 0, '16b'), `#${field(format, 1)}`),
-    run: (cpu) => put(cpu, 128, cpu.getWide(1) * (lowBitMask(128) / 0xffn)),
+    run: (cpu) => put(cpu, 128, repeated(cpu.getWide(1), 8)),
+  });
+}
+
+function defineWordConstants(define: Define): void {
+  const shift: OperandSpec = { role: 'other', fits: (by) => [0, 8, 16, 24].includes(by) };
+  for (const [name, flip] of [
+    ['MOVI', 0n],
+    ['MVNI', -1n],
+  ] as const) {
+    for (const count of [2, 4]) {
+      define(`${name}v${count}i32`, {
+        meaning: `${flip ? 'the complement of ' : ''}a shifted byte, in every word`,
+        traits: Trait.Rematerializable | Trait.Cheap,
+        operands: [out(count === 2 ? D : Q), range(0, 255), shift],
+        asm: (format) =>
+          line(
+            format,
+            name.toLowerCase(),
+            vector(format, 0, `${count}s`),
+            `#${field(format, 1)}`,
+            `lsl #${field(format, 2)}`,
+          ),
+        run: (cpu) => put(cpu, 32 * count, repeated(cpu.getWide(1) << cpu.getWide(2), 32) ^ flip),
+      });
+    }
+  }
+}
+
+const blend = (mask: bigint, ones: bigint, zeros: bigint): bigint =>
+  (mask & ones) | (~mask & zeros);
+
+/** Those with three inputs keep the first in their result's register. */
+const BITWISE: readonly (readonly [string, string, (...inputs: bigint[]) => bigint])[] = [
+  ['ORR', 'or two vectors, which also copies one', (a, b) => a | b],
+  ['AND', 'and two vectors', (a, b) => a & b],
+  ['EOR', 'exclusive-or two vectors', (a, b) => a ^ b],
+  ['BSL', 'pick bits from two vectors by a mask', (mask, a, b) => blend(mask, a, b)],
+  ['BIT', 'insert bits where a mask is set', (old, a, mask) => blend(mask, a, old)],
+  ['BIF', 'insert bits where a mask is clear', (old, a, mask) => blend(mask, old, a)],
+];
+
+function defineBitwise(define: Define): void {
+  for (const [name, meaning, combine] of BITWISE) {
+    const kept = combine.length === 3 ? [tied(Q)] : [];
+    define(`${name}v16i8`, {
+      meaning,
+      operands: [out(Q), ...kept, input(Q), input(Q)],
+      asm(format) {
+        const [to, a, b] = [0, kept.length + 1, kept.length + 2].map((index) =>
+          vector(format, index, '16b'),
+        );
+        return name === 'ORR' && a === b
+          ? line(format, 'mov', to, a)
+          : line(format, name.toLowerCase(), to, a, b);
+      },
+      run: (cpu) =>
+        put(
+          cpu,
+          128,
+          combine(...[1, 2, 3].slice(0, combine.length).map((index) => cpu.getWide(index))),
+        ),
+    });
+  }
+  define('FNEGv2f64', {
+    meaning: 'negate two doubles',
+    operands: [out(Q), input(Q)],
+    asm: (format) => line(format, 'fneg', vector(format, 0, '2d'), vector(format, 1, '2d')),
+    run: (cpu) => put(cpu, 128, cpu.getWide(1) ^ repeated(1n << 63n, 64)),
   });
 }
 
 export function defineSimd(define: Define): void {
   for (const [letter, bits] of Object.entries(LANES)) defineLanes(define, letter, bits);
   defineConstants(define);
-  define('ORRv16i8', {
-    meaning: 'or two vectors, which also copies one',
-    operands: [out(Q), input(Q), input(Q)],
-    asm(format) {
-      const [to, a, b] = [0, 1, 2].map((index) => vector(format, index, '16b'));
-      return a === b ? line(format, 'mov', to, a) : line(format, 'orr', to, a, b);
-    },
-    run: (cpu) => cpu.setWide(0, cpu.getWide(1) | cpu.getWide(2)),
-  });
+  defineWordConstants(define);
+  defineBitwise(define);
   define('CNTv8i8', {
     meaning: 'count the ones in each byte',
     operands: [out(D), input(D)],
