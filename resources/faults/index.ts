@@ -1,6 +1,17 @@
 /** The historic faults. Each is a file of this folder, beside the example that triggers it. */
 import type { Fault } from '../../src-core/passes/fault.ts';
+import { assignIgnoresInterference } from './assign-ignores-interference.ts';
+import { foldDropsRegmask } from './fold-drops-regmask.ts';
+import { foldGarblesCallee } from './fold-garbles-callee.ts';
+import { pairUnconstrained } from './pair-unconstrained.ts';
 import { licmRehoist } from './licm-rehoist.ts';
 import { ldstIgnoresAlias } from './ldst-ignores-alias.ts';
 
-export const FAULTS: readonly Fault[] = [licmRehoist, ldstIgnoresAlias];
+export const FAULTS: readonly Fault[] = [
+  licmRehoist,
+  ldstIgnoresAlias,
+  assignIgnoresInterference,
+  foldDropsRegmask,
+  foldGarblesCallee,
+  pairUnconstrained,
+];

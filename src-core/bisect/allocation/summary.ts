@@ -102,6 +102,8 @@ export abstract class Summariser {
     const { opcode, operands } = instr;
     if (instr.is(Trait.Debug)) return;
     if (opcode === GENERIC.COPY || opcode === GENERIC.KILL) return this.copy(instr);
+    // The rewriter makes it a copy, so it must be one on both sides.
+    if (opcode === GENERIC.SUBREG_TO_REG) return this.copy(instr, operands[2]);
     if (opcode === GENERIC.IMPLICIT_DEF) {
       if (this.forgetsUpperWords) this.write(operands[0], () => UNDEFINED);
       return;
@@ -110,7 +112,8 @@ export abstract class Summariser {
     this.compute(instr);
   }
 
-  private copy({ opcode, operands: [to, from] }: Instr): void {
+  private copy({ opcode, operands }: Instr, from = operands.at(1)): void {
+    const to = operands.at(0);
     if (!to?.isDef || !from?.isUse) return;
     // Between physical registers, KILL only renames what is there.
     if (opcode === GENERIC.KILL && to.isPhysical && from.isPhysical) return;
