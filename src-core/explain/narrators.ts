@@ -3,6 +3,9 @@ import { allocatorLogNarrator } from '../import/allocator-log/reasons.ts';
 import { importNarrator } from '../import/reasons.ts';
 import { frameNarrator } from '../passes/frame/reasons.ts';
 import { selectionNarrator } from '../passes/isel/reasons.ts';
+import { legaliseNarrator } from '../passes/legalise/reasons.ts';
+import { switchNarrator } from '../passes/lower-switch/reasons.ts';
+import { unreachableNarrator } from '../passes/unreachable/reasons.ts';
 import { licmNarrator } from '../passes/licm/reasons.ts';
 import { loopFormNarrator } from '../passes/loop-simplify/reasons.ts';
 import { loadStoreNarrator } from '../targets/aarch64/ldst/reasons.ts';
@@ -27,6 +30,9 @@ export const NARRATORS: readonly Readonly<Record<string, Narration>>[] = [
   thumbNarrator,
   loopFormNarrator,
   licmNarrator,
+  switchNarrator,
+  unreachableNarrator,
+  legaliseNarrator,
   selectionNarrator,
   allocationNarrator,
   frameNarrator,

@@ -4,8 +4,10 @@ import type { PassSlot } from '../targets/interface/target.ts';
 import { expandCopies } from './frame/expand-copies.ts';
 import { prologepilog } from './frame/prologepilog.ts';
 import { isel } from './isel/isel.ts';
+import { legalise } from './legalise/legalise.ts';
 import { licm } from './licm/licm.ts';
 import { loopSimplify } from './loop-simplify/loop-simplify.ts';
+import { lowerSwitch } from './lower-switch/lower-switch.ts';
 import type { Pass } from './pass.ts';
 import { codegenPrepare } from './prepare/codegenprepare.ts';
 import { registerCoalescer } from './regalloc/coalescer/index.ts';
@@ -14,6 +16,7 @@ import { phiElimination } from './regalloc/phi-elimination/index.ts';
 import { virtRegRewriter } from './regalloc/rewriter/index.ts';
 import { stackSlotColoring } from './regalloc/slot-coloring/index.ts';
 import { twoAddress } from './regalloc/two-address/index.ts';
+import { removeUnreachable } from './unreachable/unreachable.ts';
 
 export interface PassRow {
   readonly pass: Pass;
@@ -29,6 +32,9 @@ export const PIPELINE: readonly PipelineRow[] = [
   { pass: licm },
 
   // IR: legalisation
+  { pass: lowerSwitch },
+  { pass: removeUnreachable },
+  { pass: legalise },
 
   // Selection, and machine code in SSA form
   { pass: codegenPrepare },

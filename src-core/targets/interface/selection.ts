@@ -194,6 +194,8 @@ export interface Legality {
    * (pointer, expected, new; gives the old value), which has the strongest ordering.
    */
   readonly atomicBits: number;
+  /** Which family the runtime has: `__sync_*`, or `__atomic_*`, which is the default. */
+  readonly atomicRuntime?: 'sync' | 'atomic';
   /**
    * Whether selection takes an operation that has another expansion, at a legal type: `sdiv`,
    * `udiv`, `srem`, `urem`; LLVM's intrinsics (`ctlz`, `bswap`, `fshl`, `abs`, `smax`, `fabs`,
