@@ -5,10 +5,12 @@ import { foldDropsRegmask } from './fold-drops-regmask.ts';
 import { foldGarblesCallee } from './fold-garbles-callee.ts';
 import { pairUnconstrained } from './pair-unconstrained.ts';
 import { licmRehoist } from './licm-rehoist.ts';
+import { placementCounter } from './placement-counter.ts';
 import { ldstIgnoresAlias } from './ldst-ignores-alias.ts';
 
 export const FAULTS: readonly Fault[] = [
   licmRehoist,
+  placementCounter,
   ldstIgnoresAlias,
   assignIgnoresInterference,
   foldDropsRegmask,

@@ -3,6 +3,7 @@ import { verifyIr } from '../ir/verifier/index.ts';
 import { verifyMachine } from '../mir/verifier/index.ts';
 import type { Func } from '../model/func.ts';
 import type { Violation } from '../model/violation.ts';
+import { verifyPlacement } from '../passes/placement/tables.ts';
 import type { Environment } from './environment.ts';
 
 type Verifier = (fn: Func, environment: Pick<Environment, 'module' | 'target'>) => Violation[];
@@ -10,7 +11,10 @@ type Verifier = (fn: Func, environment: Pick<Environment, 'module' | 'target'>) 
 const VERIFIERS: Readonly<Record<'ir' | 'machine', readonly Verifier[]>> = {
   ir: [(fn, { module }): Violation[] => verifyIr(fn, module)],
 
-  machine: [(fn, { module, target }): Violation[] => verifyMachine(fn, module, target)],
+  machine: [
+    (fn, { module, target }): Violation[] => verifyMachine(fn, module, target),
+    verifyPlacement,
+  ],
 };
 
 export const verifyState: Verifier = (fn, environment) =>

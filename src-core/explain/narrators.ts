@@ -8,6 +8,7 @@ import { switchNarrator } from '../passes/lower-switch/reasons.ts';
 import { unreachableNarrator } from '../passes/unreachable/reasons.ts';
 import { licmNarrator } from '../passes/licm/reasons.ts';
 import { loopFormNarrator } from '../passes/loop-simplify/reasons.ts';
+import { placementNarrator } from '../passes/placement/reasons.ts';
 import { loadStoreNarrator } from '../targets/aarch64/ldst/reasons.ts';
 import { aarch64Narrator } from '../targets/aarch64/passes/reasons.ts';
 import { prepareNarrator } from '../passes/prepare/reasons.ts';
@@ -33,6 +34,7 @@ export const NARRATORS: readonly Readonly<Record<string, Narration>>[] = [
   switchNarrator,
   unreachableNarrator,
   legaliseNarrator,
+  placementNarrator,
   selectionNarrator,
   allocationNarrator,
   frameNarrator,

@@ -9,6 +9,7 @@ import { licm } from './licm/licm.ts';
 import { loopSimplify } from './loop-simplify/loop-simplify.ts';
 import { lowerSwitch } from './lower-switch/lower-switch.ts';
 import type { Pass } from './pass.ts';
+import { blockPlacement } from './placement/block-placement.ts';
 import { codegenPrepare } from './prepare/codegenprepare.ts';
 import { registerCoalescer } from './regalloc/coalescer/index.ts';
 import { greedy } from './regalloc/greedy/index.ts';
@@ -60,6 +61,7 @@ export const PIPELINE: readonly PipelineRow[] = [
   { slot: 'after-frame' },
 
   // Layout
+  { pass: blockPlacement },
 
   // Final code
   { slot: 'before-emission' },
