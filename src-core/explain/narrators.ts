@@ -1,6 +1,8 @@
 /** Every pass's words for its reasons. A pass keeps them in a `reasons.ts` of its own. */
 import { allocatorLogNarrator } from '../import/allocator-log/reasons.ts';
 import { importNarrator } from '../import/reasons.ts';
+import { foldingNarrator } from '../passes/branch-folder/reasons.ts';
+import { copyNarrator } from '../passes/copy-propagation/reasons.ts';
 import { frameNarrator } from '../passes/frame/reasons.ts';
 import { selectionNarrator } from '../passes/isel/reasons.ts';
 import { legaliseNarrator } from '../passes/legalise/reasons.ts';
@@ -25,6 +27,8 @@ const timelineNarrator: Narrator<{ rule: 'input' } | { rule: 'skipped-on-request
 
 export const NARRATORS: readonly Readonly<Record<string, Narration>>[] = [
   timelineNarrator,
+  copyNarrator,
+  foldingNarrator,
   prepareNarrator,
   allocatorLogNarrator,
   importNarrator,

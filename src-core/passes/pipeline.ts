@@ -1,6 +1,8 @@
 /** The order of the passes. Targets fill its slots, and plugins add rows next to any pass. */
 import type { Property } from '../model/func.ts';
 import type { PassSlot } from '../targets/interface/target.ts';
+import { branchFolder } from './branch-folder/branch-folder.ts';
+import { copyPropagation } from './copy-propagation/machine-cp.ts';
 import { expandCopies } from './frame/expand-copies.ts';
 import { prologepilog } from './frame/prologepilog.ts';
 import { isel } from './isel/isel.ts';
@@ -53,6 +55,7 @@ export const PIPELINE: readonly PipelineRow[] = [
   { pass: stackSlotColoring, unless: 'framed' },
 
   // After allocation
+  { pass: copyPropagation, unless: 'framed' },
   { slot: 'after-allocation', unless: 'framed' },
 
   // The frame
@@ -61,6 +64,7 @@ export const PIPELINE: readonly PipelineRow[] = [
   { slot: 'after-frame' },
 
   // Layout
+  { pass: branchFolder },
   { pass: blockPlacement },
 
   // Final code
