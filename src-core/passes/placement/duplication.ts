@@ -127,9 +127,14 @@ export class TailDuplicator {
     return block.successors.length === 1 && this.layout.routeOf(block) !== undefined;
   }
 
+  /** Cold blocks that were left to an outer loop get no copies, unless they enter a loop there. */
   private jumpersTo(tail: Block, previous: Block): Block[] {
+    const { chains, loops } = this.layout;
+    const loop = loops.loopOf(tail);
+    const isEligible = (block: Block): boolean =>
+      chains.of(block).inFilter || (loop?.header === tail && !loop.contains(block));
     return tail.predecessors.filter(
-      (block) => block !== previous && block !== tail && this.onlyJumps(block),
+      (block) => block !== previous && block !== tail && isEligible(block) && this.onlyJumps(block),
     );
   }
 
