@@ -8,6 +8,7 @@ import { selectionNarrator } from '../passes/isel/reasons.ts';
 import { legaliseNarrator } from '../passes/legalise/reasons.ts';
 import { switchNarrator } from '../passes/lower-switch/reasons.ts';
 import { unreachableNarrator } from '../passes/unreachable/reasons.ts';
+import { machineSsaNarrator } from '../passes/machine-ssa/reasons.ts';
 import { licmNarrator } from '../passes/licm/reasons.ts';
 import { loopFormNarrator } from '../passes/loop-simplify/reasons.ts';
 import { placementNarrator } from '../passes/placement/reasons.ts';
@@ -40,6 +41,7 @@ export const NARRATORS: readonly Readonly<Record<string, Narration>>[] = [
   legaliseNarrator,
   placementNarrator,
   selectionNarrator,
+  machineSsaNarrator,
   allocationNarrator,
   frameNarrator,
   aarch64Narrator,

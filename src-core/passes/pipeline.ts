@@ -10,6 +10,8 @@ import { legalise } from './legalise/legalise.ts';
 import { licm } from './licm/licm.ts';
 import { loopSimplify } from './loop-simplify/loop-simplify.ts';
 import { lowerSwitch } from './lower-switch/lower-switch.ts';
+import { machineCse } from './machine-ssa/cse.ts';
+import { deadMachineCode } from './machine-ssa/dead-code.ts';
 import type { Pass } from './pass.ts';
 import { blockPlacement } from './placement/block-placement.ts';
 import { codegenPrepare } from './prepare/codegenprepare.ts';
@@ -44,6 +46,8 @@ export const PIPELINE: readonly PipelineRow[] = [
   { pass: isel },
   { slot: 'after-selection', unless: 'no-vregs' },
 
+  { pass: machineCse, unless: 'no-vregs' },
+  { pass: deadMachineCode, unless: 'no-vregs' },
   { slot: 'before-allocation', unless: 'no-vregs' },
 
   // Register allocation
