@@ -1,10 +1,16 @@
 /** The package's public API: what `import … from 'spillway'` gives. */
 export type { CompileOptions } from '../src-core/compile/options.ts';
 export { explain } from '../src-core/explain/explain.ts';
+export type * from '../src-core/bisect/result.ts';
+export type * from '../src-core/exec/report.ts';
+export * from '../src-core/plugin/api.ts';
 export { CompileError, InputError } from '../src-core/support/errors.ts';
 export type { Step, Timeline } from '../src-core/timeline/timeline.ts';
 export { compile, type CompileRequest } from './services/compile/index.ts';
 export type { CompileReport } from './services/compile/report.ts';
+export { bisectSession, type SessionBisect } from './services/bisect/index.ts';
+export { diffSessions } from './services/diff.ts';
+export { runFunction } from './services/run.ts';
 export { demangle } from './services/demangle.ts';
 export { findFunction } from './services/find-function.ts';
 export { importDumps, type ImportRequest } from './services/import/index.ts';

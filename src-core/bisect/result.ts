@@ -22,6 +22,10 @@ export interface BisectRequest {
   /** Arguments to execute with, instead of generated ones. */
   readonly arguments?: readonly string[];
   readonly seed?: number;
+  /** Multiplies the budget for generating inputs. */
+  readonly effort?: number;
+  /** For `testAsm`, which compiles again: the session's plugins run only if they are named here. */
+  readonly plugins?: readonly string[];
 }
 
 /** One state that the search looked at. */

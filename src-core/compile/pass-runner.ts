@@ -1,4 +1,10 @@
 /** Runs passes over one function: it alone gives them their context, and verifies their work. */
+import {
+  allocationBaseline,
+  checkAllocation,
+  CHECKED_PASSES,
+  type AllocationBaseline,
+} from '../bisect/allocation/checker.ts';
 import type { Func } from '../model/func.ts';
 import type { Violation } from '../model/violation.ts';
 import type { Pass, PassContext, Policy } from '../passes/pass.ts';
@@ -34,6 +40,8 @@ export class PassRunner {
   readonly statistics: Record<string, number> = {};
   /** What was wrong with machine input from the start, which no step is blamed for. */
   private readonly inherited = new Set<string>();
+  /** Under `--verify`, the function as the allocator got it, while its work can be checked. */
+  private baseline: AllocationBaseline | undefined;
 
   constructor(
     readonly fn: Func,
@@ -77,7 +85,13 @@ export class PassRunner {
     if (obstacle || (unless && this.fn.has(unless))) return;
     if (pass.optional && !requested && this.environment.level === 'O0') return;
     this.recorder.beginPass(pass.name);
+    const { target } = this.environment;
+    if (this.settings.options.verify && target && pass.name === CHECKED_PASSES[0]) {
+      this.baseline = allocationBaseline(this.fn, target);
+    } else if (!CHECKED_PASSES.includes(pass.name)) this.baseline = undefined;
     pass.run(this.contextFor(pass));
+    const violations = this.baseline && checkAllocation(this.baseline, this.fn);
+    if (violations?.length) throw new VerificationError(violations);
   }
 
   private obstacleTo({ input, needs = [] }: Pass): string | undefined {

@@ -3,6 +3,7 @@ import { DataLayout } from '../ir/data-layout.ts';
 import type { Module } from '../ir/module.ts';
 import type { Constant } from '../model/constant.ts';
 import type { Func } from '../model/func.ts';
+import type { Target } from '../targets/interface/target.ts';
 import { AddressSpace, blockAddress } from './address-space.ts';
 import { Callees } from './callees.ts';
 import { openValue, operationFor } from './ir/operations.ts';
@@ -117,4 +118,16 @@ export class Program {
     );
     return block ? BigInt(blockAddress(block.id)) : cannotExecute(`the address of %${label}`);
   }
+}
+
+const programs = new WeakMap<Module, Program>();
+
+/** The functions of a module share one, since laying out its globals takes time. */
+export function programOf(module: Module, target: Target | undefined, foreign = false): Program {
+  const dataLayout = target?.dataLayout ?? module.dataLayout ?? '';
+  let program = programs.get(module);
+  if (program?.layout.text !== dataLayout || program.foreign !== foreign) {
+    programs.set(module, (program = new Program(module, dataLayout, foreign)));
+  }
+  return program;
 }

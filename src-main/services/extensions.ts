@@ -1,13 +1,19 @@
-/** Loads the faults that a compile's options name. */
+/** Loads the faults and plugins that a compile's options name. */
 import { FAULTS } from '../../resources/faults/index.ts';
 import type { Extensions } from '../../src-core/compile/extensions.ts';
 import type { CompileOptions } from '../../src-core/compile/options.ts';
 import type { Fault } from '../../src-core/passes/fault.ts';
 import { InputError } from '../../src-core/support/errors.ts';
 
-export async function loadExtensions({ faults = [] }: CompileOptions): Promise<Extensions> {
+export async function loadExtensions({
+  faults = [],
+  plugins = [],
+}: CompileOptions): Promise<Extensions> {
   const overrides = faults.flatMap((name) => findFault(name).overrides);
-  return { policies: new Map(overrides.map(({ policy, choice }) => [policy, choice])) };
+  const policies = new Map(overrides.map(({ policy, choice }) => [policy, choice]));
+  if (plugins.length === 0) return { policies };
+  const { loadPlugin } = await import('./plugins.ts');
+  return { policies, passes: (await Promise.all(plugins.map(loadPlugin))).flat() };
 }
 
 function findFault(name: string): Fault {

@@ -29,6 +29,11 @@ export class EditableSession extends Session {
     return this.change(statement, finding.function, verdict, step, toJson(result));
   }
 
+  /** All in one transaction. */
+  addFindings(findings: readonly Omit<Finding, 'id'>[]): void {
+    this.database.transaction(() => findings.forEach((finding) => this.addFinding(finding)))();
+  }
+
   setView(view: unknown): void {
     this.run("REPLACE INTO properties VALUES ('view', ?)", toJson(view));
   }

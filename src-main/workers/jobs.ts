@@ -6,6 +6,9 @@ export const JOBS = {
   'compile-share': async () => (await import('../services/compile/parallel.ts')).compileShare,
   import: async () => (await import('../services/import/index.ts')).importDumps,
   capture: async () => (await import('../services/capture/index.ts')).capture,
+  run: async () => (await import('../services/run.ts')).runFunction,
+  bisect: async () => (await import('../services/bisect/index.ts')).bisectSession,
+  diff: async () => (await import('../services/diff.ts')).diffSessions,
   check: async () => (await import('../services/check.ts')).checkSession,
 } satisfies Record<string, () => Promise<(request: never, context: JobContext) => unknown>>;
 

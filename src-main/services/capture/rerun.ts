@@ -5,6 +5,12 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import {
+  between,
+  narrow,
+  type Bounds,
+  type Judge as CandidateJudge,
+} from '../../../src-core/bisect/narrow.ts';
 import type { Judgement, Verdict } from '../../../src-core/bisect/result.ts';
 import { InputError } from '../../../src-core/support/errors.ts';
 import type { Command } from '../../store/types.ts';
@@ -108,7 +114,7 @@ async function search(rebuilder: Rebuilder): Promise<Omit<RerunResult, 'rebuilds
   }
   const judgeLimit = async (limit: number): Promise<Judgement> =>
     (await rebuilder.build([limitFlag(limit)])).judgement;
-  const { good, bad: limit } = await narrow(0, runs.length, judgeLimit);
+  const { good, bad: limit } = await narrowRange(0, runs.length, judgeLimit);
   const [, pass, unit] = runs[limit - 1];
   const counter = good === limit - 1 ? await searchCounters(rebuilder, limit) : undefined;
   const flags = [
@@ -147,7 +153,7 @@ async function searchCounters(rebuilder: Rebuilder, limit: number): Promise<Culp
     const judgeCount = async (count: number): Promise<Judgement> =>
       (await rebuilder.build([limitFlag(limit), counterFlag(name, count)])).judgement;
     if (after <= start || (await judgeCount(start)) !== 'good') continue;
-    const { good, bad } = await narrow(start, after, judgeCount);
+    const { good, bad } = await narrowRange(start, after, judgeCount);
     if (bad === good + 1) return { name, index: good };
   }
   return undefined;
@@ -159,20 +165,6 @@ async function countsAt(rebuilder: Rebuilder, limit: number): Promise<Map<string
   return new Map(rows.map(([, name, count]) => [name, Number(count)]));
 }
 
-/** A binary search that steps round what cannot be judged. */
-async function narrow(
-  first: number,
-  last: number,
-  judge: (value: number) => Promise<Judgement>,
-): Promise<{ good: number; bad: number }> {
-  let [good, bad] = [first, last];
-  let open = Array.from({ length: Math.max(0, last - first - 1) }, (_, index) => first + 1 + index);
-  while (open.length > 0) {
-    const middle = open[open.length >> 1];
-    const judgement = await judge(middle);
-    if (judgement === 'good') good = middle;
-    if (judgement === 'bad') bad = middle;
-    open = open.filter((value) => value !== middle && value > good && value < bad);
-  }
-  return { good, bad };
+function narrowRange(good: number, bad: number, judge: CandidateJudge): Promise<Bounds> {
+  return narrow({ good, bad }, between({ good, bad }), judge);
 }

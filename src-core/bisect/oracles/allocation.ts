@@ -1,0 +1,41 @@
+/** The allocation checker as an oracle, over the allocator and the passes that finish its work. */
+import { isImported } from '../../import/tables.ts';
+import type { Violation } from '../../model/violation.ts';
+import { allocationBaseline, checkAllocation, CHECKED_PASSES } from '../allocation/checker.ts';
+import type { Accusation, Investigation } from '../investigation.ts';
+
+export async function consultAllocationChecker(
+  investigation: Investigation,
+  limit: number,
+): Promise<Accusation | undefined> {
+  const { timeline, suspect } = investigation;
+  const first = timeline.passes.findIndex(({ name }) => name === CHECKED_PASSES[0]);
+  if (first < 0 || !suspect.target) return undefined;
+  const later = timeline.passes.slice(first);
+  const start = later[0].firstStep - 1;
+  const beyond = later.find(
+    ({ name, firstStep, lastStep }) => !CHECKED_PASSES.includes(name) && firstStep <= lastStep,
+  );
+  const ends = investigation
+    .passEnds(Math.min(limit, (beyond?.firstStep ?? Infinity) - 1))
+    .filter((step) => step > start);
+  // In a log, which instruction is which is only inferred, and the checker depends on knowing.
+  if (ends.length === 0 || isImported(investigation.stateAt(start))) return undefined;
+  const baseline = allocationBaseline(investigation.stateAt(start), suspect.target);
+  const check = (step: number): Violation[] | undefined =>
+    checkAllocation(baseline, investigation.stateAt(step));
+  const bounds = await investigation.scan('allocation-checker', start, ends, (step) => {
+    const violations = check(step);
+    return !violations ? 'unknown' : violations.length > 0 ? 'bad' : 'good';
+  });
+  if (!bounds) return undefined;
+  const violations = check(bounds.bad) ?? [];
+  const summary = `A use reads the wrong value: ${violations[0].message}.`;
+  return {
+    oracle: 'allocation-checker',
+    firstStep: bounds.good + 1,
+    step: bounds.bad,
+    summary,
+    violations,
+  };
+}

@@ -1,0 +1,177 @@
+/** `spillway bisect`: names the one step that broke a function. */
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import type { BisectRequest, BisectResult, Verdict } from '../../src-core/bisect/result.ts';
+import { InputError } from '../../src-core/support/errors.ts';
+import { TestCommand } from '../services/bisect/command.ts';
+import { bisectSession, type SessionBisect } from '../services/bisect/index.ts';
+import { updateSession } from '../store/editable-session.ts';
+import type { Session } from '../store/session.ts';
+import { argumentList, callText, executionLines, indented } from './execution.ts';
+import { readSession } from './sessions.ts';
+import { examples, Exit, print, repeated, warn, wholeNumber, withProgress } from './terminal.ts';
+
+interface Flags extends Pick<
+  BisectRequest,
+  'function' | 'match' | 'test' | 'testAsm' | 'seed' | 'effort'
+> {
+  readonly timeout?: number;
+  readonly args?: string[];
+  readonly plugin?: string[];
+  readonly rerun?: boolean;
+  readonly json?: boolean;
+}
+
+const STATUSES: Readonly<Record<Verdict, number>> = {
+  clean: Exit.Done,
+  broken: Exit.Finding,
+  inconclusive: Exit.Inconclusive,
+};
+const MOST_SHOWN = 8;
+
+export function define(command: Command): void {
+  command
+    .description('find the step that broke a function, and save the answer in the session')
+    .argument('<session>', 'a .spillway file')
+    .option('-f, --function <name>', 'a name, or a unique part of one; the default is to try all')
+    .addOption(
+      new Option('--match <regex>', 'a state is bad when its text matches').conflicts([
+        'test',
+        'testAsm',
+      ]),
+    )
+    .addOption(
+      new Option(
+        '--test <command>',
+        "given a state's file: 0 is good, 125 unknown, else bad",
+      ).conflicts('testAsm'),
+    )
+    .option(
+      '--test-asm <command>',
+      "as --test, given the module's assembly, finished from that step",
+    )
+    .option(
+      '--timeout <seconds>',
+      'for each run of the test, after which it is unknown (default: 60)',
+      positive,
+    )
+    .option('--args <1,2,3>', 'execute with these arguments; _ is generated', argumentList)
+    .option('--seed <number>', 'generate other inputs', wholeNumber)
+    .option('--effort <factor>', 'multiply the budget for generating inputs', positive)
+    .option('--plugin <file>', 'for --test-asm: a plugin that the session was made with', repeated)
+    .option('--rerun', 'with --test, rebuild a captured command under -opt-bisect-limit')
+    .option('--json', 'print one JSON object')
+    .addHelpText(
+      'after',
+      examples(
+        'spillway bisect f.spillway',
+        "spillway bisect f.spillway -f main --match 'tSTRspi'",
+        'spillway bisect f.spillway --test-asm ./link-and-run.sh',
+      ),
+    )
+    .action((path: string, flags: Flags) =>
+      flags.rerun ? readSession(path, (session) => rerun(session, flags)) : bisect(path, flags),
+    );
+}
+
+async function bisect(path: string, flags: Flags): Promise<void> {
+  const request = {
+    ...flags,
+    timeoutSeconds: flags.timeout,
+    arguments: flags.args,
+    plugins: flags.plugin,
+  };
+  const { result, findings } = await readSession(path, (session) =>
+    withProgress((context) => bisectSession({ ...request, session: session.path }, context)),
+  );
+  if (path !== '-') save(path, findings);
+  process.exitCode = STATUSES[result.verdict];
+  await print(`${flags.json ? JSON.stringify(result) : linesOf(result).join('\n')}\n`);
+}
+
+/** A session that cannot be written still gets its answer. */
+function save(path: string, findings: SessionBisect['findings']): void {
+  try {
+    updateSession(path, (session) => session.addFindings(findings));
+  } catch (error) {
+    warn(`the answer was not saved: ${(error as Error).message}`);
+  }
+}
+
+async function rerun(session: Session, { test, timeout, json }: Flags): Promise<void> {
+  const { kind, command } = session.info.origin;
+  if (test === undefined)
+    throw new InputError('--rerun needs --test, to judge what each rebuild writes');
+  if (kind !== 'captured' || !command)
+    throw new InputError('--rerun needs a session from `spillway capture`');
+  console.error(`Rerunning in ${command.directory}: ${command.argv.join(' ')}`);
+  const { bisectRebuilds } = await import('../services/capture/rerun.ts');
+  const result = await withProgress((context) => {
+    const judge = new TestCommand(test, context.signal, timeout);
+    return bisectRebuilds(
+      command,
+      async (output) => (await judge.judgeFile(output)).judgement,
+      context,
+    );
+  });
+  const lines = [
+    `${result.verdict}: ${result.summary}`,
+    ...indented(result.culprit ? [result.culprit.argv.join(' ')] : []),
+  ];
+  process.exitCode = STATUSES[result.verdict];
+  await print(`${json ? JSON.stringify(result) : lines.join('\n')}\n`);
+}
+
+function linesOf({
+  verdict,
+  function: name,
+  pass,
+  firstStep,
+  step,
+  kind,
+  oracle,
+  evidence,
+}: BisectResult): string[] {
+  const {
+    summary,
+    reason,
+    edits = [],
+    violations = [],
+    input,
+    expected,
+    actual,
+    output,
+    warnings,
+  } = evidence;
+  const steps = firstStep === step ? `step ${step} (${kind})` : `steps ${firstStep} to ${step}`;
+  const section = (title: string, lines: readonly string[]): string[] =>
+    lines.length > 0 ? ['', title, ...indented(lines)] : [];
+  return [
+    verdict === 'broken'
+      ? `${name} is broken by ${steps} of ${pass}.`
+      : `${name ?? 'The session'} is ${verdict}.`,
+    ...section('The step:', reason && firstStep === step ? [reason, ...edits] : []),
+    ...section(oracle ? `The evidence (${oracle}):` : 'The evidence:', [
+      summary,
+      ...violations.slice(1).map(({ message }) => `Also, ${message}.`),
+    ]),
+    ...section(
+      'The output:',
+      output && oracle !== 'pass-error' ? output.trimEnd().split('\n') : [],
+    ),
+    ...section('The input:', input ? [callText(name ?? '', input)] : []),
+    ...[expected, actual].flatMap((run) =>
+      run ? section(`At step ${run.step}:`, executionLines(run, MOST_SHOWN)) : [],
+    ),
+    ...section(
+      'Notes:',
+      warnings.length > MOST_SHOWN
+        ? [...warnings.slice(0, MOST_SHOWN), '… --json has the rest']
+        : warnings,
+    ),
+  ];
+}
+
+function positive(text: string): number {
+  if (Number(text) > 0 && Number.isFinite(Number(text))) return Number(text);
+  throw new InvalidArgumentError('It must be a number above 0.');
+}

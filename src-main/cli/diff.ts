@@ -1,0 +1,76 @@
+/** `spillway diff`: finds where two sessions part, and compares their final code. */
+import type { Command } from 'commander';
+import { structuredPatch } from 'diff';
+import type { DiffSide, FunctionDiff } from '../../src-core/bisect/result.ts';
+import { diffSessions } from '../services/diff.ts';
+import { indented } from './execution.ts';
+import { readSession } from './sessions.ts';
+import { counted, examples, Exit, print, withProgress } from './terminal.ts';
+
+interface Flags {
+  readonly function?: string;
+  readonly json?: boolean;
+}
+
+/** Beyond this many changed lines, a diff takes long to find and is no use to read. */
+const MOST_CHANGES = 2000;
+
+export function define(command: Command): void {
+  command
+    .description('find the first step at which two sessions part, and compare their final code')
+    .argument('<left>', 'a .spillway file')
+    .argument('<right>', 'another')
+    .option('-f, --function <name>', 'a name, or a unique part of one; the default is all')
+    .option('--json', 'print one JSON object')
+    .addHelpText('after', examples('spillway diff before.spillway after.spillway --function main'))
+    .action(diff);
+}
+
+async function diff(leftPath: string, rightPath: string, flags: Flags): Promise<void> {
+  const result = await readSession(leftPath, (left) =>
+    readSession(rightPath, (right) =>
+      withProgress((context) =>
+        diffSessions({ left: left.path, right: right.path, function: flags.function }, context),
+      ),
+    ),
+  );
+  if (!result.same) process.exitCode = Exit.Finding;
+  if (flags.json) return print(`${JSON.stringify(result)}\n`);
+  for (const one of result.functions)
+    await print(`${linesOf(one, leftPath, rightPath).join('\n')}\n\n`);
+  const differ = result.same
+    ? 'the steps and the code are the same'
+    : `${result.functions.length} differ`;
+  await print(`${counted(result.compared, 'function')} compared: ${differ}\n`);
+}
+
+function linesOf(
+  { function: name, left, right, sameSteps, sameCode }: FunctionDiff,
+  leftPath: string,
+  rightPath: string,
+): string[] {
+  if (!left || !right) return [`${name} is only in ${left ? leftPath : rightPath}`];
+  const size = ({ bytes, instructions }: DiffSide): string =>
+    bytes === undefined ? counted(instructions, 'instruction') : counted(bytes, 'byte');
+  const deed = ({ parting }: DiffSide): string =>
+    parting ? `${parting.pass}, ${parting.kind}: ${parting.summary}` : 'it has no more steps';
+  return [
+    sameSteps
+      ? `${name} has the same steps`
+      : `${name} parts at step ${(left.parting ?? right.parting)?.step}`,
+    ...indented(sameSteps ? [] : [`- ${deed(left)}`, `+ ${deed(right)}`]),
+    sameCode
+      ? `The final code is the same: ${size(left)}`
+      : `The final code differs: ${size(left)}, then ${size(right)}`,
+    ...indented(sameCode ? [] : changedLines(left.code ?? '', right.code ?? '')),
+  ];
+}
+
+function changedLines(left: string, right: string): string[] {
+  const patch = structuredPatch('', '', `${left}\n`, `${right}\n`, '', '', {
+    context: 2,
+    maxEditLength: MOST_CHANGES,
+  });
+  if (!patch) return ['(too many lines differ to show)'];
+  return patch.hunks.flatMap(({ oldStart, lines }) => [`@@ line ${oldStart}`, ...lines]);
+}

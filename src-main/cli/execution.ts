@@ -1,0 +1,37 @@
+/** What `run` and `bisect` share: the arguments that a user gives, and the text of an execution. */
+import type { InputReport, RunReport } from '../../src-core/exec/report.ts';
+
+const ENDINGS: Readonly<Record<RunReport['ending'], string>> = {
+  returned: 'returns',
+  exited: 'does not return',
+  undefined: 'has undefined behaviour',
+  crashed: 'crashes',
+  'out-of-fuel': 'was stopped',
+  unknown: 'cannot go on',
+};
+
+export function argumentList(text: string): string[] {
+  return text === '' ? [] : text.split(',');
+}
+
+export function callText(name: string, { arguments: given }: InputReport): string {
+  return `${name}(${given.map(({ type, value }) => `${type} ${value}`).join(', ')})`;
+}
+
+/** Its events, what it wrote, and how it ended. Beyond `most` of either, the rest are counted. */
+export function executionLines(
+  { events, memory, ending, cause, result }: RunReport,
+  most = Infinity,
+): string[] {
+  const some = (lines: string[]): string[] =>
+    lines.length > most ? [...lines.slice(0, most), `… and ${lines.length - most} more`] : lines;
+  return [
+    ...some(events.map(({ text }) => text)),
+    ...some(memory.map(({ address, bytes }) => `writes ${address}: ${bytes}`)),
+    `${ENDINGS[ending]}${result === undefined ? '' : ` ${result}`}${cause ? `: ${cause}` : ''}`,
+  ];
+}
+
+export function indented(lines: readonly string[]): string[] {
+  return lines.map((line) => `  ${line}`);
+}

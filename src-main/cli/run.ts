@@ -1,0 +1,88 @@
+/** `spillway run`: executes one function at one step, with no harness. */
+import type { Command } from 'commander';
+import type { RunReport } from '../../src-core/exec/report.ts';
+import { classifyFile } from '../services/input.ts';
+import { runFunction } from '../services/run.ts';
+import { argumentList, callText, executionLines, indented } from './execution.ts';
+import { counted, examples, Exit, print, wholeNumber } from './terminal.ts';
+
+interface Flags {
+  readonly function?: string;
+  readonly step?: number;
+  readonly args?: string[];
+  readonly seed?: number;
+  readonly trace?: boolean;
+  readonly target?: string;
+  readonly json?: boolean;
+}
+
+const STATUSES: Readonly<Record<RunReport['ending'], number>> = {
+  returned: Exit.Done,
+  exited: Exit.Done,
+  undefined: Exit.Finding,
+  crashed: Exit.Finding,
+  'out-of-fuel': Exit.Inconclusive,
+  unknown: Exit.Inconclusive,
+};
+
+export function define(command: Command): void {
+  command
+    .description('execute a function at any settled step, and show its result, calls and writes')
+    .argument('<file>', 'an input or a session')
+    .option(
+      '-f, --function <name>',
+      'a name, or a unique part of one; needless if there is only one',
+    )
+    .option('--step <number>', "the default is 0 for an input, and a session's last", wholeNumber)
+    .option(
+      '--args <1,2,3>',
+      'the arguments; those left out, or given as _, are generated',
+      argumentList,
+    )
+    .option(
+      '--seed <number>',
+      'decides generated arguments, memory and what calls give',
+      wholeNumber,
+    )
+    .option('--trace', 'show each instruction and its values')
+    .option('--target <triple>', "for an input, instead of the module's triple")
+    .option('--json', 'print one JSON object')
+    .addHelpText(
+      'after',
+      examples(
+        'spillway run f.ll --function gcd --args 12,18',
+        'spillway run f.spillway --step 40 --trace',
+      ),
+    )
+    .action(run);
+}
+
+async function run(file: string, flags: Flags): Promise<void> {
+  const { step, seed, trace, target } = flags;
+  const source =
+    file !== '-' && classifyFile(file) === 'session' ? { session: file } : { input: file, target };
+  const report = await runFunction({
+    ...source,
+    function: flags.function ?? '',
+    step,
+    seed,
+    trace,
+    arguments: flags.args,
+  });
+  await print(`${flags.json ? JSON.stringify(report) : linesOf(report).join('\n')}\n`);
+  process.exitCode = STATUSES[report.ending];
+}
+
+function linesOf(report: RunReport): string[] {
+  const { input, step, trace = [], executed } = report;
+  return [
+    `${callText(report.function, input)} at step ${step}, with seed ${input.seed}`,
+    ...indented(
+      trace.map(({ text, values }) =>
+        values.length > 0 ? `${text.padEnd(64)} ; ${values.join(', ')}` : text,
+      ),
+    ),
+    ...indented(executionLines(report)),
+    `${counted(executed, 'instruction')} executed`,
+  ];
+}

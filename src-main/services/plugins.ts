@@ -1,0 +1,44 @@
+/** Loads a TypeScript plugin. Its `spillway` is this very compiler, wherever the file lives. */
+import { build, type BuildFailure } from 'esbuild';
+import { createRequire } from 'node:module';
+import { resolve } from 'node:path';
+import { compileFunction } from 'node:vm';
+import type { PlacedPass } from '../../src-core/compile/extensions.ts';
+import * as api from '../../src-core/plugin/api.ts';
+import { placePasses } from '../../src-core/plugin/pass.ts';
+import { InputError } from '../../src-core/support/errors.ts';
+import { readHead } from '../system/file-kind.ts';
+
+export async function loadPlugin(path: string): Promise<PlacedPass[]> {
+  readHead(path, 1); // for the usual message about a file that cannot be read
+  const code = await bundle(path);
+  const requireOther = createRequire(resolve(path));
+  const require = (name: string): unknown => (name === 'spillway' ? api : requireOther(name));
+  const module = { exports: {} as { default?: unknown } };
+  try {
+    compileFunction(code, ['module', 'require'], { filename: path })(module, require);
+  } catch (error) {
+    throw new InputError(`${path} failed as it loaded: ${(error as Error).message}`);
+  }
+  return placePasses(path, module.exports.default);
+}
+
+async function bundle(path: string): Promise<string> {
+  try {
+    const { outputFiles } = await build({
+      entryPoints: [resolve(path)],
+      bundle: true,
+      write: false,
+      format: 'cjs',
+      platform: 'node',
+      external: ['spillway'],
+      logLevel: 'silent',
+    });
+    return outputFiles[0].text;
+  } catch (error) {
+    const { text, location } = (error as Partial<BuildFailure>).errors?.at(0) ?? {};
+    if (text === undefined) throw error;
+    const place = location && { ...location, path: location.file, column: location.column + 1 };
+    throw new InputError(text, place ?? undefined);
+  }
+}
