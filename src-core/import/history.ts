@@ -11,8 +11,7 @@ import { Editor } from '../timeline/editor.ts';
 import { Recorder } from '../timeline/recorder.ts';
 import type { Recording } from '../timeline/step.ts';
 import { IrFollower, readIrDump } from './ir/follower.ts';
-import { hasFragment, withFragment } from './ir/loops.ts';
-import { METADATA_NUMBERS, outlineIrDump } from './ir/outline.ts';
+import { METADATA_NUMBERS } from './ir/outline.ts';
 import type { DumpHeader } from './log/header.ts';
 import { detached } from './log/sections.ts';
 import { inferAssignment } from './machine/assignment.ts';
@@ -97,20 +96,11 @@ export class FunctionHistory {
   addLoop(text: string, pass: PassName): void {
     const essence = text.replace(METADATA_NUMBERS, '');
     if (this.machine || !this.recorder || essence === this.essence) return;
-    const fragment = outlineIrDump(detached(text));
-    if (hasFragment(this.ir.outline, fragment)) return;
-    [this.latest, this.essence] = ['', essence];
-    try {
-      const dump = readIrDump(withFragment(this.ir.outline, fragment), this.surroundings.types);
-      this.step(pass, 'rebuilt-from-loop', (edit) => this.ir.follow(edit, dump));
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      this.keepText(
-        text,
-        pass,
-        `it has only a loop, which does not fit into the function (${error.message})`,
-      );
-    }
+    this.attempt(text, pass, () => {
+      const dump = this.ir.readLoop(detached(text), this.surroundings.types);
+      if (dump) this.step(pass, 'rebuilt-from-loop', (edit) => this.ir.follow(edit, dump));
+    });
+    if (this.partial.length > 0) [this.latest, this.essence] = ['', detached(essence)];
   }
 
   /** A rewriter's dump without slot indexes waits, in case the same one follows with them. */

@@ -5,6 +5,7 @@ import type { Operand } from '../model/operand.ts';
 import type { TableKey } from '../model/table.ts';
 import { longestRise } from '../support/longest-rise.ts';
 import type { Editor } from '../timeline/editor.ts';
+import { detached } from './log/sections.ts';
 import type { Outline } from './matching.ts';
 
 /** What one dump changed, in instructions. */
@@ -93,11 +94,12 @@ export function placeInstrs(edit: Editor, reshaping: Reshaping, tally: Tally): I
         tally.added++;
         continue;
       }
-      if (content && rewrite(edit, old[place], content)) tally.changed++;
       if (!stays.has(place)) {
         edit.move(old[place], { block, before });
         tally.moved++;
       }
+      // After the move, since an IR terminator sets the edges of the block that it is in.
+      if (content && rewrite(edit, old[place], content)) tally.changed++;
       instrs.push(old[place]);
     }
   });
@@ -130,7 +132,11 @@ function sameOperand(a: Operand, b: Operand): boolean {
 export function sameData(a: unknown, b: unknown): boolean {
   if (a === b) return true;
   if (typeof a !== 'object' || typeof b !== 'object' || !a || !b) return false;
-  const [left, right] = [a, b] as Record<string, unknown>[];
+  if (Array.isArray(a) && Array.isArray(b)) {
+    return a.length === b.length && a.every((item, index) => sameData(item, b[index]));
+  }
+  const left = a as Record<string, unknown>;
+  const right = b as Record<string, unknown>;
   for (const key in left) if (!sameData(left[key], right[key])) return false;
   for (const key in right) if (left[key] === undefined && right[key] !== undefined) return false;
   return true;
@@ -160,5 +166,5 @@ export function setEntries<Value>(
 /** Keeps the dump's own line on an instruction that we would spell otherwise. */
 export function keepSpelling(edit: Editor, instr: Instr, spelled: string, dumped: string): void {
   if (spelled === dumped || spelled.replace(/\s+/g, '') === dumped.replace(/\s+/g, '')) return;
-  edit.update(instr, { detail: { ...instr.detail, dumped } });
+  edit.update(instr, { detail: { ...instr.detail, dumped: detached(dumped) } });
 }

@@ -16,5 +16,6 @@ export const COMMANDS: Readonly<Record<string, () => Promise<CommandModule>>> = 
   diff: () => import('./diff.ts'),
   import: () => import('./import.ts'),
   capture: () => import('./capture.ts'),
+  classes: () => import('./classes.ts'),
   open: () => import('./open.ts'),
 };

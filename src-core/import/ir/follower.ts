@@ -14,6 +14,8 @@ import type { Editor } from '../../timeline/editor.ts';
 import { matchOutlines, type Matching } from '../matching.ts';
 import * as reshape from '../reshape.ts';
 import { DUMP_BLOCK_NOTES, DUMP_PREAMBLE } from '../tables.ts';
+import { placeFragment } from './fragment.ts';
+import { withFragment } from './loops.ts';
 import { IR_LIKENESSES, outlineIrDump, type IrOutline } from './outline.ts';
 
 export interface IrDump {
@@ -37,6 +39,22 @@ export class IrFollower {
   outline = outlineIrDump('');
   private blocks: readonly Block[] = [];
   private instrs: readonly Instr[] = [];
+
+  /** The whole function after a loop pass's dump; undefined when that shows no change. */
+  readLoop(text: string, types: Module['namedTypes']): IrDump | undefined {
+    const dumped = outlineIrDump(text);
+    // An exit block is dumped once for each edge that leads to it.
+    const blocks = [...new Map(dumped.blocks.map((block) => [block.label, block])).values()];
+    const fragment = { ...dumped, blocks };
+    const placement = placeFragment(this.outline, fragment);
+    if (placement.isUnchanged) return undefined;
+    try {
+      return readIrDump(withFragment(this.outline, fragment, placement, true), types);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      return readIrDump(withFragment(this.outline, fragment, placement, false), types);
+    }
+  }
 
   follow(edit: Editor, { outline, fn: dumped }: IrDump): reshape.Tally {
     const tally = { added: 0, removed: 0, changed: 0, moved: 0 };

@@ -1,9 +1,9 @@
 /**
  * Rebuilds a whole function from the blocks that a loop pass dumps. The other blocks are taken to be
- * as they were, apart from the numbers of unnamed values, which run through the whole function.
+ * as they were, so the result may name what it does not define.
  */
-import { matchOutlines, type Matching } from '../matching.ts';
-import { IR_LIKENESSES, METADATA_NUMBERS, type IrBlock, type IrOutline } from './outline.ts';
+import { NUMBERED, type Placement } from './fragment.ts';
+import type { IrBlock, IrOutline } from './outline.ts';
 
 interface Piece {
   readonly label: string;
@@ -13,51 +13,62 @@ interface Piece {
   readonly isFresh: boolean;
 }
 
-const NUMBERED = /(?<=%)\d+\b/g;
 const BLOCK_REFERENCE = /(?<=label %)("[^"]*"|[-\w$.]+)|(?<=, %)("[^"]*"|[-\w$.]+)(?= \])/g;
 
-function piecesOf({ blocks, lines }: IrOutline, isFresh: boolean): Piece[] {
-  return blocks.map(({ label, note, start, end }) => ({
+/**
+ * The fragment may begin to use a value from outside. With `guesses`, that is taken to be the old
+ * value whose number has moved as its neighbours' have; without, it is left undefined.
+ */
+export function withFragment(
+  whole: IrOutline,
+  fragment: IrOutline,
+  placement: Placement,
+  guesses: boolean,
+): string {
+  const merged = merge(whole, fragment, placement);
+  const rename = renumbering(whole, fragment, merged, placement.numbers, guesses);
+  const pieces = withoutOrphans(
+    merged.map((piece) => (piece.isFresh ? piece : renamed(piece, rename))),
+  );
+  const body = [...pieces, ...missingBlocks(whole, pieces)].flatMap(
+    ({ label, note = '', lines }) => [
+      ...(label === '' ? [] : [`${label}: ${note}`]),
+      ...lines.map((line) => `  ${line}`),
+    ],
+  );
+  return [...whole.preamble, ...body, '}'].join('\n');
+}
+
+function resultOf(line: string): string | undefined {
+  return line.startsWith('%') ? line.slice(1, line.indexOf(' = ')) : undefined;
+}
+
+function definedBy({ label, lines }: Piece): string[] {
+  return [label, ...lines.flatMap((line) => resultOf(line) ?? [])];
+}
+
+/** A new block goes after the one before it in the fragment. */
+function merge(whole: IrOutline, fragment: IrOutline, { replaced }: Placement): Piece[] {
+  const pieceOf = ({ lines }: IrOutline, { label, note, start, end }: IrBlock): Piece => ({
     label,
     note,
     lines: lines.slice(start, end),
-    isFresh,
-  }));
-}
-
-function textOf({ lines }: Piece): string {
-  return lines.join('\n').replace(METADATA_NUMBERS, '');
-}
-
-/** Whether the function already has each of the fragment's blocks. */
-export function hasFragment(whole: IrOutline, fragment: IrOutline): boolean {
-  const byLabel = new Map(whole.blocks.map((block) => [block.label, block]));
-  return piecesOf(fragment, true).every((piece) => {
-    const block = byLabel.get(piece.label);
-    return block && textOf(piecesOf({ ...whole, blocks: [block] }, false)[0]) === textOf(piece);
+    isFresh: lines === fragment.lines,
   });
-}
-
-/** What the pass did outside the loop is missing, so the result may name what it does not define. */
-export function withFragment(whole: IrOutline, fragment: IrOutline): string {
-  const matching = matchOutlines(whole, fragment, IR_LIKENESSES);
-  const replaced = replacedBlocks(whole, fragment, matching);
-  const renamed = renamings(whole, fragment, matching, replaced);
-  const merged = merge(piecesOf(whole, false), piecesOf(fragment, true), replaced);
-  const pieces = withoutOrphans(merged, renamed);
-  numberOtherBlocks(whole, pieces, renamed);
-  const body = pieces.flatMap((piece) => spell(piece, renamed));
-  return [...whole.preamble, ...body, ...missingBlocks(whole, body), '}'].join('\n');
-}
-
-function missingBlocks(whole: IrOutline, body: readonly string[]): string[] {
-  const labels = body.flatMap((line) => /^("[^"]*"|[^\s:]+):/.exec(line)?.[1] ?? []);
-  const known = new Set([...labels, ...leadingNumbers(whole)]);
-  const named = body.join('\n').match(BLOCK_REFERENCE) ?? [];
-  return [...new Set(named.filter((label) => !known.has(label)))].flatMap((label) => [
-    `${label}: ; not in the dump`,
-    '  unreachable',
-  ]);
+  // A named value that the fragment defines has been moved there.
+  const moved = new Set(fragment.lines.map(resultOf).filter((name) => /^\D/.test(name ?? '0')));
+  const places = whole.blocks.map((block): Piece[] => {
+    const piece = pieceOf(whole, block);
+    return [{ ...piece, lines: piece.lines.filter((line) => !moved.has(resultOf(line))) }];
+  });
+  const indexOf = (old: IrBlock): number => whole.blocks.indexOf(old);
+  let place = Math.max(0, Math.min(places.length, ...[...replaced.values()].map(indexOf)) - 1);
+  for (const block of fragment.blocks) {
+    const old = replaced.get(block);
+    if (old) places[(place = indexOf(old))][0] = pieceOf(fragment, block);
+    else places[place].push(pieceOf(fragment, block));
+  }
+  return places.flat();
 }
 
 /** Those of the parameters, and of an entry block that has no label. */
@@ -66,99 +77,64 @@ function leadingNumbers({ preamble, blocks }: IrOutline): string[] {
   return [...parameters, ...(blocks[0].label === '' ? [`${parameters.length}`] : [])];
 }
 
-/** For each of the fragment's blocks, the old one that it replaces, or -1. */
-function replacedBlocks(whole: IrOutline, fragment: IrOutline, matching: Matching): number[] {
-  const sharesWork = ({ start, end }: IrBlock, old: IrBlock): boolean =>
-    matching.lines.subarray(start, end - 1).some((line) => line >= old.start && line < old.end);
-  return fragment.blocks.map((block, index) => {
-    const old = matching.blocks[index] < 0 ? undefined : whole.blocks[matching.blocks[index]];
-    const isSure = old && (old.label === block.label || sharesWork(block, old));
-    return isSure ? matching.blocks[index] : -1;
-  });
-}
-
-function resultOf(line: string): string | undefined {
-  return /^%(\d+) = /.exec(line)?.[1];
-}
-
-/** The new names of the old numbers that are now defined in the fragment. */
-function renamings(
+/** Gives each old number a new one that no other value has. */
+function renumbering(
   whole: IrOutline,
   fragment: IrOutline,
-  { lines }: Matching,
-  replaced: readonly number[],
-): Map<string, string> {
-  const renamed = new Map<string, string>();
-  replaced.forEach((old, index) => {
-    if (old >= 0) renamed.set(whole.blocks[old].label, fragment.blocks[index].label);
-  });
-  lines.forEach((old, line) => {
-    const before = old < 0 ? undefined : resultOf(whole.lines[old]);
-    const after = /^%(\S+) = /.exec(fragment.lines[line])?.[1];
-    if (before !== undefined && after !== undefined) renamed.set(before, after);
-  });
-  return renamed;
+  pieces: readonly Piece[],
+  known: ReadonlyMap<string, string>,
+  guesses: boolean,
+): (old: string) => string {
+  const leading = leadingNumbers(whole);
+  const mentioned: string[] = fragment.lines.join().match(NUMBERED) ?? [];
+  const fresh = new Set(pieces.filter(({ isFresh }) => isFresh).flatMap(definedBy));
+  const stale = new Set(pieces.filter(({ isFresh }) => !isFresh).flatMap(definedBy));
+  const kept = [...known].filter(([old, number]) => !(stale.has(old) && fresh.has(number)));
+  const numbers = new Map([...kept, ...leading.map((number) => [number, number] as const)]);
+  const taken = new Set([...numbers.values(), ...fresh, ...(guesses ? [] : mentioned)]);
+  let spare = whole.lines.length + whole.blocks.length;
+  const unused = (): string => {
+    while (taken.has(`${spare}`) || mentioned.includes(`${spare}`)) spare++;
+    return `${spare}`;
+  };
+  const assign = (old: string, wanted = unused()): string => {
+    const number = numbers.get(old) ?? (taken.has(wanted) ? unused() : wanted);
+    numbers.set(old, number);
+    taken.add(number);
+    return number;
+  };
+  let last = leading.length - 1;
+  for (const piece of pieces) {
+    for (const number of definedBy(piece).filter((name) => /^\d/.test(name))) {
+      const given = piece.isFresh ? number : assign(number, `${last + 1}`);
+      last = Number(given) >= spare ? last + 1 : Number(given);
+    }
+  }
+  return (old) => numbers.get(old) ?? assign(old);
 }
 
-function numbersOf({ label, lines }: Piece): string[] {
-  return [...(/^\d/.test(label) ? [label] : []), ...lines.flatMap((line) => resultOf(line) ?? [])];
-}
-
-/** A new block goes after the one before it in the fragment; numbers then settle their order. */
-function merge(old: readonly Piece[], fresh: readonly Piece[], replaced: number[]): Piece[] {
-  const places = old.map((piece) => [piece]);
-  let place = Math.max(0, (replaced.find((index) => index >= 0) ?? 0) - 1);
-  fresh.forEach((piece, index) => {
-    // An exit block is dumped once for each edge that leads to it.
-    if (fresh.findIndex(({ label }) => label === piece.label) < index) return;
-    if (replaced[index] < 0) places[place].push(piece);
-    else places[(place = replaced[index])][0] = piece;
-  });
-  const merged = places.flat();
-  const isNumbered = (piece: Piece): boolean => piece.isFresh && numbersOf(piece).length > 0;
-  const first = (piece: Piece): number => Number(numbersOf(piece)[0]);
-  const numbered = merged.filter(isNumbered).sort((a, b) => first(b) - first(a));
-  return merged.map((piece) => (isNumbered(piece) && numbered.pop()) || piece);
+function renamed(piece: Piece, rename: (old: string) => string): Piece {
+  return {
+    ...piece,
+    label: piece.label.replace(/^\d+$/, rename),
+    note: piece.note?.replace(NUMBERED, rename),
+    lines: piece.lines.map((line) => line.replace(NUMBERED, rename)),
+  };
 }
 
 /** Leaves out the old blocks that the pass has merged away: nothing leads to them any more. */
-function withoutOrphans(pieces: readonly Piece[], renamed: ReadonlyMap<string, string>): Piece[] {
-  const targets = (isFresh: boolean): Set<string> => {
-    const ends = pieces.filter((each) => each.isFresh === isFresh).map(({ lines }) => lines.at(-1));
-    return new Set(ends.join().match(BLOCK_REFERENCE));
-  };
-  const [fromFresh, fromStale] = [targets(true), targets(false)];
-  const labels = new Set(pieces.map(({ label, isFresh }) => isFresh && label));
-  // The fragment calls the blocks beyond its exits by new numbers, which are not known yet.
-  const beyond = [...fromFresh].some((label) => /^\d/.test(label) && !labels.has(label));
-  const followsFragment = ({ note }: Piece): boolean =>
-    beyond && (note?.match(/(?<=%)[^,]+/g) ?? []).some((from) => renamed.has(from));
-  const isLedTo = (piece: Piece): boolean =>
-    fromStale.has(piece.label) ||
-    (/^\d/.test(piece.label) ? followsFragment(piece) : fromFresh.has(piece.label));
-  return pieces.filter((piece, index) => piece.isFresh || index === 0 || isLedTo(piece));
+function withoutOrphans(pieces: readonly Piece[]): Piece[] {
+  const targets = new Set(
+    pieces.flatMap(({ lines }) => lines.at(-1)?.match(BLOCK_REFERENCE) ?? []),
+  );
+  return pieces.filter(({ isFresh, label }, index) => isFresh || index === 0 || targets.has(label));
 }
 
-function numberOtherBlocks(whole: IrOutline, pieces: Piece[], renamed: Map<string, string>): void {
-  const taken = new Set(pieces.filter(({ isFresh }) => isFresh).flatMap(numbersOf));
-  let next = 0;
-  for (const number of leadingNumbers(whole)) renamed.set(number, `${next++}`);
-  for (const piece of pieces) {
-    for (const number of numbersOf(piece)) {
-      if (piece.isFresh) next = Number(number) + 1;
-      else if (taken.has(`${next}`)) renamed.delete(number);
-      else {
-        taken.add(`${next}`);
-        renamed.set(number, `${next++}`);
-      }
-    }
-  }
-}
-
-/** An old number with no new one becomes a name, so that it is not taken for another value. */
-function spell({ label, note, lines, isFresh }: Piece, renamed: Map<string, string>): string[] {
-  const rename = (name: string): string =>
-    isFresh || /^\D/.test(name) ? name : (renamed.get(name) ?? `was.${name}`);
-  const head = label === '' ? [] : [`${rename(label)}: ${note?.replace(NUMBERED, rename) ?? ''}`];
-  return [...head, ...lines.map((line) => `  ${line.replace(NUMBERED, rename)}`)];
+function missingBlocks(whole: IrOutline, pieces: readonly Piece[]): Piece[] {
+  const known = new Set([...pieces.map(({ label }) => label), ...leadingNumbers(whole)]);
+  const naming = pieces.flatMap(({ lines }) => lines.filter((line) => / phi |label %/.test(line)));
+  const named = new Set(naming.join('\n').match(BLOCK_REFERENCE));
+  return [...named]
+    .filter((label) => !known.has(label))
+    .map((label) => ({ label, note: '; not in the dump', lines: ['unreachable'], isFresh: false }));
 }

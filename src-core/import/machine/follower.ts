@@ -15,6 +15,7 @@ import { opaqueOpcode } from '../../model/opcode.ts';
 import { joinTokens } from '../../model/token.ts';
 import type { Target } from '../../targets/interface/target.ts';
 import { Editor } from '../../timeline/editor.ts';
+import { detached } from '../log/sections.ts';
 import { matchOutlines, type Matching } from '../matching.ts';
 import * as reshape from '../reshape.ts';
 import { DUMP_BLOCK_NOTES, DUMP_PREAMBLE } from '../tables.ts';
@@ -121,7 +122,7 @@ export class MachineFollower {
 
   private readLine(line: string, bundled: boolean): Required<InstrContent> {
     const standIn = { opcode: UNREADABLE, operands: [], detail: { bundled }, location: undefined };
-    return this.orElse(() => readInstruction(line, this.scope, bundled), standIn);
+    return this.orElse(() => readInstruction(detached(line), this.scope, bundled), standIn);
   }
 
   private followBlockHead(block: Block, outline: MachineOutline, index: number): void {

@@ -2,6 +2,7 @@
 import { parseIndex } from '../../analysis/intervals/points.ts';
 import { isBlockHeader, readBlockHeader, type BlockHeader } from '../../mir/parser/block-lines.ts';
 import { SyntaxFault } from '../../mir/parser/pieces.ts';
+import { detached } from '../log/sections.ts';
 import { ENTRY, type Likeness, type Outline, type OutlineBlock } from '../matching.ts';
 
 export const MACHINE_START = '# Machine code for function ';
@@ -41,9 +42,9 @@ export function outlineMachineDump(text: string): MachineOutline {
     const line = whole.slice(index?.length).trim();
     if (line === '' || line.startsWith(MACHINE_END)) continue;
     if (isBlockHeader(line)) {
-      block = newBlock(line, slot, outline);
+      block = newBlock(detached(line), slot, outline);
       outline.blocks.push(block);
-    } else if (!block) outline.preamble.push(line);
+    } else if (!block) outline.preamble.push(detached(line));
     else if (line === '}') inBundle = false;
     else if (block.end > block.start || !takeHeadLine(block, line)) {
       const opens = line.endsWith(' {');
@@ -66,7 +67,7 @@ function newBlock(line: string, slot: number | undefined, outline: Outline): Mac
 function takeHeadLine(block: MachineBlock, line: string): boolean {
   if (line.startsWith('successors:')) block.successors = line.slice('successors:'.length);
   else if (line.startsWith('liveins:')) block.liveIns = line.slice('liveins:'.length);
-  else if (line.startsWith(';')) block.notes.push(line);
+  else if (line.startsWith(';')) block.notes.push(detached(line));
   else return false;
   return true;
 }

@@ -1,0 +1,74 @@
+/** Imports a log in memory, and compares its timelines with its dumps. */
+import { expect } from 'vitest';
+import { LogImporter, type ImportOptions } from '../../src-core/import/importer.ts';
+import type { LoggedModule } from '../../src-core/import/module.ts';
+import { printDump } from '../../src-core/import/print.ts';
+import type { Target } from '../../src-core/targets/interface/target.ts';
+import { findTarget, opcodeResolver } from '../../src-core/targets/registry.ts';
+import { Timeline } from '../../src-core/timeline/timeline.ts';
+
+export interface ImportedFunction {
+  readonly name: string;
+  readonly module: LoggedModule;
+  readonly target: Target | undefined;
+  readonly timeline: Timeline;
+}
+
+export function importText(log: string, options: Partial<ImportOptions> = {}, chunkSize = 65_521) {
+  const importer = new LogImporter({ name: 'test.log', ...options });
+  for (let at = 0; at < log.length; at += chunkSize) importer.push(log.slice(at, at + chunkSize));
+  importer.finish();
+  const functions = importer.modules.flatMap((module) =>
+    [...module.functions.values()].flatMap((history): ImportedFunction[] => {
+      const recording = history.finish();
+      const target = history.subtarget && findTarget(history.subtarget);
+      const timeline = recording && new Timeline(recording, opcodeResolver(target));
+      return timeline ? [{ name: history.name, module, target, timeline }] : [];
+    }),
+  );
+  return { importer, functions };
+}
+
+export function stepsOf({ timeline }: ImportedFunction) {
+  return Array.from({ length: timeline.lastStep + 1 }, (_, step) => timeline.step(step));
+}
+
+/** The text of each state, forward. */
+export function statesOf(imported: ImportedFunction): string[] {
+  const { timeline, target } = imported;
+  return stepsOf(imported).map(({ number }) => printDump(timeline.seek(number), target));
+}
+
+const DUMP =
+  /^# Machine code for function [^]*?^# End machine code.*|^(; Function Attrs.*\n)?define [^]*?^\}/gm;
+
+const squeezed = (text: string) =>
+  text
+    .replace(/[^\S\n]+/g, '')
+    .replace(/\n+/g, '\n')
+    .trim();
+const unnumbered = (text: string) => text.replace(/^\d+B|(?<=[!#])\d+/gm, '');
+
+/** Every settled state is a dump of the log, and every dump is a state but for its numbering. */
+export function expectStatesToBeDumps(log: string, functions: readonly ImportedFunction[]): void {
+  const dumps = new Set([...new Set(log.match(DUMP))].map(squeezed));
+  const states = new Set<string>();
+  for (const imported of functions) {
+    statesOf(imported).forEach((text, step) => {
+      if (!imported.timeline.isSettled(step)) return;
+      const state = squeezed(text);
+      states.add(unnumbered(state));
+      if (!dumps.has(state)) expect(state, `${imported.name}:${step}`).toBe(nearest(state, dumps));
+    });
+  }
+  for (const dump of [...dumps].map(unnumbered)) {
+    if (!states.has(dump)) expect(nearest(dump, states)).toBe(dump);
+  }
+}
+
+function nearest(text: string, others: ReadonlySet<string>): string {
+  const lines = new Set(text.split('\n'));
+  const distance = (other: string) =>
+    other.split('\n').reduce((sum, line) => sum + (lines.has(line) ? -1 : 1), 0);
+  return [...others].reduce((best, other) => (distance(other) < distance(best) ? other : best), '');
+}
