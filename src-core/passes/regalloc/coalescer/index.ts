@@ -23,7 +23,7 @@ export const registerCoalescer: Pass = {
   statistics: {
     joined: 'registers joined',
     rematerialized: 'copies replaced by their constants',
-    kept: 'copies kept between virtual registers',
+    kept: 'copies that could not be removed',
   },
   run(context) {
     requireLowered(context);
@@ -66,7 +66,7 @@ class Coalescer {
 
   private join(copy: Instr): void {
     const move = copy.attached ? asMove(copy) : undefined;
-    this.note(copy, move && this.joiner.join(copy, move));
+    if (move) this.note(copy, this.joiner.join(copy, move));
   }
 
   private note(copy: Instr, refusal: CoalescerReason | undefined): void {

@@ -1,4 +1,5 @@
 /** Runs the allocation passes on MIR with fewer registers than the target has, and judges states. */
+import { deepStrictEqual, doesNotMatch } from 'node:assert';
 import { checkIntervals } from '../../../../src-core/analysis/intervals/check.ts';
 import {
   allocationBaseline,
@@ -39,6 +40,8 @@ export interface Setup extends CompileOptions {
 }
 
 const FUEL = 600;
+/** What shows in an explanation when a reason lacks its words or a field. */
+export const UNWORDED = /undefined|NaN|\[object|"Field"/;
 
 export class Run {
   readonly timeline: Timeline;
@@ -116,6 +119,14 @@ export class Run {
         .map((each) => JSON.stringify(each));
     };
   }
+}
+
+/** A run in which every state verifies, replays, reads the right values and acts like the input. */
+export function checkedRun(text: string, setup?: Setup): Run {
+  const run = new Run(text, setup);
+  deepStrictEqual(run.problems(), []);
+  for (const step of run.steps) doesNotMatch(JSON.stringify(run.explain(step)), UNWORDED);
+  return run;
 }
 
 function restricted(target: Target, names: RegExp): Target {

@@ -1,6 +1,7 @@
 /** Generates machine functions in SSA form, with loops, irreducible cycles, phis and calls. */
 import { Random } from '../../../support/random.ts';
 import type { Dialect, Writer } from './dialects.ts';
+import { mirFile } from './mir.ts';
 
 interface Value {
   readonly name: string;
@@ -16,21 +17,7 @@ interface Draft {
 }
 
 export function generateMir(dialect: Dialect, seed: number): string {
-  const body = new Generator(dialect, new Random(seed)).body();
-  return `--- |
-  target triple = "${dialect.triple}"
-  declare i32 @sink(i32, i32)
-  define i32 @f(i32 %a, i32 %b) { unreachable }
-...
----
-name: f
-tracksRegLiveness: true
-frameInfo: { hasCalls: true, adjustsStack: true }
-constants: ${dialect.constants}
-body: |
-${body}
-...
-`;
+  return mirFile(dialect, new Generator(dialect, new Random(seed)).body());
 }
 
 class Generator implements Writer {
