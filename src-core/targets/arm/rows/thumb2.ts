@@ -77,7 +77,7 @@ function sumForms(op: Operation): Forms & Record<'ri12' | 'spImm' | 'spImm12', O
     ri: flexible(op, [result, base('GPRnopc')], IMMEDIATE),
     rr: flexible(op, [output('GPRnopc'), anyButPc], REGISTER),
     rs: flexible(op, [output('GPRnopc'), anyButPc], SHIFTED),
-    ri12: twelveBits([result, base('GPR')]),
+    ri12: { ...twelveBits([result, base('GPR')]), traits: Rematerializable },
     spImm: flexible(op, stack, IMMEDIATE),
     spImm12: twelveBits(stack),
   };
