@@ -52,7 +52,7 @@ export function checkAllocation(baseline: AllocationBaseline, fn: Func): Violati
       ? `what ${culprit.opcode.name} in ${blockName(culprit.block)} left there`
       : baseline.symbols.isConstant(found)
         ? 'another constant'
-        : 'a value from before the function';
+        : 'an older value';
     const reader = `${instr.opcode.name} in ${blockName(instr.block)}`;
     const wanted = `the value of ${operandName(fn, original, false)}`;
     const message = operand.isReg
