@@ -2,6 +2,7 @@
  * Instruction selection. Users are selected before what they use, so a rule can fold the IR behind
  * its operands, and whatever every user has folded is found dead when its turn comes.
  */
+import { edgeProbabilities, toNumerators } from '../../analysis/branch-probability.ts';
 import { reversePostOrder } from '../../analysis/graph.ts';
 import { intrinsicName, unsignedConstant } from '../../ir/instructions.ts';
 import { IR } from '../../ir/opcodes.ts';
@@ -38,6 +39,7 @@ class InstructionSelector {
     const blocks = reversePostOrder(fn);
     const instrsByBlock = blocks.map((block) => block.instrs());
     this.step('begin', [], { rule: 'selection-begins' }, (edit) => {
+      this.fixProbabilities(edit, blocks);
       edit.setProperties(['machine', 'tracks-liveness'], ['legal']);
     });
     for (const instr of instrsByBlock[0]) this.allocate(instr);
@@ -57,6 +59,16 @@ class InstructionSelector {
     body: (edit: Editor) => void,
   ): void {
     this.context.record.step({ kind, subjects, reason, unsettled: true }, body);
+  }
+
+  /** The heuristics read IR, so their verdicts are put on the edges while there still is some. */
+  private fixProbabilities(edit: Editor, blocks: readonly Block[]): void {
+    const { fn, module } = this.context;
+    const branching = blocks.filter(({ successors }) => successors.length > 1);
+    const fractions = branching.map((block) => edgeProbabilities(fn, block, module));
+    branching.forEach((block, index) => {
+      edit.setSuccessors(block, block.successors, toNumerators(fractions[index]));
+    });
   }
 
   /** An `alloca` of a constant size in the entry block is a frame object, and needs no code. */

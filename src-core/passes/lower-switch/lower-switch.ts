@@ -2,6 +2,7 @@
  * Turns each switch into comparisons, bit tests and jump tables. A jump table is left as a switch
  * on an index that starts at 0 and has been checked against its last case.
  */
+import { edgeProbabilities, toNumerators } from '../../analysis/branch-probability.ts';
 import { functionAttribute } from '../../ir/attributes.ts';
 import { replaceIncomingEdges } from '../../ir/control-flow.ts';
 import { signedConstant, unsignedConstant } from '../../ir/instructions.ts';
@@ -30,13 +31,15 @@ export const lowerSwitch: Pass = {
   needs: ['ssa'],
   run(context) {
     if (context.fn.has('legal')) return;
-    for (const { last } of context.fn.blocks()) {
-      if (last?.opcode === IR.switch) lower(context, last);
-    }
+    const { fn, module } = context;
+    const switches = fn.blocks().flatMap(({ last }) => (last?.opcode === IR.switch ? [last] : []));
+    // All at once, because the heuristics start over whenever an edge changes.
+    const probabilities = switches.map(({ block }) => edgeProbabilities(fn, block, module));
+    switches.forEach((instr, index) => lower(context, instr, probabilities[index]));
   },
 };
 
-function lower(context: PassContext, instr: Instr): void {
+function lower(context: PassContext, instr: Instr, probabilities: readonly number[]): void {
   const { fn, module, level, layout, record } = context;
   const [value, fallback, ...pairs] = instr.operands;
   // A narrow value is compared zero-extended.
@@ -58,7 +61,7 @@ function lower(context: PassContext, instr: Instr): void {
     clusters: clusters.map(({ kind, low, high }) => ({ kind, low, high })),
   };
   record.step({ kind: 'lower', subjects: [instr], reason }, (edit) =>
-    new SwitchBuilder(context, edit, instr).build(clusters),
+    new SwitchBuilder(context, edit, instr).build(clusters, probabilities),
   );
 }
 
@@ -90,7 +93,7 @@ class SwitchBuilder {
     for (const successor of this.origin.successors) this.edges.set(successor, []);
   }
 
-  build(clusters: readonly Cluster[]): void {
+  build(clusters: readonly Cluster[], probabilities: readonly number[]): void {
     this.edit.remove(this.instr);
     let bounds: Bounds = {};
     if (this.type.bits < 32) {
@@ -102,6 +105,29 @@ class SwitchBuilder {
     else this.buildTree(this.origin, clusters, bounds);
     for (const [successor, edges] of this.edges)
       replaceIncomingEdges(this.edit, successor, this.origin, edges);
+    this.shareOut(probabilities);
+  }
+
+  /** Gives the new branches the probabilities that leave each old successor with its own. */
+  private shareOut(probabilities: readonly number[]): void {
+    const weights = new Map<Block, number>();
+    [...this.edges].forEach(([successor, edges], index) => {
+      weights.set(successor, (probabilities[index] + Number.EPSILON) / new Set(edges).size);
+    });
+    // The new blocks lead only forward, so their successors' weights are known.
+    let block = this.following ? this.following.previous : this.context.fn.lastBlock;
+    for (; block && block !== this.origin.previous; block = block.previous) {
+      const shares = block.successors.map((successor) => weights.get(successor) ?? 0);
+      const total = shares.reduce((sum, share) => sum + share, 0);
+      if (shares.length > 1) {
+        this.edit.setSuccessors(
+          block,
+          block.successors,
+          toNumerators(shares.map((share) => share / total)),
+        );
+      }
+      weights.set(block, total);
+    }
   }
 
   private buildTree(block: Block, clusters: readonly Cluster[], bounds: Bounds): void {

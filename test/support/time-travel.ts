@@ -1,0 +1,59 @@
+/** Makes a pass test a time-travel test: the result, the undo to the input, and the replay. */
+import { expect } from 'vitest';
+import { compileFunction } from '../../src-core/compile/compile-function.ts';
+import { environmentFor } from '../../src-core/compile/environment.ts';
+import type { Extensions } from '../../src-core/compile/extensions.ts';
+import type { CompileOptions } from '../../src-core/compile/options.ts';
+import { listFunction } from '../../src-core/compile/print.ts';
+import { readUnit } from '../../src-core/compile/unit.ts';
+import { explain } from '../../src-core/explain/explain.ts';
+import { opcodeResolver } from '../../src-core/targets/registry.ts';
+import { checkReplay } from '../../src-core/timeline/check.ts';
+import { Timeline } from '../../src-core/timeline/timeline.ts';
+
+export interface Trip extends CompileOptions {
+  /** Defaults to the last function of the text. */
+  readonly function?: string;
+  readonly extensions?: Extensions;
+  /** The compile is expected to fail; the steps before that must still replay. */
+  readonly fails?: boolean;
+}
+
+/** Compiles IR or MIR with every settled step verified, and replays it from its stored bytes. */
+export function timeTravel(
+  text: string,
+  { function: wanted, extensions, fails, ...given }: Trip = {},
+) {
+  const unit = readUnit({ path: /^name:/m.test(text) ? 'test.mir' : 'test.ll', text });
+  const name = wanted ?? unit.functions[unit.functions.length - 1].name;
+  const options = { verify: true, ...given };
+  const { target } = environmentFor(unit.module, options, name);
+  const { result, fn } = compileFunction(unit, name, { options, extensions, record: true });
+  if (fails) expect(result.failure).toBeDefined();
+  else expect(result.failure).toBeUndefined();
+  if (!result.recording) throw new Error('nothing was recorded');
+
+  const listing = listFunction(fn, target);
+  const timeline = new Timeline(result.recording, opcodeResolver(target));
+  const steps = Array.from({ length: timeline.lastStep }, (_, index) => {
+    const step = timeline.step(index + 1);
+    return { ...step, summary: explain(step, timeline.seek(index + 1)).summary };
+  });
+  expect(listFunction(timeline.fn, target)).toBe(listing);
+  const input = listFunction(unit.readFunction(name, target), target);
+  expect(listFunction(timeline.seek(0), target)).toBe(input);
+  expect(checkReplay(timeline)).toBeUndefined();
+
+  const assembly = result.assembly?.text ?? '';
+  return {
+    unit,
+    fn,
+    target,
+    result,
+    timeline,
+    steps,
+    refusals: timeline.refusals(),
+    listing,
+    assembly,
+  };
+}
