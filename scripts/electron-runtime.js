@@ -82,7 +82,9 @@ function fetchFromCondaForge() {
   const prefix = join(scratch, 'prefix');
   run(['micromamba', 'create', '-y', '-q', '-p', prefix, address], { stdio: ['ignore', 2, 2] });
   fs.rmSync(CONDA_RUNTIME, { recursive: true, force: true });
-  fs.cpSync(join(prefix, CARRIER.folder), CONDA_RUNTIME, { recursive: true, dereference: true });
+  // Some links lead to the dependencies that were left out.
+  const options = { recursive: true, dereference: true, filter: fs.existsSync };
+  fs.cpSync(join(prefix, CARRIER.folder), CONDA_RUNTIME, options);
   fs.rmSync(join(CONDA_RUNTIME, 'resources', 'app'), { recursive: true, force: true });
   // Renamed last, so that a run that is cut short is not taken for a whole runtime.
   fs.renameSync(join(CONDA_RUNTIME, CARRIER.program), join(CONDA_RUNTIME, EXECUTABLE));

@@ -6,6 +6,7 @@ import { isImported } from '../../src-core/import/tables.ts';
 import { printFunctionDocument } from '../../src-core/mir/printer/index.ts';
 import type { Func } from '../../src-core/model/func.ts';
 import { InputError } from '../../src-core/support/errors.ts';
+import { damagedSession } from '../store/errors.ts';
 import type { Session } from '../store/session.ts';
 import type { FunctionEntry } from '../store/types.ts';
 import { targetOf } from './timelines.ts';
@@ -27,6 +28,9 @@ export function unitOf(session: Session, module: number): Unit | undefined {
 export function stateText(session: Session, entry: FunctionEntry, fn: Func): string {
   if (isImported(fn)) return printDump(fn, targetOf(entry));
   const unit = unitOf(session, entry.module);
+  if (unit && !unit.functions.some(({ name }) => name === fn.name)) {
+    throw damagedSession(session.path, `its module lacks ${fn.name}`);
+  }
   if (unit) return printState(unit, fn, session.info.options);
   if (fn.has('machine')) return printFunctionDocument(fn, targetOf(entry));
   throw new InputError(`the session lacks the module of ${entry.name}; import it with --module`);

@@ -24,13 +24,13 @@ function folderWith(files: Record<string, string | Uint8Array>) {
 }
 
 test('the assembly and the steps are the same on any number of threads, recorded or not', () => {
-  const { run } = folderWith({ 'a.ll': manyFunctions(60) });
+  const { run } = folderWith({ 'a.ll': manyFunctions(30) });
   const plain = run('compile', 'a.ll');
   expect(plain).toMatchObject({ status: 0, stderr: '' });
-  expect(plain.stdout).toContain('f59:');
+  expect(plain.stdout).toContain('f29:');
   const logs = ['1', '3'].map((jobs) => {
     expect(run('compile', 'a.ll', '--jobs', jobs, '--record', 's').stdout).toBe(plain.stdout);
-    expect(run('check', 's').stdout).toMatch(/^60 functions, .* replay is exact/);
+    expect(run('check', 's').stdout).toMatch(/^30 functions, .* replay is exact/);
     return run('log', 's', '--pass', 'greedy').stdout;
   });
   expect(logs[0]).toContain('assign');

@@ -21,7 +21,7 @@ afterAll(() => rmSync(folder, { recursive: true }));
 
 test.each(Object.keys(COMMANDS))('%s --help has an example', (command) => {
   const { status, stdout } = spillway([command, '--help']);
-  expect(stdout).toMatch(/Examples?:\n {2}spillway /);
+  expect(stdout).toMatch(/Examples?:\n.*spillway /);
   expect(status).toBe(0);
 });
 

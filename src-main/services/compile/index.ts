@@ -16,7 +16,7 @@ import { CancelledError, jobContext, type JobContext } from '../job.ts';
 import type { Outcome } from './one-function.ts';
 import { compileAll, type Plan } from './parallel.ts';
 import { reportOn, type CompileReport } from './report.ts';
-import { readSources } from './sources.ts';
+import { namedFiles, readSources } from './sources.ts';
 
 export interface CompileRequest {
   readonly input: Input;
@@ -47,8 +47,10 @@ export async function compile(
   try {
     const outcomes = await compileFunctions(plan, writer, context);
     const report = reportOn(plan, outcomes, (notice) => writer?.addNotice(notice));
-    if (writer && request.embedSources !== false)
-      embedSources(writer, outcomes, loaded.origin.path);
+    if (writer && request.embedSources !== false) {
+      const named = namedFiles(plan.unit.module, outcomes);
+      for (const source of readSources(named, loaded.origin.path)) writer.addSource(source);
+    }
     writer?.finish();
     return { ...report, clangOutput: loaded.diagnostics };
   } catch (error) {
@@ -110,9 +112,4 @@ async function compileFunctions(
     context.progress({ stage: 'Compiling', done, total });
   });
   return outcomes.sort((one, other) => one.position - other.position);
-}
-
-function embedSources(writer: SessionWriter, outcomes: readonly Outcome[], input?: string): void {
-  const named = outcomes.flatMap(({ result }) => result.assembly?.files ?? []);
-  for (const source of readSources(named, input)) writer.addSource(source);
 }

@@ -1,7 +1,10 @@
 /** Finds the source files that debug locations name, to embed them in a session. */
 import { readFileSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import { sourceLocation } from '../../../src-core/ir/debug-info.ts';
+import { definedFunctions, type Module } from '../../../src-core/ir/module.ts';
 import type { SourceText } from '../../../src-core/support/errors.ts';
+import type { Outcome } from './one-function.ts';
 
 const LARGEST_SOURCE = 32 * 2 ** 20;
 /**
@@ -10,6 +13,17 @@ const LARGEST_SOURCE = 32 * 2 ** 20;
  */
 const SOURCE_CODE =
   /\.(?:[ch](?:c|h|pp|xx|\+\+)?|ii?|inc|inl|ipp|tcc|def|mm?|rs|zig|swift|d|s)$|[\\/]include[\\/].*[\\/]\w+$/i;
+
+/** Each function's own file, even if it did not compile, and the files that its code is from. */
+export function namedFiles(module: Module, outcomes: readonly Outcome[]): string[] {
+  const subprograms = definedFunctions(module).flatMap(({ metadata }) =>
+    metadata.filter(({ kind }) => kind === 'dbg'),
+  );
+  return [
+    ...subprograms.flatMap(({ node }) => sourceLocation(module, node)?.file ?? []),
+    ...outcomes.flatMap(({ result }) => result.assembly?.files ?? []),
+  ];
+}
 
 /** Relative paths start from the input's folder. Files that cannot be read are left out. */
 export function readSources(paths: Iterable<string>, inputPath = '.'): SourceText[] {
