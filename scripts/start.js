@@ -18,7 +18,7 @@ ensureDependencies();
 run(['npm', 'run', '--silent', 'build']);
 const given = process.argv.at(2);
 if (given || hasDisplay()) {
-  run([...SPILLWAY, given ? resolve(process.env.INIT_CWD ?? '', given) : recordExample()]);
+  run([...SPILLWAY, given ? resolve(process.env.INIT_CWD ?? '', given) : EXAMPLE]);
 } else {
   run([...SPILLWAY, 'log', recordExample()]);
   console.log(`\nThere is no display, so that was the timeline of ${EXAMPLE} as text.`);

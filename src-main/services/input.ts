@@ -74,9 +74,13 @@ function decode(file: string, bytes: Buffer, kind: FileKind): string {
   throw new InputError(`${file} is ${kind}, not LLVM IR or MIR; ${REMEDIES[kind] ?? USUAL_REMEDY}`);
 }
 
+export function isDump(text: string): boolean {
+  return DUMP_MARK.test(text.slice(0, DUMP_SEARCH_BYTES));
+}
+
 /** A log is no module. Call this when a text fails to parse, to give the better message. */
 export function refuseDump({ path, text }: SourceText): void {
-  if (!DUMP_MARK.test(text.slice(0, DUMP_SEARCH_BYTES))) return;
+  if (!isDump(text)) return;
   const remedy = `read it with \`spillway import ${path} --record SESSION\``;
   throw new InputError(`${path} is a log of LLVM's passes, not one module; ${remedy}`);
 }

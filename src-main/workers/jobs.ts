@@ -9,6 +9,12 @@ export const JOBS = {
   run: async () => (await import('../services/run.ts')).runFunction,
   bisect: async () => (await import('../services/bisect/index.ts')).bisectSession,
   diff: async () => (await import('../services/diff.ts')).diffSessions,
+  assembly: async () => (await import('../services/function-texts.ts')).assemblyView,
+  source: async () => (await import('../services/function-texts.ts')).sourceView,
+  'state-file': async () => (await import('../services/function-texts.ts')).stateFile,
+  disclosures: async () => (await import('../services/function-texts.ts')).listDisclosures,
+  extract: async () => (await import('../services/function-texts.ts')).writeExtract,
+  choices: async () => (await import('../services/choices.ts')).compilerChoices,
   check: async () => (await import('../services/check.ts')).checkSession,
 } satisfies Record<string, () => Promise<(request: never, context: JobContext) => unknown>>;
 

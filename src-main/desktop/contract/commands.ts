@@ -1,0 +1,107 @@
+/** Every command of the app. The menus, the palette, the shortcut sheet and the keys all read this. */
+
+export const MENUS = ['File', 'Time', 'Select', 'View', 'Debug', 'Help'] as const;
+export type MenuName = (typeof MENUS)[number];
+
+interface CommandRow {
+  readonly title: string;
+  readonly menu: MenuName;
+  /** Electron's accelerator syntax, with `Mod` for Ctrl or Cmd. */
+  readonly key?: string;
+  /** Starts a new group in its menu. */
+  readonly group?: true;
+}
+
+// prettier-ignore
+const ROWS = {
+  'window.new': { menu: 'File', title: 'New Window', key: 'Mod+N' },
+  'file.open': { menu: 'File', title: 'Open…', key: 'Mod+O' },
+  'file.paste': { menu: 'File', title: 'Paste IR, MIR or a Log…', key: 'Mod+Shift+V' },
+  'file.capture': { menu: 'File', title: 'Capture an LLVM Run…' },
+  'file.save': { menu: 'File', title: 'Save', key: 'Mod+S', group: true },
+  'file.saveAs': { menu: 'File', title: 'Save As…', key: 'Mod+Shift+S' },
+  'export.state': { menu: 'File', title: 'Export This State as .ll or .mir…', group: true },
+  'export.chart': { menu: 'File', title: 'Export the Chart as SVG…' },
+  'export.finding': { menu: 'File', title: 'Export a Finding as Markdown…' },
+  'export.function': { menu: 'File', title: 'Export This Function as a Session…' },
+  'file.details': { menu: 'File', title: 'Session Details…', group: true },
+  'file.close': { menu: 'File', title: 'Close Session', key: 'Mod+W' },
+
+  'step.previous': { menu: 'Time', title: 'Previous Step', key: 'Left' },
+  'step.next': { menu: 'Time', title: 'Next Step', key: 'Right' },
+  'step.first': { menu: 'Time', title: 'First Step', key: 'Home' },
+  'step.last': { menu: 'Time', title: 'Last Step', key: 'End' },
+  'step.goTo': { menu: 'Time', title: 'Go to Step…', key: 'G' },
+  'pass.previous': { menu: 'Time', title: 'Previous Pass', key: '[', group: true },
+  'pass.next': { menu: 'Time', title: 'Next Pass', key: ']' },
+  'match.previous': { menu: 'Time', title: 'Previous Step That Passes the Filter', key: 'Shift+Left' },
+  'match.next': { menu: 'Time', title: 'Next Step That Passes the Filter', key: 'Shift+Right' },
+  'filter.focus': { menu: 'Time', title: 'Filter Steps…', key: 'F' },
+  'play.forward': { menu: 'Time', title: 'Play or Pause', key: 'Space', group: true },
+  'play.backward': { menu: 'Time', title: 'Play Backward', key: 'Shift+Space' },
+  'jump.back': { menu: 'Time', title: 'Back Through Jumps', key: 'Alt+Left' },
+  'jump.forward': { menu: 'Time', title: 'Forward Through Jumps', key: 'Alt+Right' },
+  'bookmark.toggle': { menu: 'Time', title: 'Bookmark This Step', key: 'B', group: true },
+  'bookmark.note': { menu: 'Time', title: 'Write a Note Here', key: 'N' },
+  'bookmark.previous': { menu: 'Time', title: 'Previous Bookmark', key: 'K' },
+  'bookmark.next': { menu: 'Time', title: 'Next Bookmark', key: 'J' },
+
+  'select.up': { menu: 'Select', title: 'Select the Line Above', key: 'Up' },
+  'select.down': { menu: 'Select', title: 'Select the Line Below', key: 'Down' },
+  'select.register': { menu: 'Select', title: 'Select the Line’s Next Register', key: 'R' },
+  'select.subject': { menu: 'Select', title: 'Select What This Step Is About', key: 'S' },
+  'select.none': { menu: 'Select', title: 'Select Nothing', key: 'Escape' },
+  'history.previous': { menu: 'Select', title: 'Previous Step in the Selection’s History', key: ',', group: true },
+  'history.next': { menu: 'Select', title: 'Next Step in the Selection’s History', key: '.' },
+  'history.origin': { menu: 'Select', title: 'Go to the Step That Made the Selection', key: 'O' },
+  'watch.toggle': { menu: 'Select', title: 'Watch the Selection, or the Filter’s Kind', key: 'W' },
+  'listing.search': { menu: 'Select', title: 'Search the Listing…', key: 'Mod+F', group: true },
+  'functions.search': { menu: 'Select', title: 'Search Functions…', key: 'Mod+P' },
+
+  'show.ranges': { menu: 'View', title: 'Live Ranges', key: '1' },
+  'show.graph': { menu: 'View', title: 'Graph', key: '2' },
+  'show.frame': { menu: 'View', title: 'Frame', key: '3' },
+  'show.assembly': { menu: 'View', title: 'Final Assembly', key: '4' },
+  'show.source': { menu: 'View', title: 'Source', key: '5' },
+  'show.classes': { menu: 'View', title: 'Register Classes', key: '6' },
+  'show.history': { menu: 'View', title: 'History', key: 'H', group: true },
+  'show.steps': { menu: 'View', title: 'List of Steps', key: 'L' },
+  'show.notes': { menu: 'View', title: 'Notes' },
+  'functions.toggle': { menu: 'View', title: 'Show or Hide Functions', key: 'Mod+\\' },
+  'diff.pass': { menu: 'View', title: 'Diff This Pass', key: 'D', group: true },
+  'diff.pin': { menu: 'View', title: 'Diff Against This Step', key: 'Shift+D' },
+  'listing.implicit': { menu: 'View', title: 'Show or Hide Implicit Operands', key: 'I' },
+  'listing.debug': { menu: 'View', title: 'Show or Hide Debug Instructions', key: 'Shift+I' },
+  'zoom.in': { menu: 'View', title: 'Zoom the Timeline In', key: '=', group: true },
+  'zoom.out': { menu: 'View', title: 'Zoom the Timeline Out', key: '-' },
+  'zoom.pass': { menu: 'View', title: 'Zoom to This Pass', key: 'Z' },
+  'zoom.all': { menu: 'View', title: 'Zoom to the Whole Pipeline', key: '0' },
+
+  'bisect.function': { menu: 'Debug', title: 'Bisect This Function', key: 'Mod+B' },
+  'bisect.all': { menu: 'Debug', title: 'Bisect All Functions', key: 'Mod+Shift+B' },
+  'bisect.good': { menu: 'Debug', title: 'Mark This Step Good', key: 'Shift+G' },
+  'bisect.bad': { menu: 'Debug', title: 'Mark This Step Bad', key: 'Shift+B' },
+  'compile.options': { menu: 'Debug', title: 'Change Options and Recompile…', key: 'Mod+,', group: true },
+  'compile.reload': { menu: 'Debug', title: 'Reload the Input', key: 'Mod+R' },
+  'compile.skip': { menu: 'Debug', title: 'Skip This Step in a New Session' },
+  'compile.reallocate': { menu: 'Debug', title: 'Re-run Allocation in Spillway' },
+  'session.compare': { menu: 'Debug', title: 'Compare with Another Session…' },
+
+  'help.palette': { menu: 'Help', title: 'Command Palette…', key: 'Mod+K' },
+  'help.shortcuts': { menu: 'Help', title: 'Keyboard Shortcuts', key: '?' },
+} as const satisfies Record<string, CommandRow>;
+
+export type CommandId = keyof typeof ROWS;
+
+export interface Command extends CommandRow {
+  readonly id: CommandId;
+}
+
+export const COMMANDS: readonly Command[] = Object.entries(ROWS).map(([id, row]) => ({
+  id: id as CommandId,
+  ...row,
+}));
+
+export function commandNamed(id: CommandId): Command {
+  return { id, ...ROWS[id] };
+}

@@ -1,0 +1,54 @@
+/** What the main process tells a window, as plain data. */
+import type { BisectResult } from '../../../src-core/bisect/result.ts';
+import type { SourcePlace } from '../../../src-core/support/errors.ts';
+import type { Bookmark, Finding, FunctionEntry, SessionInfo } from '../../store/types.ts';
+import type { SavedView } from './saved-view.ts';
+
+export interface Problem {
+  readonly message: string;
+  readonly place?: SourcePlace;
+  /** Only for a fault of Spillway's own. */
+  readonly stack?: string;
+}
+
+export interface Progress {
+  readonly label: string;
+  /** From 0 to 1, when the end is known. */
+  readonly fraction?: number;
+}
+
+export interface FunctionView extends FunctionEntry {
+  /** Demangled. */
+  readonly title: string;
+}
+
+/** What changes as the user works. */
+export interface SessionWork {
+  readonly title: string;
+  readonly savedPath: string | undefined;
+  readonly unsaved: boolean;
+  readonly bookmarks: readonly Bookmark[];
+  readonly findings: readonly Finding<BisectResult>[];
+}
+
+export interface SessionView {
+  readonly info: SessionInfo;
+  readonly functions: readonly FunctionView[];
+  readonly sourcePaths: readonly string[];
+  readonly view: SavedView;
+  readonly work: SessionWork;
+}
+
+export interface ExampleCard {
+  readonly id: string;
+  readonly title: string;
+  readonly summary: string;
+  readonly topic: string;
+}
+
+export interface StartView {
+  readonly recent: readonly string[];
+  /** Unsaved work that a crash left behind. */
+  readonly abandoned: readonly { readonly draft: string; readonly title: string }[];
+  readonly examples: readonly ExampleCard[];
+}

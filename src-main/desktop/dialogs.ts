@@ -1,0 +1,91 @@
+/** The native dialogs. */
+import { dialog, type BrowserWindow, type FileFilter, type OpenDialogOptions } from 'electron';
+import { extname } from 'node:path';
+import type { Argument } from './contract/ipc.ts';
+
+const SESSIONS: FileFilter = { name: 'Spillway sessions', extensions: ['spillway'] };
+const INPUTS: FileFilter = {
+  name: 'Sessions, IR, MIR, C and logs',
+  extensions: ['spillway', 'll', 'mir', 'bc', 'c', 'cc', 'cpp', 'log', 'txt'],
+};
+
+const CHOICES: Readonly<Record<Argument<'dialog.choose'>, OpenDialogOptions>> = {
+  input: { filters: [INPUTS, { name: 'All files', extensions: ['*'] }] },
+  session: { filters: [SESSIONS] },
+  plugin: { filters: [{ name: 'Plugins', extensions: ['ts', 'js', 'mjs'] }] },
+  folder: { properties: ['openDirectory'] },
+};
+
+export async function chooseFile(
+  window: BrowserWindow,
+  what: Argument<'dialog.choose'>,
+): Promise<string | undefined> {
+  const options: OpenDialogOptions = { properties: ['openFile'], ...CHOICES[what] };
+  return (await dialog.showOpenDialog(window, options)).filePaths.at(0);
+}
+
+/** The dialog offers files with the suggestion's extension. */
+export async function chooseDestination(
+  window: BrowserWindow,
+  defaultPath: string,
+): Promise<string | undefined> {
+  const extension = extname(defaultPath).slice(1);
+  const { canceled, filePath } = await dialog.showSaveDialog(window, {
+    defaultPath,
+    filters: [{ name: `.${extension} files`, extensions: [extension] }],
+    properties: ['createDirectory', 'showOverwriteConfirmation'],
+  });
+  return canceled ? undefined : filePath;
+}
+
+export async function askAboutUnsaved(
+  window: BrowserWindow,
+  title: string,
+): Promise<'save' | 'discard' | 'cancel'> {
+  const { response } = await dialog.showMessageBox(window, {
+    type: 'question',
+    message: `Save your work on ${title}?`,
+    detail: 'Its notes, bookmarks and bisect results are lost if you do not.',
+    buttons: ['Save', 'Don’t Save', 'Cancel'],
+    defaultId: 0,
+    cancelId: 2,
+  });
+  return (['save', 'discard', 'cancel'] as const)[response];
+}
+
+export async function confirmOverwrite(window: BrowserWindow, path: string): Promise<boolean> {
+  const { response } = await dialog.showMessageBox(window, {
+    type: 'warning',
+    message: `${path} was changed by another window or program after it was opened here.`,
+    detail: 'To keep both, cancel and use Save As.',
+    buttons: ['Replace It', 'Cancel'],
+    defaultId: 1,
+    cancelId: 1,
+  });
+  return response === 0;
+}
+
+export async function showError(
+  window: BrowserWindow,
+  message: string,
+  error: unknown,
+): Promise<void> {
+  const detail = error instanceof Error ? error.message : String(error);
+  await dialog.showMessageBox(window, { type: 'error', message, detail });
+}
+
+/** A path that a session stores runs only when the user says so. */
+export async function confirmPlugins(
+  window: BrowserWindow,
+  plugins: readonly string[],
+): Promise<boolean> {
+  const { response } = await dialog.showMessageBox(window, {
+    type: 'warning',
+    message: 'Compiling this session again runs its plugins.',
+    detail: plugins.join('\n'),
+    buttons: ['Run Them', 'Cancel'],
+    defaultId: 1,
+    cancelId: 1,
+  });
+  return response === 0;
+}

@@ -1,0 +1,52 @@
+/** The one way in from a window. It checks the sender and the message, and words any error. */
+import { ipcMain, type IpcMainInvokeEvent } from 'electron';
+import { CompileError, InputError } from '../../src-core/support/errors.ts';
+import { CancelledError } from '../services/job.ts';
+import { REQUEST_CHANNEL } from './contract/channels.ts';
+import {
+  REQUESTS,
+  type Answers,
+  type Argument,
+  type Reply,
+  type RequestName,
+} from './contract/ipc.ts';
+import type { Problem } from './contract/views.ts';
+import { workspaceOf } from './window.ts';
+import type { Workspace } from './workspace.ts';
+
+export type Handlers = {
+  readonly [Name in RequestName]: (
+    workspace: Workspace,
+    argument: Argument<Name>,
+  ) => Answers[Name] | Promise<Answers[Name]>;
+};
+
+export function openGateway(handlers: Handlers): void {
+  ipcMain.handle(REQUEST_CHANNEL, async (event, name, argument): Promise<Reply<unknown>> => {
+    try {
+      return { answer: await dispatch(handlers, event, name, argument) };
+    } catch (error) {
+      return error instanceof CancelledError ? { answer: undefined } : { problem: describe(error) };
+    }
+  });
+}
+
+function dispatch<Name extends RequestName>(
+  handlers: Handlers,
+  { sender, senderFrame }: IpcMainInvokeEvent,
+  name: Name,
+  argument: unknown,
+): unknown {
+  const workspace = senderFrame === sender.mainFrame ? workspaceOf(sender) : undefined;
+  if (!workspace) throw new Error('a request came from a frame that is not the app');
+  if (!Object.hasOwn(REQUESTS, name)) throw new Error(`there is no request named ${name}`);
+  return handlers[name](workspace, REQUESTS[name].parse(argument) as Argument<Name>);
+}
+
+function describe(error: unknown): Problem {
+  if (error instanceof InputError) return { message: error.message, place: error.place };
+  if (error instanceof CompileError) return { message: error.message };
+  return error instanceof Error
+    ? { message: error.message, stack: error.stack }
+    : { message: String(error) };
+}

@@ -1,0 +1,43 @@
+/** Makes sandboxed windows, and knows the workspace of each. */
+import { BrowserWindow, nativeTheme, type WebContents } from 'electron';
+import { packagePath } from '../system/installation.ts';
+import type { OpenRequest } from './contract/ipc.ts';
+import { Workspace } from './workspace.ts';
+
+const workspaces = new WeakMap<WebContents, Workspace>();
+
+export function workspaceOf(page: WebContents | undefined): Workspace | undefined {
+  return page && workspaces.get(page);
+}
+
+export function createWindow(pending?: OpenRequest): void {
+  const window = new BrowserWindow({
+    width: 1480,
+    height: 920,
+    minWidth: 960,
+    minHeight: 600,
+    title: 'Spillway',
+    icon: packagePath('resources', 'icon.png'),
+    backgroundColor: nativeTheme.shouldUseDarkColors ? '#16181d' : '#ffffff',
+    webPreferences: {
+      preload: packagePath('dist', 'desktop', 'preload', 'index.cjs'),
+      sandbox: true,
+      contextIsolation: true,
+      spellcheck: false,
+    },
+  });
+  const page = window.webContents;
+  const workspace = new Workspace(window, pending);
+  workspaces.set(page, workspace);
+  page.setWindowOpenHandler(() => ({ action: 'deny' }));
+  page.on('will-navigate', (event) => event.preventDefault());
+  page.on('render-process-gone', (_, { reason }) => reason !== 'clean-exit' && page.reload());
+  window.on('page-title-updated', (event) => event.preventDefault());
+  window.on('close', (event) => {
+    if (!workspace.hasWorkToLose) return;
+    event.preventDefault();
+    void workspace.mayLeave().then((may) => may && window.destroy());
+  });
+  window.on('closed', () => workspace.release());
+  void window.loadFile(packagePath('dist', 'desktop', 'renderer', 'index.html'));
+}

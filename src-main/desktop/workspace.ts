@@ -1,0 +1,161 @@
+/** What the main process holds for one window: its session, its jobs, and whether work is unsaved. */
+import type { BrowserWindow } from 'electron';
+import { unwatchFile, watchFile } from 'node:fs';
+import { basename, parse } from 'node:path';
+import type { BisectResult } from '../../src-core/bisect/result.ts';
+import { InputError } from '../../src-core/support/errors.ts';
+import { demangle } from '../services/demangle.ts';
+import type { JobControls, Progress } from '../services/job.ts';
+import { SessionError } from '../store/errors.ts';
+import type { Finding } from '../store/types.ts';
+import type { WorkingCopy } from '../store/working-copy.ts';
+import { NOTICE_CHANNEL } from './contract/channels.ts';
+import type { Notice, OpenRequest } from './contract/ipc.ts';
+import { readSavedView } from './contract/saved-view.ts';
+import type { SessionView, SessionWork } from './contract/views.ts';
+import * as dialogs from './dialogs.ts';
+import { rememberRecent } from './recent.ts';
+
+const POLL_MILLISECONDS = 700;
+
+export class Workspace {
+  private current: WorkingCopy | undefined;
+  /** The session has something that opening its file again would not bring back. */
+  private isPrecious = false;
+  private jobs = new AbortController();
+  private readonly onInputChange = (): void => this.notify({ type: 'input-changed' });
+
+  constructor(
+    readonly window: BrowserWindow,
+    private pending: OpenRequest | undefined,
+  ) {}
+
+  get copy(): WorkingCopy {
+    if (!this.current) throw new InputError('no session is open in this window');
+    return this.current;
+  }
+
+  get hasWorkToLose(): boolean {
+    return this.isPrecious && (this.current?.unsaved ?? false);
+  }
+
+  /** What a new page should open. After a crash of the page, that is the session it had. */
+  takePending(): OpenRequest | undefined {
+    const { pending, current } = this;
+    this.pending = undefined;
+    return current ? { kind: 'draft', draft: current.path } : pending;
+  }
+
+  isShowing(draft: string): boolean {
+    return this.current?.path === draft;
+  }
+
+  notify(notice: Notice): void {
+    if (!this.window.isDestroyed()) this.window.webContents.send(NOTICE_CHANNEL, notice);
+  }
+
+  /** For `runJob`: the job reports to this window, and stops with `cancelJobs`. */
+  get controls(): JobControls {
+    const onProgress = ({ stage, done, total }: Progress): void =>
+      this.notify({
+        type: 'progress',
+        progress: { label: stage, fraction: total && done / total },
+      });
+    return { onProgress, signal: this.jobs.signal };
+  }
+
+  cancelJobs(): void {
+    this.jobs.abort();
+    this.jobs = new AbortController();
+  }
+
+  show(copy: WorkingCopy, isPrecious: boolean): SessionView {
+    this.release();
+    this.current = copy;
+    this.isPrecious = isPrecious;
+    const { path } = copy.info.origin;
+    const watching = { interval: POLL_MILLISECONDS, persistent: false };
+    if (path && !copy.savedPath) watchFile(path, watching, this.onInputChange);
+    return this.view();
+  }
+
+  view(): SessionView {
+    const { copy } = this;
+    return {
+      info: copy.info,
+      functions: copy.functions().map((entry) => ({ ...entry, title: demangle(entry.name) })),
+      sourcePaths: copy.sourcePaths(),
+      view: readSavedView(copy.view()),
+      work: this.work(),
+    };
+  }
+
+  /** Makes a change that the user would not want to lose. */
+  edit(change: (copy: WorkingCopy) => unknown): SessionWork {
+    change(this.copy);
+    this.isPrecious = true;
+    return this.work();
+  }
+
+  /** Gives undefined if the user backs out. */
+  async save(choosesPath: boolean): Promise<SessionWork | undefined> {
+    const { copy, window } = this;
+    const suggestion = copy.savedPath ?? `${parse(this.title).name}.spillway`;
+    const known = choosesPath ? undefined : copy.savedPath;
+    const path = known ?? (await dialogs.chooseDestination(window, suggestion));
+    if (path === undefined) return undefined;
+    const withoutSources = !readSavedView(copy.view()).layout.embedsSources;
+    try {
+      copy.save(path, { withoutSources, overwrite: known === undefined });
+    } catch (error) {
+      if (!(error instanceof SessionError) || error.fault !== 'changed-elsewhere') throw error;
+      if (!(await dialogs.confirmOverwrite(window, path))) return undefined;
+      copy.save(path, { withoutSources, overwrite: true });
+    }
+    rememberRecent(path);
+    return this.work();
+  }
+
+  /** Asks about unsaved work, and saves it if told to. */
+  async mayLeave(): Promise<boolean> {
+    if (!this.hasWorkToLose) return true;
+    const choice = await dialogs.askAboutUnsaved(this.window, this.title);
+    if (choice !== 'save') return choice === 'discard';
+    try {
+      return (await this.save(false)) !== undefined;
+    } catch (error) {
+      await dialogs.showError(this.window, 'The session was not saved', error);
+      return false;
+    }
+  }
+
+  /** Stops the jobs and drops the session. */
+  release(): void {
+    this.cancelJobs();
+    const path = this.current?.info.origin.path;
+    if (path) unwatchFile(path, this.onInputChange);
+    this.current?.discard();
+    this.current = undefined;
+    if (!this.window.isDestroyed()) this.window.setTitle('Spillway');
+  }
+
+  private get title(): string {
+    const { copy } = this;
+    return basename(
+      copy.savedPath ?? copy.info.origin.path ?? copy.modules().at(0)?.name ?? 'untitled',
+    );
+  }
+
+  private work(): SessionWork {
+    const { copy, title, hasWorkToLose } = this;
+    this.window.setTitle(`${title}${hasWorkToLose ? ' •' : ''} — Spillway`);
+    this.window.setDocumentEdited(hasWorkToLose);
+    return {
+      title,
+      savedPath: copy.savedPath,
+      unsaved: hasWorkToLose,
+      bookmarks: copy.bookmarks(),
+      findings: copy.findings() as Finding<BisectResult>[],
+    };
+  }
+}

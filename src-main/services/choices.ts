@@ -1,0 +1,24 @@
+/** The faults and the options of passes that a compile can be given. */
+import { FAULTS } from '../../resources/faults/index.ts';
+import { wholePipeline } from '../../src-core/compile/schedule.ts';
+import type { PassOption } from '../../src-core/passes/pass.ts';
+import { findTarget, subtargetRequest } from '../../src-core/targets/registry.ts';
+
+export interface CompilerChoices {
+  readonly faults: readonly { readonly name: string; readonly description: string }[];
+  /** By `PASS.OPTION`. */
+  readonly settings: Readonly<Record<string, PassOption>>;
+}
+
+export function compilerChoices({ triple }: { readonly triple?: string }): CompilerChoices {
+  const target = triple ? findTarget(subtargetRequest(triple)) : undefined;
+  const settings = wholePipeline(target).flatMap(({ pass }) =>
+    Object.entries(pass.options ?? {}).map(
+      ([name, option]) => [`${pass.name}.${name}`, option] as const,
+    ),
+  );
+  return {
+    faults: FAULTS.map(({ name, description }) => ({ name, description })),
+    settings: Object.fromEntries(settings),
+  };
+}

@@ -1,0 +1,100 @@
+/** Writes what the user has found as Markdown, for a bug report. Names and notes stay plain text. */
+import type { BisectResult } from '../../src-core/bisect/result.ts';
+import type { Explanation } from '../../src-core/explain/narrator.ts';
+import type { Bookmark, SessionInfo } from '../../src-main/store/types.ts';
+import type { Replay } from '../replay/replay.ts';
+import { textOf } from '../replay/speller.ts';
+import { evidenceFacts, headline } from '../views/bisect/words.ts';
+import { sessionFacts } from '../views/dialogs/session-facts.ts';
+import { compare, folded, snapshot, type Side } from '../views/diff/compare.ts';
+import type { Fact } from '../views/listing/facts.ts';
+
+export interface Report {
+  readonly title: string;
+  readonly info: SessionInfo;
+  readonly replay: Replay;
+  /** The step to describe, unless a bisect has blamed one. */
+  readonly step: number;
+  readonly finding: BisectResult | undefined;
+  readonly bookmarks: readonly Bookmark[];
+}
+
+export function findingMarkdown(report: Report): string {
+  const { title, info, replay, finding, bookmarks } = report;
+  const step = finding?.step ?? report.step;
+  const { kind, pass } = replay.timeline.step(step);
+  const sections = [
+    `# ${escaped(title)}`,
+    list(sessionFacts(info)),
+    ...(finding ? verdict(finding) : []),
+    `## Step ${step}: ${escaped(`${kind} in ${pass}`)}`,
+    ...explanation(replay.visit(step, () => replay.explain(replay.timeline.step(step)))),
+    fenced('diff', changes(replay, Math.max(0, (finding?.firstStep ?? step) - 1), step)),
+    bookmarks.length > 0 ? '## Notes' : '',
+    list(bookmarks.map(({ step, label, note }) => [`Step ${step}`, `${label} ${note}`.trim()])),
+  ];
+  return `${sections.filter(Boolean).join('\n\n')}\n`;
+}
+
+/** On one line, and with nothing that Markdown or HTML would act on. */
+export function escaped(text: string): string {
+  return text
+    .replace(/\s*[\r\n]\s*/g, ' ')
+    .replace(/[\\`*_[\]|#~$]/g, '\\$&')
+    .replaceAll('&', '&amp;')
+    .replaceAll('<', '&lt;')
+    .replaceAll('>', '&gt;');
+}
+
+function list(facts: readonly Fact[]): string {
+  return facts.map(([name, value]) => `- ${name}: ${escaped(value)}`).join('\n');
+}
+
+/** The fence is longer than any run of backticks inside it. */
+export function fenced(language: string, text: string): string {
+  const runs = text.match(/`+/g) ?? [];
+  const fence = '`'.repeat(Math.max(2, ...runs.map(({ length }) => length)) + 1);
+  return text === '' ? '' : `${fence}${language}\n${text}\n${fence}`;
+}
+
+function verdict(finding: BisectResult): string[] {
+  const { summary, violations = [], output = '' } = finding.evidence;
+  return [
+    `## ${escaped(headline(finding))}`,
+    escaped(summary),
+    list([
+      ...evidenceFacts(finding),
+      ...violations.map(({ message }): Fact => ['violation', message]),
+    ]),
+    fenced('text', output),
+  ];
+}
+
+function explanation({ summary, notes = [], evidence = [] }: Explanation): string[] {
+  const line = (cells: readonly string[]): string => `| ${cells.map(escaped).join(' | ')} |`;
+  const tables = evidence.flatMap(({ title, columns, rows }) => [
+    `${escaped(title)}:`,
+    [
+      line([...columns, 'Chosen']),
+      line([...columns, ''].map(() => '---')),
+      ...rows.map(({ cells, chosen }) => line([...cells, chosen ? 'yes' : ''])),
+    ].join('\n'),
+  ]);
+  return [...[summary, ...notes].map(escaped), ...tables];
+}
+
+function changes(replay: Replay, from: number, to: number): string {
+  const shown = { showsImplicit: true, showsDebug: false };
+  const [before, after] = [from, to].map((step) =>
+    replay.visit(step, (fn) => snapshot(fn, replay.speller, shown)),
+  );
+  const line = (sign: string, side: Side | undefined): string[] =>
+    side ? [`${sign}${side.isHeader ? '' : '  '}${textOf(side.tokens)}`] : [];
+  const rows = folded(compare(before, after));
+  if (rows.every(({ kind }) => kind === 'folded')) return '';
+  const lines = rows.flatMap(({ kind, left, right }) => {
+    if (kind === 'folded') return '@@';
+    return kind === 'same' ? line(' ', left) : [...line('-', left), ...line('+', right)];
+  });
+  return lines.join('\n');
+}

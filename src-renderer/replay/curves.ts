@@ -1,0 +1,56 @@
+/** Figures that change from step to step, for the curve under the timeline. */
+import { FRAME_OBJECTS } from '../../src-core/mir/tables.ts';
+import type { Func } from '../../src-core/model/func.ts';
+import type { Instr } from '../../src-core/model/instr.ts';
+import { Trait } from '../../src-core/model/opcode.ts';
+import type { CurveName } from '../../src-main/desktop/contract/saved-view.ts';
+
+export const CURVE_TITLES: Readonly<Record<CurveName, string>> = {
+  instructions: 'instructions',
+  bytes: 'code bytes',
+  spills: 'spills and reloads',
+};
+
+export type Measure = (instr: Instr, fn: Func) => number;
+
+export const countsAsCode: Measure = (instr) => (instr.is(Trait.Debug) ? 0 : 1);
+
+/** The frame object that a spill or a reload uses. Saving a register in the prologue is neither. */
+export function spillSlotOf({ detail }: Instr, fn: Func): number | undefined {
+  for (const { base } of detail.memory ?? []) {
+    if (base?.kind !== 'frame') continue;
+    const object = fn.table(FRAME_OBJECTS).get(base.index);
+    if (object?.kind === 'spill' && !object.savedRegister) return base.index;
+  }
+  return undefined;
+}
+
+export const touchesSpillSlot: Measure = (instr, fn) =>
+  Number(spillSlotOf(instr, fn) !== undefined);
+
+/** A sum over the function's instructions, kept up as they change. */
+export class Curve {
+  readonly values: Int32Array;
+  peak = 0;
+  private total = 0;
+  private readonly shares: number[] = [];
+
+  constructor(
+    steps: number,
+    private readonly measure: Measure,
+  ) {
+    this.values = new Int32Array(steps);
+  }
+
+  remeasure(instr: Instr, fn: Func): void {
+    while (this.shares.length <= instr.id) this.shares.push(0);
+    const share = instr.attached ? this.measure(instr, fn) : 0;
+    this.total += share - this.shares[instr.id];
+    this.shares[instr.id] = share;
+  }
+
+  endStep(step: number): void {
+    this.values[step] = this.total;
+    this.peak = Math.max(this.peak, this.total);
+  }
+}

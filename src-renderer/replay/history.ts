@@ -1,0 +1,81 @@
+/** Follows an instruction, a register or a block through time. */
+import type { Timeline } from '../../src-core/timeline/timeline.ts';
+import { keyOf, subjectOfKey, type SubjectKey } from './subjects.ts';
+import type { TimelineIndex } from './timeline-index.ts';
+
+export interface History {
+  readonly subject: SubjectKey;
+  /** What it was made from, nearest first. */
+  readonly ancestors: readonly SubjectKey[];
+  /** Itself, its ancestors and its descendants: what stands for it at other steps. */
+  readonly kin: ReadonlySet<SubjectKey>;
+  /** Every step that shaped it, in order. */
+  readonly steps: readonly number[];
+}
+
+/** After these, an instruction is as it is because of what happened to a register. */
+const REGISTER_EVENTS = new Set(['split', 'spill', 'remat', 'fold']);
+
+/** Breadth first, without the starting points. */
+function reach(
+  from: readonly SubjectKey[],
+  next: (key: SubjectKey) => readonly SubjectKey[],
+): SubjectKey[] {
+  const seen = new Set(from);
+  for (const key of seen) for (const other of next(key)) seen.add(other);
+  return [...seen].slice(new Set(from).size);
+}
+
+export function historyOf(subject: SubjectKey, timeline: Timeline, index: TimelineIndex): History {
+  const ancestorsOf = (keys: readonly SubjectKey[]): SubjectKey[] =>
+    reach(keys, (key) => index.parents.of(key));
+  const stepsOf = (keys: readonly SubjectKey[]): number[] =>
+    keys.flatMap((key) => index.touches.of(key));
+
+  const ancestors = ancestorsOf([subject]);
+  const descendants = reach([subject], (key) => index.children.of(key));
+  const own = stepsOf([subject, ...ancestors]);
+  const registers = subjectOfKey(subject).kind === 'instr' ? registersBehind(own, timeline) : [];
+  const borrowed = stepsOf([...registers, ...ancestorsOf(registers)]).filter((step) =>
+    isAboutRegisters(step, timeline),
+  );
+  const births = descendants.map((key) => index.madeAt(key));
+  return {
+    subject,
+    ancestors,
+    kin: new Set([subject, ...ancestors, ...descendants]),
+    steps: [...new Set([...own, ...borrowed, ...births])].sort((a, b) => a - b),
+  };
+}
+
+function isAboutRegisters(step: number, timeline: Timeline): boolean {
+  return timeline.subjects(step).some(({ kind }) => kind === 'reg');
+}
+
+function registersBehind(steps: readonly number[], timeline: Timeline): SubjectKey[] {
+  return steps
+    .filter((step) => REGISTER_EVENTS.has(timeline.kind(step)))
+    .flatMap((step) => timeline.subjects(step).find(({ kind }) => kind === 'reg') ?? [])
+    .map(keyOf);
+}
+
+export interface FamilyMember {
+  readonly key: SubjectKey;
+  readonly depth: number;
+}
+
+/** A register's first ancestor and all that was split from it, as a tree in pre-order. */
+export function familyOf(member: SubjectKey, index: TimelineIndex): FamilyMember[] {
+  const firstParent = (key: SubjectKey): SubjectKey[] => index.parents.of(key).slice(0, 1);
+  const root = reach([member], firstParent).at(-1) ?? member;
+  const family = new Map<SubjectKey, FamilyMember>();
+  const stack = [{ key: root, depth: 0 }];
+  for (let top = stack.pop(); top; top = stack.pop()) {
+    const { key, depth } = top;
+    if (family.has(key)) continue;
+    family.set(key, top);
+    const children = index.children.of(key).filter((child) => firstParent(child)[0] === key);
+    stack.push(...children.toReversed().map((child) => ({ key: child, depth: depth + 1 })));
+  }
+  return [...family.values()];
+}

@@ -1,0 +1,138 @@
+/** Spells instructions, blocks and registers for the window, through the core's two printers. */
+import type { Naming } from '../../src-core/explain/explain.ts';
+import { irTokens } from '../../src-core/ir/printer/instruction.ts';
+import { irNaming } from '../../src-core/ir/printer/naming.ts';
+import * as machine from '../../src-core/mir/printer/lines.ts';
+import { blockNumber, registerName } from '../../src-core/mir/printer/spelling.ts';
+import { CERTAIN, type Block, type BlockId } from '../../src-core/model/block.ts';
+import type { Func } from '../../src-core/model/func.ts';
+import type { Instr } from '../../src-core/model/instr.ts';
+import { RegFlag, type Operand } from '../../src-core/model/operand.ts';
+import type { VirtReg } from '../../src-core/model/register.ts';
+import type { Token as PrintedToken, TokenKind } from '../../src-core/model/token.ts';
+import type { Target } from '../../src-core/targets/interface/target.ts';
+import { blockKey, regKey, subjectOfKey, type SubjectKey } from './subjects.ts';
+
+export interface Token {
+  readonly text: string;
+  readonly kind: TokenKind;
+  /** What clicking it selects. */
+  readonly subject?: SubjectKey;
+  /** The physical register that a virtual one is assigned to. */
+  readonly home?: string;
+}
+
+const SUCCESSORS_SHOWN = 8;
+
+export function textOf(tokens: readonly Token[]): string {
+  return tokens.map(({ text }) => text).join('');
+}
+
+/** Whether a token is missing from another spelling of its line. */
+export function differs(tokens: readonly Token[], other: readonly Token[], index: number): boolean {
+  const { text, kind } = tokens[index];
+  if (kind === 'punctuation') return false;
+  if (tokens.length === other.length) return text !== other[index].text;
+  return !other.some((token) => token.text === text);
+}
+
+export class Speller implements Naming {
+  private naming: Naming;
+
+  constructor(
+    readonly fn: Func,
+    readonly target: Target | undefined,
+  ) {
+    this.naming = irNaming(fn);
+  }
+
+  reg(reg: VirtReg): string {
+    return this.fn.has('machine') ? registerName(this.fn, reg) : this.naming.reg(reg);
+  }
+
+  block(id: BlockId): string {
+    return this.fn.has('machine') ? `bb.${blockNumber(this, id)}` : this.naming.block(id);
+  }
+
+  /** Briefly: `%3`, `bb.2`, `%3 = tLDRpci`. */
+  subject(key: SubjectKey): string {
+    const subject = subjectOfKey(key);
+    if (subject.kind === 'reg') return this.reg(subject.id);
+    if (subject.kind === 'block') return this.block(subject.id);
+    const { result, opcode } = this.fn.allInstrs.at(subject.id) ?? {};
+    if (!opcode) return 'an instruction';
+    if (result === undefined) return opcode.name;
+    const name = opcode.dialect === 'ir' ? this.naming.reg(result) : this.reg(result);
+    return `${name} = ${opcode.name}`;
+  }
+
+  /** Unless it is to be `complete`, without implicit operands, masks and trailing metadata. */
+  instr(instr: Instr, complete: boolean): Token[] {
+    const printed =
+      instr.opcode.dialect === 'ir'
+        ? irTokens(this.fn, instr, this.naming)
+        : machine.machineInstrTokens(this, instr);
+    return (complete ? printed : essentials(printed, instr)).map(adopt);
+  }
+
+  text(instr: Instr, complete: boolean): string {
+    return textOf(this.instr(instr, complete));
+  }
+
+  /** The label, and on the same line, where the block leads and what is live into it. */
+  header(block: Block, complete: boolean): Token[] {
+    if (!this.fn.has('machine')) {
+      const text = `${this.block(block.id).slice(1)}:`;
+      return [{ text, kind: 'block', subject: blockKey(block.id) }];
+    }
+    const liveIns = complete ? machine.liveInTokens(this, block) : [];
+    return [
+      ...machine.machineBlockTokens(this, block).map(adopt),
+      ...this.successors(block),
+      ...(liveIns.length > 0 ? [comment('  '), ...liveIns.map(adopt)] : []),
+    ];
+  }
+
+  private successors({ successors, probabilities }: Block): Token[] {
+    const shown = successors.slice(0, SUCCESSORS_SHOWN).flatMap(({ id }, index): Token[] => {
+      const share = successors.length > 1 ? probabilities?.[index] : undefined;
+      return [
+        comment(index === 0 ? '  → ' : ', '),
+        { text: this.block(id), kind: 'block', subject: blockKey(id) },
+        comment(share === undefined ? '' : ` ${Math.round((100 * share) / CERTAIN)}%`),
+      ];
+    });
+    return successors.length > SUCCESSORS_SHOWN ? [...shown, comment(', …')] : shown;
+  }
+
+  /** Takes in the IR values and blocks that passes have added. Names last, so later is better. */
+  nameValues(): void {
+    this.naming = irNaming(this.fn);
+  }
+}
+
+function comment(text: string): Token {
+  return { text, kind: 'metadata' };
+}
+
+function adopt({ text, kind, reg, block }: PrintedToken): Token {
+  const subject =
+    reg !== undefined ? regKey(reg) : block !== undefined ? blockKey(block) : undefined;
+  return { text, kind, subject };
+}
+
+function isImplicit(operand: Operand): boolean {
+  return operand.has(RegFlag.Implicit) && !operand.isVirtual;
+}
+
+function essentials(tokens: readonly PrintedToken[], { operands, opcode }: Instr): PrintedToken[] {
+  const kept: PrintedToken[] = [];
+  for (const token of tokens) {
+    const operand = operands[token.operandIndex ?? -1] as Operand | undefined;
+    const isTrailer = token.kind === 'metadata' && !operand && opcode.name !== 'dbg';
+    const isHidden = operand && isImplicit(operand);
+    if (isHidden && kept.at(-1)?.text === ', ') kept.pop();
+    if (!isHidden && !isTrailer && token.text !== 'renamable ') kept.push(token);
+  }
+  return kept;
+}

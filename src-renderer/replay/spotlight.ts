@@ -1,0 +1,38 @@
+/** Finds the rows of the listing that show a subject or a step. */
+import type { Block } from '../../src-core/model/block.ts';
+import type { Func } from '../../src-core/model/func.ts';
+import type { Instr } from '../../src-core/model/instr.ts';
+import type { SubjectRef } from '../../src-core/timeline/step.ts';
+import type { Frame } from './replay.ts';
+import type { Row } from './rows.ts';
+
+/** A register is shown by its definitions and uses. */
+function rowsOf(subject: SubjectRef, fn: Func): readonly (Instr | Block | undefined)[] {
+  if (subject.kind === 'reg') return [...fn.defs(subject.id), ...fn.uses(subject.id)];
+  return [subject.kind === 'instr' ? fn.allInstrs.at(subject.id) : fn.allBlocks.at(subject.id)];
+}
+
+function indexesOf(wanted: Iterable<Row | undefined>, rows: readonly Row[]): number[] {
+  const set = new Set(wanted);
+  const found: number[] = [];
+  if (set.size > 0) rows.forEach((row, index) => set.has(row) && found.push(index));
+  return found;
+}
+
+export function rowsShowing(
+  subjects: readonly SubjectRef[],
+  fn: Func,
+  rows: readonly Row[],
+): number[] {
+  return indexesOf(
+    subjects.flatMap((subject) => rowsOf(subject, fn)),
+    rows,
+  );
+}
+
+/** What a step changed or, if that has no row, what it was about. */
+export function rowsOfStep({ changes, step, fn }: Frame, rows: readonly Row[]): number[] {
+  const { instrs, departures, blocks } = changes;
+  const changed = indexesOf([...instrs.keys(), ...departures.values(), ...blocks.keys()], rows);
+  return changed.length > 0 ? changed : rowsShowing(step.subjects.slice(0, 1), fn, rows);
+}

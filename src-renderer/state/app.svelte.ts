@@ -1,0 +1,95 @@
+/** The window as a whole: its mode, its session, its dialog and its passing messages. */
+import { createContext, tick } from 'svelte';
+import { createActor } from 'xstate';
+import type { DiffResult } from '../../src-core/bisect/result.ts';
+import type { Notice, OpenRequest } from '../../src-main/desktop/contract/ipc.ts';
+import {
+  workbenchMachine,
+  type WorkbenchEvent,
+  type WorkbenchSnapshot,
+} from '../machines/workbench.ts';
+import { perform } from './actions.ts';
+import { problemOf, request } from './bridge.ts';
+import { OpenSession } from './session.svelte.ts';
+
+export type DialogName =
+  'palette' | 'shortcuts' | 'go-to' | 'paste' | 'capture' | 'options' | 'details' | 'export';
+
+export interface Toast {
+  readonly text: string;
+  readonly isError: boolean;
+}
+
+const TOAST_MILLISECONDS = 3500;
+
+export class App {
+  workbench: WorkbenchSnapshot;
+  session: OpenSession | undefined = $state.raw();
+  dialog: DialogName | undefined = $state();
+  toast: Toast | undefined = $state.raw();
+  comparison: { readonly path: string; readonly result: DiffResult } | undefined = $state.raw();
+  searching = $state(false);
+  private readonly actor = createActor(workbenchMachine, {
+    input: {
+      open: (what) => request('session.open', what),
+      cancel: () => void request('job.cancel'),
+    },
+  });
+
+  constructor() {
+    this.workbench = $state.raw(this.actor.getSnapshot());
+    this.actor.subscribe((snapshot) => this.follow(snapshot));
+    this.actor.start();
+  }
+
+  send(event: WorkbenchEvent): void {
+    this.actor.send(event);
+  }
+
+  open(what: OpenRequest): void {
+    this.dialog = undefined;
+    this.send({ type: 'open', request: what });
+  }
+
+  receive(notice: Notice): void {
+    if (notice.type === 'command') perform(this, notice.command);
+    else if (notice.type === 'open') this.open(notice.request);
+    else if (notice.type === 'progress') this.send(notice);
+    else if (notice.type === 'bisecting') this.session?.narrow(notice.progress);
+    else if (this.session) this.session.inputChanged = true;
+  }
+
+  /** An error stays until it is dismissed. */
+  say(text: string, isError = false): void {
+    const toast = (this.toast = { text, isError });
+    if (isError) return;
+    setTimeout(() => this.toast === toast && (this.toast = undefined), TOAST_MILLISECONDS);
+  }
+
+  /** Runs work that may fail, and tells the user if it does. */
+  async attempt(work: () => unknown): Promise<void> {
+    try {
+      await work();
+    } catch (error) {
+      this.say(problemOf(error).message, true);
+    }
+  }
+
+  /** Focuses a control once the changes that show it have been drawn. */
+  async focus(id: string): Promise<void> {
+    await tick();
+    const control = document.getElementById(id);
+    control?.focus();
+    if (control instanceof HTMLInputElement) control.select();
+  }
+
+  private follow(snapshot: WorkbenchSnapshot): void {
+    this.workbench = snapshot;
+    const { session } = snapshot.context;
+    if (session === this.session?.data) return;
+    this.session?.close();
+    this.session = session && new OpenSession(session);
+  }
+}
+
+export const [useApp, provideApp] = createContext<App>();

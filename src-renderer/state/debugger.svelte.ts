@@ -1,0 +1,141 @@
+/** One function being debugged: its step, selection, filter and scroll, as reactive state. */
+import { createActor } from 'xstate';
+import type { Place, StepFilter, Watch } from '../../src-main/desktop/contract/saved-view.ts';
+import type { FunctionView } from '../../src-main/desktop/contract/views.ts';
+import {
+  playbackMachine,
+  type PlaybackActor,
+  type PlaybackEvent,
+  type PlaybackSnapshot,
+} from '../machines/playback.ts';
+import { historyOf, type History } from '../replay/history.ts';
+import { includesSorted, stepsMatching } from '../replay/navigation.ts';
+import type { Frame, Replay } from '../replay/replay.ts';
+import { listRows, type Row } from '../replay/rows.ts';
+import { rowsOfStep, rowsShowing } from '../replay/spotlight.ts';
+import { subjectOfKey, type SubjectKey } from '../replay/subjects.ts';
+import * as anchor from '../views/listing/anchor.ts';
+import * as viewports from '../views/timeline/viewport.ts';
+
+export const NO_FILTER: StepFilter = { kind: '', pass: '', selection: false };
+
+export class Debugger {
+  playback: PlaybackSnapshot;
+  frame: Frame;
+  rows: readonly Row[];
+  selection: SubjectKey | undefined = $state();
+  filter: StepFilter = $state.raw(NO_FILTER);
+  watches: readonly Watch[] = $state.raw([]);
+  diff: Place['diff'] = $state();
+  viewport: viewports.Viewport;
+  /** Of the listing. The live ranges follow it. */
+  scroll: anchor.Scroll = $state.raw({ top: 0, height: 0 });
+
+  readonly history: History | undefined = $derived.by(() => {
+    const { selection, replay } = this;
+    return selection === undefined
+      ? undefined
+      : historyOf(selection, replay.timeline, replay.index);
+  });
+  /** The steps that pass the filter, when there is one. */
+  readonly matches: readonly number[] | undefined = $derived.by(() => {
+    const touching = this.filter.selection ? this.history?.steps : undefined;
+    return stepsMatching(this.replay.timeline, this.filter, touching);
+  });
+  private readonly watchedSteps: readonly (readonly number[])[] = $derived.by(() => {
+    const { timeline, index } = this.replay;
+    return this.watches.map((watch) =>
+      'subject' in watch
+        ? historyOf(watch.subject, timeline, index).steps
+        : (stepsMatching(timeline, { ...NO_FILTER, kind: watch.kind }, undefined) ?? []),
+    );
+  });
+  private readonly actor: PlaybackActor;
+
+  constructor(
+    readonly entry: FunctionView,
+    readonly replay: Replay,
+    place: Place,
+    private showsDebug: boolean,
+  ) {
+    const { lastStep, timeline, index } = replay;
+    const stopsAt = (step: number): boolean =>
+      this.watchedSteps.some((steps) => includesSorted(steps, step));
+    const isSettled = (step: number): boolean => timeline.isSettled(step);
+    const input = { step: place.step, lastStep, stopsAt, isSettled };
+    this.actor = createActor(playbackMachine, { input }).start();
+    this.playback = $state.raw(this.actor.getSnapshot());
+    this.frame = $state.raw(replay.frameAt(this.playback.context.step));
+    this.rows = $state.raw(listRows(this.frame.fn, this.frame.changes, showsDebug));
+    const { start, end } = place.viewport ?? viewports.wholeTimeline(lastStep);
+    this.viewport = $state.raw(viewports.fitted(start, end - start, lastStep));
+    const known = place.selection !== undefined && index.touches.of(place.selection).length > 0;
+    this.selection = known ? place.selection : undefined;
+    this.filter = place.filter ?? NO_FILTER;
+    this.watches = place.watches ?? [];
+    this.diff = typeof place.diff === 'number' ? Math.min(place.diff, lastStep) : place.diff;
+    this.actor.subscribe((snapshot) => this.follow(snapshot));
+  }
+
+  get step(): number {
+    return this.frame.step.number;
+  }
+
+  get place(): Place {
+    const { entry, step, selection, filter, watches, viewport, diff } = this;
+    return { function: entry.id, step, selection, filter, watches: [...watches], viewport, diff };
+  }
+
+  send(event: PlaybackEvent): void {
+    this.actor.send(event);
+  }
+
+  jump(to: number | undefined): void {
+    if (to !== undefined) this.send({ type: 'jump', to });
+  }
+
+  /** Selects, and brings into view whatever stands for the subject at this step. */
+  select(subject: SubjectKey | undefined): void {
+    this.selection = subject;
+    if (subject === undefined) return;
+    const showing = (keys: Iterable<SubjectKey>): number[] =>
+      rowsShowing([...keys].map(subjectOfKey), this.frame.fn, this.rows);
+    const own = showing([subject]);
+    this.reveal(own.length > 0 ? own : showing(this.history?.kin ?? []));
+  }
+
+  reveal(rowIndexes: readonly number[]): void {
+    this.scroll = anchor.revealing(this.scroll, rowIndexes, this.rows.length);
+  }
+
+  resize(height: number): void {
+    const isFirst = this.scroll.height === 0;
+    this.scroll = { ...this.scroll, height };
+    if (isFirst) this.reveal(rowsOfStep(this.frame, this.rows));
+  }
+
+  showDebugInstructions(shows: boolean): void {
+    this.showsDebug = shows;
+    this.relist();
+  }
+
+  stop(): void {
+    this.actor.stop();
+  }
+
+  private follow(snapshot: PlaybackSnapshot): void {
+    this.playback = snapshot;
+    const { step, lastStep } = snapshot.context;
+    if (step === this.step) return;
+    this.frame = this.replay.frameAt(step);
+    this.relist();
+    this.reveal(rowsOfStep(this.frame, this.rows));
+    this.viewport = viewports.revealing(this.viewport, step, lastStep);
+  }
+
+  private relist(): void {
+    const rows = listRows(this.frame.fn, this.frame.changes, this.showsDebug);
+    this.scroll = anchor.anchored(this.scroll, this.rows, rows);
+    this.rows = rows;
+  }
+}

@@ -1,0 +1,108 @@
+/** The commands on a session and on its chosen function, apart from moving and selecting. */
+import type { Layout } from '../../src-main/desktop/contract/saved-view.ts';
+import { findingMarkdown } from '../exports/markdown.ts';
+import { visibleChartSvg } from '../exports/svg.ts';
+import type { Actions, Scope } from './actions.ts';
+import type { App } from './app.svelte.ts';
+import { request } from './bridge.ts';
+
+type SessionScope = Pick<Scope, 'app' | 'session'>;
+
+const arrange =
+  (change: Partial<Layout>) =>
+  ({ session }: SessionScope): void => {
+    Object.assign(session.layout, change);
+    if (change.companion && session.debug) session.debug.diff = undefined;
+  };
+
+async function save({ app, session }: SessionScope, as: boolean): Promise<void> {
+  await request('session.keepView', session.view);
+  const work = await request('session.save', { as });
+  if (!work) return;
+  session.work = work;
+  app.say(`Saved ${work.savedPath}`);
+}
+
+export async function announceExport(
+  app: App,
+  written: Promise<string | undefined>,
+): Promise<void> {
+  const path = await written;
+  if (path !== undefined) app.say(`Wrote ${path}`);
+}
+
+export const SESSION_ACTIONS = {
+  'file.save': (scope) => save(scope, false),
+  'file.saveAs': (scope) => save(scope, true),
+  'file.details': ({ app }) => (app.dialog = 'details'),
+  'file.close': async ({ app }) => (await request('session.close')) && app.send({ type: 'close' }),
+  'functions.toggle': ({ session: { layout } }) => (layout.showsFunctions = !layout.showsFunctions),
+  'functions.search': ({ app, session }) => {
+    session.layout.showsFunctions = true;
+    return app.focus('function-search');
+  },
+  'show.ranges': arrange({ companion: 'ranges' }),
+  'show.graph': arrange({ companion: 'graph' }),
+  'show.frame': arrange({ companion: 'frame' }),
+  'show.assembly': arrange({ companion: 'assembly' }),
+  'show.source': arrange({ companion: 'source' }),
+  'show.classes': arrange({ companion: 'classes' }),
+  'show.history': arrange({ inspector: 'history' }),
+  'show.steps': arrange({ inspector: 'steps' }),
+  'show.notes': arrange({ inspector: 'notes' }),
+  'bisect.all': ({ session }) => session.bisect({}),
+  'compile.options': ({ app }) => (app.dialog = 'options'),
+  'compile.reload': ({ app, session }) => {
+    const { options } = session.data.info;
+    // A stored plugin path runs only after the user has seen it.
+    if (options.plugins?.length) app.dialog = 'options';
+    else app.open({ kind: 'recompile', options, reread: true });
+  },
+  'session.compare': async ({ app }) => {
+    const path = await request('dialog.choose', 'session');
+    if (path === undefined) return;
+    app.say('Comparing…');
+    const result = await request('session.compare', { path });
+    app.toast = undefined;
+    app.comparison = result && { path, result };
+  },
+} satisfies Actions<'app' | 'session'>;
+
+function fork({ app, debug }: Scope, kind: 'skip' | 'reallocate'): Promise<unknown> {
+  app.say('Compiling; the new session opens in a window of its own.');
+  return request('session.fork', { kind, function: debug.entry.id, step: debug.step });
+}
+
+export const FUNCTION_ACTIONS = {
+  'export.state': ({ app, debug }) =>
+    announceExport(app, request('export.state', { function: debug.entry.id, step: debug.step })),
+  'export.chart': ({ app, debug }) => {
+    const text = visibleChartSvg();
+    if (!text) return app.say('Show the live ranges, the graph or the classes first.');
+    const name = `${debug.entry.name}-${debug.step}`;
+    return announceExport(app, request('export.text', { name, extension: 'svg', text }));
+  },
+  'export.finding': ({ app, session, debug }) => {
+    const { entry, replay, step } = debug;
+    const { info } = session.data;
+    const { finding, bookmarks } = session;
+    const text = findingMarkdown({ title: entry.title, info, replay, step, finding, bookmarks });
+    return announceExport(app, request('export.text', { name: entry.name, extension: 'md', text }));
+  },
+  'export.function': ({ app }) => (app.dialog = 'export'),
+  'bookmark.toggle': ({ session, debug }) => {
+    const mark = session.bookmarkHere;
+    if (mark?.note) return (session.layout.inspector = 'notes');
+    return mark ? session.removeBookmark(mark) : session.putBookmark(debug.step, {});
+  },
+  'bookmark.note': ({ app, session }) => {
+    session.layout.inspector = 'notes';
+    return app.focus('note-text');
+  },
+  'listing.implicit': ({ session: { layout } }) => (layout.showsImplicit = !layout.showsImplicit),
+  'listing.debug': ({ session: { layout }, debug }) =>
+    debug.showDebugInstructions((layout.showsDebug = !layout.showsDebug)),
+  'bisect.function': ({ session, debug }) => session.bisect({ function: debug.entry.id }),
+  'compile.skip': (scope) => fork(scope, 'skip'),
+  'compile.reallocate': (scope) => fork(scope, 'reallocate'),
+} satisfies Actions<keyof Scope>;

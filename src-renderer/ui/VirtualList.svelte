@@ -1,0 +1,64 @@
+<!-- A long list of rows of one height, of which only those on screen exist. -->
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+  import { visibleRange } from '../views/listing/anchor.ts';
+
+  interface Props {
+    label: string;
+    count: number;
+    rowHeight: number;
+    /** Scrolled into view whenever it changes. */
+    reveal?: number;
+    row: Snippet<[number]>;
+  }
+
+  const { label, count, rowHeight, reveal, row }: Props = $props();
+  let element: HTMLElement | undefined = $state();
+  let top = $state(0);
+  let height = $state(0);
+  const [first, end] = $derived(visibleRange({ top, height }, count, rowHeight));
+  const revealed = $derived(reveal ?? -1);
+
+  $effect(() => {
+    if (!element || revealed < 0 || height === 0) return;
+    const [y, now] = [revealed * rowHeight, element.scrollTop];
+    if (y >= now && y + rowHeight <= now + height) return;
+    const least = y < now ? y : y + rowHeight - height;
+    element.scrollTop = Math.abs(least - now) > 2 * rowHeight ? y - height / 3 : least;
+    top = element.scrollTop;
+  });
+</script>
+
+<!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+<div
+  class="body"
+  role="group"
+  aria-label={label}
+  tabindex="0"
+  bind:this={element}
+  bind:clientHeight={height}
+  onscroll={(event) => (top = event.currentTarget.scrollTop)}
+>
+  <div
+    class="rows"
+    style:height="{count * rowHeight}px"
+    style:padding-top="{first * rowHeight}px"
+    style:grid-auto-rows="{rowHeight}px"
+  >
+    {#each Array.from({ length: end - first }, (_, offset) => first + offset) as index (index)}
+      {@render row(index)}
+    {/each}
+  </div>
+</div>
+
+<style>
+  .body {
+    contain: strict;
+    overflow-anchor: none;
+  }
+  .rows {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    align-content: start;
+  }
+</style>

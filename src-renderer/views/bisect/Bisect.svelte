@@ -1,0 +1,92 @@
+<!-- Asks which step broke the function, in one of several ways, and shows the answer. -->
+<script lang="ts">
+  import { useApp } from '../../state/app.svelte.ts';
+  import { request } from '../../state/bridge.ts';
+  import type { Debugger } from '../../state/debugger.svelte.ts';
+  import type { OpenSession } from '../../state/session.svelte.ts';
+  import { grouped } from '../../ui/format.ts';
+  import ByHand from './ByHand.svelte';
+  import Run from './Run.svelte';
+  import Verdict from './Verdict.svelte';
+
+  const { session, debug }: { session: OpenSession; debug: Debugger } = $props();
+  const app = useApp();
+  const JUDGES = {
+    automatic: 'Verifier, checker and execution',
+    match: 'A pattern in the text',
+    test: 'A command, given the state',
+    testAsm: 'A command, given the assembly',
+    hand: 'My own eyes',
+  };
+  let judge = $state<keyof typeof JUDGES>('automatic');
+  let text = $state('');
+  const { bisecting } = $derived(session);
+  const result = $derived(session.survey ?? session.finding);
+  // Marks made by key bring their own panel up.
+  const isByHand = $derived(judge === 'hand' || (!result && !!debug.playback.context.suspects));
+
+  function start(id: number | undefined): void {
+    const oracle = judge === 'automatic' ? {} : { [judge]: text };
+    void app.attempt(() => session.bisect({ function: id, ...oracle }));
+  }
+</script>
+
+<div class="body padded stack">
+  {#if bisecting}
+    {const {
+      functionIndex = 0,
+      functionCount = 1,
+      firstSuspect,
+      lastSuspect = 0,
+    } = $derived(bisecting)}
+    <div class="row">
+      <progress
+        class="grow"
+        aria-label="Bisecting"
+        value={functionCount > 1 ? functionIndex / functionCount : undefined}
+      ></progress>
+      <button class="button" onclick={() => request('job.cancel')}>Cancel</button>
+    </div>
+    {#if firstSuspect !== undefined}
+      <p class="clip">
+        Steps {grouped(firstSuspect)} to {grouped(lastSuspect)} of {bisecting.function}
+      </p>
+    {/if}
+  {:else}
+    {#if result}<Verdict {result} {debug} />{/if}
+    <label class="row">
+      <span class="soft">Judge</span>
+      <select class="grow" bind:value={judge}>
+        {#each Object.entries(JUDGES) as [value, title] (value)}<option {value}>
+            {title}
+          </option>{/each}
+      </select>
+    </label>
+    {#if isByHand}<ByHand {debug} />{/if}
+    {#if judge !== 'hand'}
+      {const unready = $derived(judge !== 'automatic' && text.trim() === '')}
+      {#if judge !== 'automatic'}
+        <input
+          class="mono"
+          aria-label={judge === 'match' ? 'Pattern' : 'Command'}
+          placeholder={judge === 'match'
+            ? 'Regular expression that bad states match'
+            : 'Exits with 0 when good; the file comes last'}
+          spellcheck="false"
+          bind:value={text}
+          onkeydown={({ key }) => key === 'Enter' && !unready && start(debug.entry.id)}
+        />
+      {/if}
+      <div class="row">
+        <button class="button" disabled={unready} onclick={() => start(debug.entry.id)}>
+          Bisect this function
+        </button>
+        <button class="button" disabled={unready} onclick={() => start(undefined)}>
+          All functions
+        </button>
+      </div>
+    {/if}
+    <h3>Run this state</h3>
+    <Run {debug} />
+  {/if}
+</div>

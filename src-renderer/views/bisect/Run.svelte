@@ -1,0 +1,40 @@
+<!-- Executes the state on show. -->
+<script lang="ts">
+  import type { RunReport } from '../../../src-core/exec/report.ts';
+  import { useApp } from '../../state/app.svelte.ts';
+  import { request } from '../../state/bridge.ts';
+  import type { Debugger } from '../../state/debugger.svelte.ts';
+  import { counted } from '../../ui/format.ts';
+  import Execution from './Execution.svelte';
+  import { inputText } from './words.ts';
+
+  const { debug }: { debug: Debugger } = $props();
+  const app = useApp();
+  let written = $state('');
+  let report: RunReport | undefined = $state.raw();
+
+  function onsubmit(event: SubmitEvent): void {
+    event.preventDefault();
+    const values = written.split(',').map((each) => each.trim());
+    const question = {
+      function: debug.entry.id,
+      step: debug.step,
+      arguments: values.filter(Boolean),
+    };
+    void app.attempt(async () => (report = await request('function.run', question)));
+  }
+</script>
+
+<form class="row" {onsubmit}>
+  <input
+    class="grow mono"
+    aria-label="Arguments"
+    placeholder="1, 2, 3 or blank for generated ones"
+    bind:value={written}
+  />
+  <button class="button" disabled={!debug.frame.step.settled}>Run</button>
+</form>
+{#if report}
+  <Execution title="Step {report.step} on {inputText(report.input)}" {report} />
+  <p class="soft">{counted(report.executed, 'instruction')} executed.</p>
+{/if}

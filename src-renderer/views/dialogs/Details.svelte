@@ -1,0 +1,30 @@
+<!-- Where a session came from, and what it holds. A stored command is shown and never run. -->
+<script lang="ts">
+  import type { OpenSession } from '../../state/session.svelte.ts';
+  import Dialog from '../../ui/Dialog.svelte';
+  import { counted } from '../../ui/format.ts';
+  import Facts from '../listing/Facts.svelte';
+  import { sessionFacts } from './session-facts.ts';
+
+  const { session, onclose }: { session: OpenSession; onclose: () => void } = $props();
+  const { info, sourcePaths } = $derived(session.data);
+  const { layout } = $derived(session);
+  const warnings = $derived(session.entry?.warnings ?? []);
+</script>
+
+<Dialog title={session.work.title} width={680} {onclose}>
+  <Facts facts={[['saved as', session.work.savedPath ?? 'not saved yet'], ...sessionFacts(info)]} />
+  {#if sourcePaths.length > 0}
+    <label class="row">
+      <input type="checkbox" bind:checked={layout.embedsSources} />
+      Save {counted(sourcePaths.length, 'source file')} in the session, for whoever opens it
+    </label>
+    <ul class="soft mono">
+      {#each sourcePaths as path (path)}<li class="clip">{path}</li>{/each}
+    </ul>
+  {/if}
+  {#each info.notices as notice, index (index)}<p class="callout caution">{notice}</p>{/each}
+  {#each warnings as { message, line }, index (index)}
+    <p class="callout caution">{line ? `Line ${line}: ` : ''}{message}</p>
+  {/each}
+</Dialog>

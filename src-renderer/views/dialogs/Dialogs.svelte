@@ -1,0 +1,37 @@
+<!-- Shows the dialog that the app has open, if any. -->
+<script lang="ts">
+  import { useApp } from '../../state/app.svelte.ts';
+  import Capture from './Capture.svelte';
+  import Comparison from './Comparison.svelte';
+  import Details from './Details.svelte';
+  import ExportFunction from './ExportFunction.svelte';
+  import GoTo from './GoTo.svelte';
+  import Options from './Options.svelte';
+  import Palette from './Palette.svelte';
+  import Paste from './Paste.svelte';
+  import Shortcuts from './Shortcuts.svelte';
+
+  const app = useApp();
+  const { dialog, session, comparison } = $derived(app);
+  const onclose = (): void => (app.dialog = undefined);
+</script>
+
+{#if dialog === 'palette'}
+  <Palette {onclose} />
+{:else if dialog === 'shortcuts'}
+  <Shortcuts {onclose} />
+{:else if dialog === 'paste'}
+  <Paste {onclose} />
+{:else if dialog === 'capture'}
+  <Capture {onclose} />
+{:else if dialog === 'options'}
+  <Options {onclose} />
+{:else if dialog === 'details' && session}
+  <Details {session} {onclose} />
+{:else if dialog === 'go-to' && session?.debug}
+  <GoTo debug={session.debug} {onclose} />
+{:else if dialog === 'export' && session?.entry}
+  <ExportFunction entry={session.entry} {onclose} />
+{:else if comparison && session}
+  <Comparison {session} {...comparison} onclose={() => (app.comparison = undefined)} />
+{/if}

@@ -1,0 +1,39 @@
+<!-- Lists what a session of one function would disclose, before it is written. -->
+<script lang="ts">
+  import type { FunctionView } from '../../../src-main/desktop/contract/views.ts';
+  import { useApp } from '../../state/app.svelte.ts';
+  import { problemOf, request } from '../../state/bridge.ts';
+  import { announceExport } from '../../state/session-actions.ts';
+  import Dialog from '../../ui/Dialog.svelte';
+  import ProblemReport from '../../ui/ProblemReport.svelte';
+
+  const { entry, onclose }: { entry: FunctionView; onclose: () => void } = $props();
+  const app = useApp();
+
+  function onsubmit(): void {
+    const written = request('export.function', { function: entry.id });
+    onclose();
+    void app.attempt(() => announceExport(app, written));
+  }
+</script>
+
+<Dialog title="Export {entry.title}" width={680} action="Export…" {onsubmit} {onclose}>
+  <p>Whoever opens the new session can read:</p>
+  {#await request('export.disclosure', { function: entry.id })}
+    <p class="soft">Working that out…</p>
+  {:then items}
+    <ul>
+      {#each items as item, index (index)}<li>{item}</li>{/each}
+    </ul>
+  {:catch error}
+    <ProblemReport problem={problemOf(error)} />
+  {/await}
+</Dialog>
+
+<style>
+  ul {
+    padding-left: 18px;
+    list-style: disc;
+    overflow-wrap: anywhere;
+  }
+</style>

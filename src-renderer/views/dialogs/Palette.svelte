@@ -1,0 +1,119 @@
+<!-- Finds a command or a function by typing part of its name. -->
+<script lang="ts">
+  import { tick } from 'svelte';
+  import { COMMANDS } from '../../../src-main/desktop/contract/commands.ts';
+  import { isAvailable, perform } from '../../state/actions.ts';
+  import { useApp } from '../../state/app.svelte.ts';
+  import { keyLabel } from '../../state/keys.ts';
+  import Dialog from '../../ui/Dialog.svelte';
+
+  interface Choice {
+    readonly group: string;
+    readonly title: string;
+    readonly key?: string;
+    run(): unknown;
+  }
+
+  const { onclose }: { onclose: () => void } = $props();
+  const app = useApp();
+  const SHOWN = 80;
+  const all: Choice[] = [
+    ...COMMANDS.filter(({ id }) => isAvailable(app, id)).map(({ id, menu, title, key }) => ({
+      group: menu,
+      title,
+      key,
+      run: () => perform(app, id),
+    })),
+    ...(app.session?.data.functions ?? []).map(({ id, title }) => ({
+      group: 'Function',
+      title,
+      run: () => app.session?.choose(id),
+    })),
+  ];
+  let query = $state('');
+  let active = $state(0);
+  const choices = $derived.by(() => {
+    const words = query.toLowerCase().split(/\s+/);
+    const matches = ({ title }: Choice): boolean =>
+      words.every((word) => title.toLowerCase().includes(word));
+    return all.filter(matches).slice(0, SHOWN);
+  });
+
+  async function choose(choice: Choice | undefined): Promise<void> {
+    onclose();
+    await tick();
+    choice?.run();
+  }
+
+  function onkeydown(event: KeyboardEvent): void {
+    const move = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (!move || choices.length === 0) return;
+    event.preventDefault();
+    active = (active + move + choices.length) % choices.length;
+    document.getElementById(`choice-${active}`)?.scrollIntoView({ block: 'nearest' });
+  }
+</script>
+
+<Dialog title="Command palette" bare {onclose} onsubmit={() => choose(choices.at(active))}>
+  <input
+    role="combobox"
+    aria-label="Command or function"
+    aria-controls="choices"
+    aria-expanded="true"
+    aria-activedescendant={choices.length > 0 ? `choice-${active}` : undefined}
+    placeholder="Type a command or a function"
+    spellcheck="false"
+    bind:value={query}
+    oninput={() => (active = 0)}
+    {onkeydown}
+  />
+  <ul id="choices" role="listbox" aria-label="Choices">
+    {#each choices as choice, index (choice)}
+      <!-- svelte-ignore a11y_click_events_have_key_events -->
+      <li
+        id="choice-{index}"
+        class="row"
+        role="option"
+        aria-selected={index === active}
+        onclick={() => choose(choice)}
+      >
+        <span class="soft group">{choice.group}</span>
+        <span class="clip grow">{choice.title}</span>
+        {#if choice.key}<kbd>{keyLabel(choice.key)}</kbd>{/if}
+      </li>
+    {/each}
+  </ul>
+  {#if choices.length === 0}<p class="empty">Nothing has that name.</p>{/if}
+</Dialog>
+
+<style>
+  input[role] {
+    width: 100%;
+    padding: 11px 14px;
+    border-width: 0 0 1px;
+    border-radius: 0;
+    outline: none;
+    font-size: 14px;
+  }
+  ul {
+    max-height: 50vh;
+    padding: 5px;
+    overflow: auto;
+  }
+  li {
+    height: 28px;
+    padding: 0 9px;
+    border-radius: var(--radius);
+    cursor: pointer;
+  }
+  li:hover {
+    background: var(--hover);
+  }
+  li[aria-selected='true'] {
+    background: var(--accent-wash);
+    box-shadow: inset 3px 0 var(--accent);
+  }
+  .group {
+    width: 58px;
+  }
+</style>

@@ -1,0 +1,24 @@
+/** How a session was made, for its dialog and for a bug report. */
+import type { SessionInfo } from '../../../src-main/store/types.ts';
+import type { Fact } from '../listing/facts.ts';
+
+export function sessionFacts({ origin, options, recordedBy }: SessionInfo): Fact[] {
+  const settings = Object.entries(options.settings ?? {}).map(
+    ([name, value]) => `${name}=${value}`,
+  );
+  const facts: [string, string | undefined][] = [
+    ['made', `${origin.kind} by Spillway ${recordedBy}`],
+    ['input', origin.path],
+    ['command', origin.command?.argv.join(' ')],
+    ['run in', origin.command?.directory],
+    ['version', origin.toolVersion],
+    ['target', options.target],
+    ['level', options.level && `-${options.level}`],
+    ['passes', options.passes?.join(', ')],
+    ['settings', settings.join(', ')],
+    ['faults', options.faults?.join(', ')],
+    ['plugins', options.plugins?.join(', ')],
+    ['skipped', options.skip && `step ${options.skip.step} of ${options.skip.function}`],
+  ];
+  return facts.flatMap(([name, value]): Fact[] => (value ? [[name, value]] : []));
+}

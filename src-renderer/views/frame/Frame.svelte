@@ -1,0 +1,106 @@
+<!-- The stack frame at this step: its objects, from high addresses to low once they have offsets. -->
+<script lang="ts">
+  import { SPILL_SLOTS } from '../../../src-core/analysis/intervals/tables.ts';
+  import { frameObjectName } from '../../../src-core/mir/printer/spelling.ts';
+  import { FRAME_INFO, FRAME_OBJECTS, type FrameObject } from '../../../src-core/mir/tables.ts';
+  import type { VirtReg } from '../../../src-core/model/register.ts';
+  import { instrKey, regKey, type SubjectKey } from '../../replay/subjects.ts';
+  import type { Debugger } from '../../state/debugger.svelte.ts';
+  import { counted, grouped } from '../../ui/format.ts';
+  import SubjectChip from '../../ui/SubjectChip.svelte';
+  import VirtualList from '../../ui/VirtualList.svelte';
+
+  const { debug }: { debug: Debugger } = $props();
+  const OWNERS_SHOWN = 3;
+  const HUES = { fixed: 7, local: 0, spill: 5, 'variable-sized': 3 };
+  const { frame } = $derived(debug);
+  const height = ({ offset }: FrameObject): number => offset ?? -Number.MAX_SAFE_INTEGER;
+  const objects = $derived(
+    frame.fn
+      .table(FRAME_OBJECTS)
+      .entries()
+      .sort(([, a], [, b]) => height(b) - height(a)),
+  );
+  const stackSize = $derived(frame.fn.table(FRAME_INFO).get(0)?.stackSize);
+  const spilled = $derived(frame.fn.table(SPILL_SLOTS).entries());
+  const changed = $derived(
+    frame.changes.entries
+      .filter(({ table }) => table.name === FRAME_OBJECTS.name)
+      .map(({ key }) => key),
+  );
+
+  function ownersOf(index: number, { alloca }: FrameObject): SubjectKey[] {
+    if (alloca !== undefined) return [instrKey(alloca)];
+    return spilled.filter(([, slot]) => slot === index).map(([reg]) => regKey(reg as VirtReg));
+  }
+</script>
+
+{#if objects.length === 0}
+  <p class="empty">
+    The frame holds nothing at this step{stackSize
+      ? `, and takes ${counted(stackSize, 'byte')}`
+      : ''}.
+  </p>
+{:else}
+  <p class="padded soft">
+    {counted(objects.length, 'object')}.
+    {stackSize === undefined
+      ? 'Frame lowering will give them offsets.'
+      : `The frame takes ${counted(stackSize, 'byte')}; offsets are from sp on entry.`}
+  </p>
+  <VirtualList
+    label="Frame objects"
+    count={objects.length}
+    rowHeight={30}
+    reveal={objects.findIndex(([index]) => changed.includes(index))}
+  >
+    {#snippet row(position)}
+      {const [index, object] = $derived(objects[position])}
+      <div class="row">
+        <span class="offset mono soft">{object.offset ?? '?'}</span>
+        <div
+          class={['row grow object', { changed: changed.includes(index) }]}
+          style:--hue="var(--hue-{HUES[object.kind]})"
+        >
+          <span class="mono clip">
+            {changed.includes(index) ? '~ ' : ''}{frameObjectName(debug.replay.speller, index)}
+          </span>
+          <span class="soft clip">
+            {object.savedRegister ? `saves $${object.savedRegister}` : object.kind}
+          </span>
+          <span class="row grow">
+            {#each ownersOf(index, object).slice(0, OWNERS_SHOWN) as subject (subject)}<SubjectChip
+                {debug}
+                {subject}
+              />{/each}
+          </span>
+          <span class="soft size" title="Aligned to {counted(object.alignment, 'byte')}">
+            {grouped(object.size)} B
+          </span>
+        </div>
+      </div>
+    {/snippet}
+  </VirtualList>
+{/if}
+
+<style>
+  .offset {
+    width: 6ch;
+    text-align: right;
+  }
+  .object {
+    height: 28px;
+    margin-right: 12px;
+    padding: 0 8px;
+    border: 1px solid var(--rule);
+    border-left: 4px solid var(--hue);
+    border-radius: 3px;
+    background: var(--panel);
+  }
+  .changed {
+    background: var(--changed-wash);
+  }
+  .size {
+    white-space: nowrap;
+  }
+</style>

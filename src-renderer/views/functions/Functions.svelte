@@ -1,0 +1,104 @@
+<!-- The session's functions, to search, sort and choose from. -->
+<script lang="ts">
+  import type { FunctionView } from '../../../src-main/desktop/contract/views.ts';
+  import { useApp } from '../../state/app.svelte.ts';
+  import type { OpenSession } from '../../state/session.svelte.ts';
+  import { counted, grouped } from '../../ui/format.ts';
+  import VirtualList from '../../ui/VirtualList.svelte';
+  import { arranged, ORDERS, type Order } from './order.ts';
+
+  const { session }: { session: OpenSession } = $props();
+  const app = useApp();
+  let query = $state('');
+  let order: Order = $state('status');
+  const shown = $derived(
+    arranged(session.data.functions, query, order, (entry) => session.statusOf(entry)),
+  );
+  const chosen = $derived(shown.findIndex((entry) => entry === session.entry));
+
+  async function onkeydown(event: KeyboardEvent): Promise<void> {
+    const exact = shown.findIndex(({ title }) => title === query);
+    const first = exact < 0 ? Math.max(0, chosen) : exact;
+    const index = { Enter: first, ArrowDown: chosen + 1, ArrowUp: chosen - 1 }[event.key] ?? -1;
+    if (index < 0 || index >= shown.length) return;
+    event.preventDefault();
+    await session.choose(shown[index].id);
+    if (event.key === 'Enter') await app.focus('timeline');
+  }
+
+  function figures({ steps, size, spills }: FunctionView): string {
+    const parts = [
+      counted(steps, 'step'),
+      size && `${grouped(size)} B`,
+      spills && counted(spills, 'spill'),
+    ];
+    return parts.filter(Boolean).join(' · ');
+  }
+</script>
+
+<nav class="pane" aria-label="Functions">
+  <div class="bar search">
+    <input
+      id="function-search"
+      class="grow"
+      aria-label="Search functions"
+      placeholder="Search functions"
+      spellcheck="false"
+      bind:value={query}
+      {onkeydown}
+    />
+  </div>
+  <div class="bar soft">
+    <span class="grow clip">{counted(shown.length, 'function')}</span>
+    <select aria-label="Sort by" bind:value={order}>
+      {#each ORDERS as value (value)}<option {value}>by {value}</option>{/each}
+    </select>
+  </div>
+  <VirtualList label="Function list" count={shown.length} rowHeight={40} reveal={chosen}>
+    {#snippet row(index)}
+      {const entry = $derived(shown[index])}
+      {const status = $derived(session.statusOf(entry))}
+      <button
+        aria-current={index === chosen}
+        title={entry.title}
+        onclick={() => session.choose(entry.id)}
+      >
+        <span class="row">
+          <span class="mono clip grow">{entry.title}</span>
+          {#if status !== 'ok'}<span class="badge bad">{status}</span>{/if}
+        </span>
+        <span class="soft clip figures">{figures(entry)}</span>
+      </button>
+    {/snippet}
+  </VirtualList>
+</nav>
+
+<style>
+  nav {
+    background: var(--panel);
+  }
+  .search {
+    height: 32px;
+    padding: 0 4px;
+  }
+  .bar select {
+    padding: 0;
+    border: 0;
+    background: var(--panel);
+    field-sizing: content;
+  }
+  button {
+    padding: 0 8px 0 10px;
+  }
+  button:hover {
+    background: var(--hover);
+  }
+  button[aria-current='true'] {
+    background: var(--accent-wash);
+    box-shadow: inset 3px 0 var(--accent);
+  }
+  .figures {
+    display: block;
+    font-size: 11px;
+  }
+</style>

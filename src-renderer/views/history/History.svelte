@@ -1,0 +1,75 @@
+<!-- The selection: how it stands now, what it was made from, and every step that shaped it. -->
+<script lang="ts">
+  import { subjectOfKey } from '../../replay/subjects.ts';
+  import type { Debugger } from '../../state/debugger.svelte.ts';
+  import CommandButton from '../../ui/CommandButton.svelte';
+  import IconButton from '../../ui/IconButton.svelte';
+  import SubjectChip from '../../ui/SubjectChip.svelte';
+  import Facts from '../listing/Facts.svelte';
+  import { factsOf } from '../listing/facts.ts';
+  import Family from './Family.svelte';
+  import Steps from './Steps.svelte';
+
+  const { debug }: { debug: Debugger } = $props();
+  const ANCESTORS_SHOWN = 6;
+  const { history, replay } = $derived(debug);
+  const watched = $derived(
+    debug.watches.some((watch) => 'subject' in watch && watch.subject === debug.selection),
+  );
+  let showsDetails = $state(false);
+</script>
+
+{#if history}
+  {const { subject, ancestors, steps } = $derived(history)}
+  {const isRegister = $derived(subjectOfKey(subject).kind === 'reg')}
+  <div class="row heading">
+    <strong class="mono clip grow">{debug.frame && replay.speller.subject(subject)}</strong>
+    <IconButton
+      label={isRegister ? 'Family' : 'Details'}
+      text={isRegister ? 'Family' : 'Details'}
+      pressed={showsDetails}
+      onclick={() => (showsDetails = !showsDetails)}
+    />
+    <CommandButton command="history.origin" text="Origin" />
+    <CommandButton command="watch.toggle" icon="eye" pressed={watched} />
+    <CommandButton command="history.previous" icon="previous" />
+    <CommandButton command="history.next" icon="next" />
+  </div>
+  {#if ancestors.length > 0}
+    <p class="row ancestors">
+      <span class="soft">from</span>
+      {#each ancestors.slice(0, ANCESTORS_SHOWN) as ancestor (ancestor)}
+        <SubjectChip {debug} subject={ancestor} />
+      {/each}
+    </p>
+  {/if}
+  {#if showsDetails}
+    <div class="body padded stack">
+      {#if isRegister}<Family {debug} member={subject} />{/if}
+      <Facts facts={debug.frame && factsOf(subject, replay)} />
+    </div>
+  {:else}
+    <Steps {debug} {steps} label="History of the selection" />
+  {/if}
+{:else}
+  <p class="empty">
+    Click an instruction, a register or a block, or press <kbd>↓</kbd>, to see every step that
+    touched it.
+  </p>
+{/if}
+
+<style>
+  .heading {
+    gap: 0;
+    padding: 3px 4px 3px 10px;
+  }
+  .ancestors {
+    flex-wrap: wrap;
+    gap: 4px;
+    padding: 0 10px 5px;
+  }
+  .stack {
+    gap: 4px;
+    padding-top: 2px;
+  }
+</style>

@@ -1,0 +1,187 @@
+<!-- The function at the current step, with that step's changes marked. -->
+<script lang="ts">
+  import { useApp } from '../../state/app.svelte.ts';
+  import type { Debugger } from '../../state/debugger.svelte.ts';
+  import type { OpenSession } from '../../state/session.svelte.ts';
+  import CommandButton from '../../ui/CommandButton.svelte';
+  import { contentHeight, ROW_HEIGHT, visibleRange } from './anchor.ts';
+  import { lineOf, MARK_SIGNS } from './lines.ts';
+  import Search from './Search.svelte';
+  import Tokens from './Tokens.svelte';
+  import Tooltip, { subjectUnder } from './Tooltip.svelte';
+
+  const { session, debug }: { session: OpenSession; debug: Debugger } = $props();
+  const app = useApp();
+  const { layout } = $derived(session);
+  const { speller } = $derived(debug.replay);
+
+  let scroller: HTMLElement | undefined = $state();
+  let hovered: Element | undefined = $state.raw();
+  const [first, end] = $derived(visibleRange(debug.scroll, debug.rows.length));
+  const lines = $derived(
+    debug.rows
+      .slice(first, end)
+      .map((row) => ({ row, ...lineOf(row, debug.frame, speller, layout.showsImplicit) })),
+  );
+  const gutter = $derived(Math.max(0, ...lines.map(({ slot }) => slot.length)));
+  const top = $derived(debug.scroll.top);
+  const kin = $derived(debug.history?.kin);
+  const dialect = $derived(debug.frame.fn.has('machine') ? 'MIR' : 'IR');
+
+  $effect(() => {
+    if (scroller && Math.abs(scroller.scrollTop - top) >= 1) scroller.scrollTop = top;
+  });
+
+  function onscroll(): void {
+    hovered = undefined;
+    if (scroller && Math.abs(scroller.scrollTop - top) >= 1) {
+      debug.scroll = { ...debug.scroll, top: scroller.scrollTop };
+    }
+  }
+</script>
+
+<section class="pane" aria-label="Listing">
+  <div class="bar">
+    {#if app.searching}
+      <Search {debug} showsImplicit={layout.showsImplicit} />
+    {:else}
+      <h2 class="grow">Listing</h2>
+      <CommandButton command="listing.implicit" text="implicit" pressed={layout.showsImplicit} />
+      <CommandButton command="listing.debug" text="debug" pressed={layout.showsDebug} />
+      <CommandButton command="diff.pass" icon="diff" />
+      <CommandButton command="listing.search" icon="search" />
+    {/if}
+  </div>
+  <p class="caption soft clip">
+    {dialect}
+    {#each debug.frame.fn.properties.filter((each) => each !== 'machine') as property (property)}
+      {` · ${property}`}
+    {/each}
+  </p>
+  <!-- The window's keys move the selection, and the tooltip only repeats what History shows. -->
+  <!-- svelte-ignore a11y_click_events_have_key_events, a11y_mouse_events_have_key_events -->
+  <div
+    class="body mono"
+    role="listbox"
+    aria-label="Instructions"
+    tabindex="0"
+    bind:this={scroller}
+    bind:clientHeight={null, (height) => debug.resize(height ?? 0)}
+    {onscroll}
+    onclick={({ target }) => debug.select(subjectUnder(target))}
+    onmouseover={({ target }) => (hovered = target instanceof Element ? target : undefined)}
+    onmouseleave={() => (hovered = undefined)}
+  >
+    <div
+      class="lines"
+      style:height="{contentHeight(debug.rows.length)}px"
+      style:padding-top="{first * ROW_HEIGHT}px"
+      style:--gutter="{gutter}ch"
+    >
+      {#each lines as line, index (index)}
+        <div
+          class={['line', line.mark, { header: line.isHeader, kin: kin?.has(line.subject) }]}
+          role="option"
+          aria-selected={line.subject === debug.selection}
+          data-subject={line.subject}
+        >
+          <span class="slot">{line.slot}</span><span class="sign">
+            {line.mark ? MARK_SIGNS[line.mark] : ''}
+          </span><span class="code">
+            <Tokens
+              tokens={line.tokens}
+              formerly={line.formerly}
+              selection={debug.selection}
+              {kin}
+            />
+          </span>{#if line.was}<span class="was">was {line.was}</span>{/if}
+        </div>
+      {/each}
+    </div>
+  </div>
+  {#if hovered}<Tooltip {debug} anchor={hovered} />{/if}
+</section>
+
+<style>
+  /* As tall as the heading of the live ranges, so that their rows line up. */
+  .caption {
+    flex: none;
+    height: 36px;
+    padding: 0 10px;
+    border-bottom: 1px solid var(--rule);
+    font-size: 11.5px;
+    line-height: 36px;
+  }
+  .body {
+    contain: strict;
+    overflow-anchor: none;
+  }
+  .lines {
+    width: max-content;
+    min-width: 100%;
+  }
+  .line {
+    height: 18px;
+    padding-right: 12px;
+    line-height: 18px;
+    white-space: pre;
+  }
+  .line:hover {
+    background: var(--panel);
+  }
+  .slot,
+  .sign {
+    display: inline-block;
+    color: var(--ink-soft);
+    text-align: right;
+    user-select: none;
+  }
+  .slot {
+    width: calc(var(--gutter) + 6px);
+    font-size: 11px;
+  }
+  .sign {
+    width: 2ch;
+    margin-right: 2ch;
+    color: var(--tone);
+    font-weight: 700;
+  }
+  .was {
+    margin-left: 2ch;
+    color: var(--ink-soft);
+    font-size: 11px;
+  }
+  .header {
+    box-shadow: inset 0 1px var(--rule);
+    font-weight: 600;
+  }
+  .header .sign {
+    margin-right: 0.5ch;
+  }
+  .line.added,
+  .line.moved {
+    --tone: var(--added);
+    background: var(--added-wash);
+  }
+  .line.removed {
+    --tone: var(--removed);
+    background: var(--removed-wash);
+  }
+  .removed .code {
+    text-decoration: line-through var(--removed);
+  }
+  .line.changed {
+    --tone: var(--changed);
+    background: var(--changed-wash);
+  }
+  .line.kin {
+    box-shadow: inset 3px 0 var(--accent);
+  }
+  .line.kin:not(.added, .moved, .removed, .changed) {
+    background: var(--accent-wash);
+  }
+  .line[aria-selected='true'] {
+    outline: 1px solid var(--accent);
+    outline-offset: -1px;
+  }
+</style>

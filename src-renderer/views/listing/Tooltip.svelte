@@ -1,0 +1,59 @@
+<!-- What an opcode means, or how a register stands, beside the token under the mouse. -->
+<script lang="ts" module>
+  import type { SubjectKey } from '../../replay/subjects.ts';
+
+  export function subjectUnder(target: EventTarget | null): SubjectKey | undefined {
+    const holder = target instanceof Element ? target.closest('[data-subject]') : undefined;
+    return holder ? Number(holder.getAttribute('data-subject')) : undefined;
+  }
+</script>
+
+<script lang="ts">
+  import type { Debugger } from '../../state/debugger.svelte.ts';
+  import Facts from './Facts.svelte';
+  import { factsOf, type Fact } from './facts.ts';
+
+  const { debug, anchor }: { debug: Debugger; anchor: Element } = $props();
+  const [WIDTH, TALLEST, TOPMOST] = [340, 170, 200];
+
+  const facts = $derived.by((): Fact[] => {
+    const subject = debug.frame && subjectUnder(anchor);
+    const speaks = anchor.matches('.opcode, .register, .block, .interval *');
+    return speaks && subject !== undefined ? factsOf(subject, debug.replay) : [];
+  });
+</script>
+
+{#key anchor}
+  {#if facts.length > 0}
+    {const { left, right, top } = $derived(anchor.getBoundingClientRect())}
+    {const fitsRight = $derived(right + WIDTH < innerWidth)}
+    <div
+      role="tooltip"
+      style:max-width="{WIDTH}px"
+      style:left={fitsRight ? `${right + 8}px` : undefined}
+      style:right={fitsRight ? undefined : `${innerWidth - left + 8}px`}
+      style:top="{Math.min(Math.max(top, TOPMOST) + 20, innerHeight - TALLEST)}px"
+    >
+      <Facts {facts} />
+    </div>
+  {/if}
+{/key}
+
+<style>
+  div {
+    position: fixed;
+    z-index: 5;
+    padding: 6px 10px;
+    border: 1px solid var(--rule-strong);
+    border-radius: var(--radius);
+    animation: appear 0s 0.35s backwards;
+    background: var(--raised);
+    box-shadow: var(--shadow);
+    pointer-events: none;
+  }
+  @keyframes appear {
+    from {
+      visibility: hidden;
+    }
+  }
+</style>

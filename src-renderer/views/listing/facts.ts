@@ -1,0 +1,70 @@
+/** What there is to say of an instruction, a register or a block at one step. */
+import * as intervals from '../../../src-core/analysis/intervals/tables.ts';
+import { frameObjectName } from '../../../src-core/mir/printer/spelling.ts';
+import { ASSIGNMENTS } from '../../../src-core/mir/tables.ts';
+import type { Block } from '../../../src-core/model/block.ts';
+import type { Func } from '../../../src-core/model/func.ts';
+import type { Instr } from '../../../src-core/model/instr.ts';
+import type { VirtReg } from '../../../src-core/model/register.ts';
+import type { Replay } from '../../replay/replay.ts';
+import { subjectOfKey, type SubjectKey } from '../../replay/subjects.ts';
+import { counted } from '../../ui/format.ts';
+
+export type Fact = readonly [name: string, value: string];
+type Maybe = readonly [name: string, value: string | number | false | undefined];
+
+const SEGMENTS_SHOWN = 6;
+
+export function factsOf(key: SubjectKey, { timeline, index, speller }: Replay): Fact[] {
+  const { fn, position } = timeline;
+  const subject = subjectOfKey(key);
+  if (index.madeAt(key) > position) return [['exists', `from step ${index.madeAt(key)}`]];
+  const names = (blocks: readonly Block[]): string =>
+    blocks.map(({ id }) => speller.block(id)).join(', ');
+  let facts: Maybe[];
+  if (subject.kind === 'reg') facts = registerFacts(subject.id, fn);
+  else if (subject.kind === 'instr') facts = instrFacts(fn.instr(subject.id));
+  else {
+    const { predecessors, successors, attached } = fn.block(subject.id);
+    facts = [
+      ['state', !attached && 'removed'],
+      ['from', names(predecessors)],
+      ['to', names(successors)],
+    ];
+  }
+  return facts.flatMap(([name, value]) => (value || value === 0 ? [[name, String(value)]] : []));
+}
+
+function instrFacts({ opcode, attached, line }: Instr): Maybe[] {
+  return [
+    [opcode.name, opcode.meaning],
+    ['state', !attached && 'removed'],
+    ['size', opcode.size > 0 && counted(opcode.size, 'byte')],
+    ['input line', line > 0 && line],
+  ];
+}
+
+function registerFacts(reg: VirtReg, fn: Func): Maybe[] {
+  const info = fn.registers.get(reg);
+  const segments = intervals.intervalOf(fn, reg);
+  const more = segments.length > SEGMENTS_SHOWN ? ` … ${segments.length} segments` : '';
+  const weight = fn.table(intervals.SPILL_WEIGHTS).get(reg);
+  const home = fn.table(ASSIGNMENTS).get(reg);
+  const slot = fn.table(intervals.SPILL_SLOTS).get(intervals.originalOf(fn, reg));
+  const [defs, uses] = [fn.defs(reg).length, fn.uses(reg).length];
+  return [
+    info?.className ? ['class', info.className] : ['type', info?.type?.text],
+    ['interval', intervals.formatSegments(segments.slice(0, SEGMENTS_SHOWN)) + more],
+    ['weight', weight === Infinity ? 'cannot be spilled' : weight?.toPrecision(6)],
+    ['assigned', home && `$${home}`],
+    [
+      'waiting',
+      fn.table(intervals.QUEUE).get(reg) !== undefined && `at stage ${intervals.stageOf(fn, reg)}`,
+    ],
+    ['spill slot', slot !== undefined && frameObjectName({ fn, target: undefined }, slot)],
+    [
+      'code',
+      defs + uses > 0 ? `${counted(defs, 'definition')}, ${counted(uses, 'use')}` : 'not used here',
+    ],
+  ];
+}

@@ -1,0 +1,53 @@
+<!-- What the user should know before reading on: a changed input, a cut-off session, an error. -->
+<script lang="ts">
+  import type { OpenSession } from '../../state/session.svelte.ts';
+  import CommandButton from '../../ui/CommandButton.svelte';
+  import IconButton from '../../ui/IconButton.svelte';
+
+  const { session }: { session: OpenSession } = $props();
+  const { info } = $derived(session.data);
+  const error = $derived(session.debug?.entry.error);
+  let dismissed = $state(false);
+</script>
+
+{#if session.inputChanged}
+  <div class="callout caution row" role="status">
+    <p class="clip">{info.origin.path} has changed since it was recorded.</p>
+    <CommandButton command="compile.reload" text="Reload" />
+  </div>
+{/if}
+{#if !dismissed && (!info.complete || info.notices.length > 0)}
+  <div class="callout caution row">
+    <div class="grow notices">
+      {#if !info.complete}<p>
+          This recording was cut short. The functions that it has are whole.
+        </p>{/if}
+      {#each info.notices as notice, index (index)}<p>{notice}</p>{/each}
+    </div>
+    <IconButton label="Dismiss" icon="close" onclick={() => (dismissed = true)} />
+  </div>
+{/if}
+{#if error}
+  <div class="callout bad row">
+    <p class="grow notices">
+      <strong>Failed{error.pass ? ` in ${error.pass}` : ''}:</strong>
+      {error.message}
+    </p>
+    {#if error.line}<CommandButton command="show.source" text="Show line {error.line}" />{/if}
+  </div>
+{/if}
+
+<style>
+  .callout {
+    flex: none;
+    min-height: 28px;
+    padding-block: 2px;
+    border-bottom: 1px solid var(--rule);
+    border-radius: 0;
+  }
+  .notices {
+    max-height: 7.3em;
+    overflow: auto;
+    white-space: pre-wrap;
+  }
+</style>

@@ -1,0 +1,63 @@
+<!-- What is open, and the commands that concern all of it. -->
+<script lang="ts">
+  import { isAvailable, perform } from '../../state/actions.ts';
+  import { useApp } from '../../state/app.svelte.ts';
+  import type { OpenSession } from '../../state/session.svelte.ts';
+  import CommandButton from '../../ui/CommandButton.svelte';
+
+  const { session }: { session: OpenSession } = $props();
+  const app = useApp();
+  const { origin, options } = $derived(session.data.info);
+  const triple = $derived(session.entry?.target?.triple ?? options.target);
+
+  const ORIGINS = {
+    compiled: undefined,
+    imported: 'LLVM’s own run',
+    captured: 'LLVM’s own run',
+    reconstructed: 'reconstruction',
+  };
+</script>
+
+<header class="bar">
+  <CommandButton
+    command="functions.toggle"
+    icon="sidebar"
+    pressed={session.layout.showsFunctions}
+  />
+  <button class="soft clip" title="Session details" onclick={() => perform(app, 'file.details')}>
+    {session.work.title}
+  </button>
+  <span class="soft" aria-hidden="true">/</span>
+  <h1 class="mono clip" title={session.entry?.name}>{session.entry?.title ?? 'no function'}</h1>
+  {#if triple}<span class="badge">{triple}</span>{/if}
+  {#if options.level}<span class="badge">-{options.level}</span>{/if}
+  {#if ORIGINS[origin.kind]}<span class="badge caution">{ORIGINS[origin.kind]}</span>{/if}
+  {#each options.faults ?? [] as fault (fault)}<span class="badge bad">fault: {fault}</span>{/each}
+  {#if options.skip}<span class="badge caution">without step {options.skip.step}</span>{/if}
+  <span class="grow"></span>
+  {#if isAvailable(app, 'compile.reallocate')}
+    <CommandButton command="compile.reallocate" text="Re-run allocation" />
+  {/if}
+  {#if origin.kind === 'compiled'}<CommandButton command="compile.options" text="Options" />{/if}
+  <CommandButton command="file.save" text={session.work.unsaved ? 'Save •' : 'Save'} />
+  <CommandButton command="help.palette" icon="search" text="Commands" />
+  <CommandButton command="help.shortcuts" icon="keys" />
+  <button
+    class="button primary"
+    disabled={!isAvailable(app, 'bisect.function')}
+    onclick={() => perform(app, 'bisect.function')}
+  >
+    Bisect
+  </button>
+</header>
+
+<style>
+  header {
+    height: 36px;
+    gap: 8px;
+  }
+  h1 {
+    font-size: 12.5px;
+    font-weight: 650;
+  }
+</style>

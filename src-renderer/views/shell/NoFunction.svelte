@@ -1,0 +1,24 @@
+<!-- Stands in for the debugger while a function loads, or when there is none to show. -->
+<script lang="ts">
+  import type { OpenSession } from '../../state/session.svelte.ts';
+  import { counted } from '../../ui/format.ts';
+  import ProblemReport from '../../ui/ProblemReport.svelte';
+  import Source from '../text/Source.svelte';
+
+  const { session }: { session: OpenSession } = $props();
+  const { entry, loadProblem } = $derived(session);
+</script>
+
+{#if !entry}
+  <p class="empty">This module defines no functions, so there is nothing to step through.</p>
+{:else if loadProblem}
+  <div class="padded"><ProblemReport problem={loadProblem} /></div>
+{:else if !entry.hasTimeline}
+  {#if entry.error}<div class="padded"><ProblemReport problem={entry.error} /></div>{/if}
+  {#key entry}<Source {entry} />{/key}
+{:else}
+  <label class="empty field">
+    Reading {counted(entry.steps, 'step')}
+    <progress value={session.loaded}></progress>
+  </label>
+{/if}

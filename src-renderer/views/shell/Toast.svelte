@@ -1,0 +1,30 @@
+<!-- A passing message at the foot of the window. -->
+<script lang="ts">
+  import { useApp } from '../../state/app.svelte.ts';
+  import IconButton from '../../ui/IconButton.svelte';
+
+  const app = useApp();
+</script>
+
+<div role="status">
+  {#if app.toast}
+    <div class={['callout row', { bad: app.toast.isError }]}>
+      <p class="grow">{app.toast.text}</p>
+      <IconButton label="Dismiss" icon="close" onclick={() => (app.toast = undefined)} />
+    </div>
+  {/if}
+</div>
+
+<style>
+  .callout {
+    position: fixed;
+    bottom: 18px;
+    left: 50%;
+    z-index: 10;
+    max-width: 70vw;
+    padding-block: 4px;
+    box-shadow: var(--shadow);
+    translate: -50%;
+    white-space: pre-wrap;
+  }
+</style>

@@ -1,0 +1,78 @@
+<!-- The whole window. It shows what the workbench's mode calls for, and takes keys and drops. -->
+<script lang="ts">
+  import { perform } from '../../state/actions.ts';
+  import { App, provideApp } from '../../state/app.svelte.ts';
+  import { request } from '../../state/bridge.ts';
+  import { belongsToControl, commandForKey } from '../../state/keys.ts';
+  import Dialogs from '../dialogs/Dialogs.svelte';
+  import Failure from '../start/Failure.svelte';
+  import Loading from '../start/Loading.svelte';
+  import Start from '../start/Start.svelte';
+  import Toast from './Toast.svelte';
+  import Workbench from './Workbench.svelte';
+
+  const app = provideApp(new App());
+  let started = $state(false);
+  let dropping = $state(false);
+
+  window.spillway.listen((notice) => app.receive(notice));
+  void request('app.pending').then((pending) => {
+    if (pending) app.open(pending);
+    started = true;
+  });
+
+  function onkeydown(event: KeyboardEvent): void {
+    if (event.defaultPrevented || document.querySelector('dialog[open]')) return;
+    if (belongsToControl(event)) {
+      if (event.key === 'Escape') void app.focus('timeline');
+      return;
+    }
+    const command = commandForKey(event);
+    if (!command) return;
+    event.preventDefault();
+    perform(app, command.id);
+  }
+
+  function ondragover(event: DragEvent): void {
+    dropping = event.dataTransfer?.types.includes('Files') ?? false;
+    if (dropping) event.preventDefault();
+  }
+
+  function ondrop(event: DragEvent): void {
+    const file = event.dataTransfer?.files.item(0);
+    dropping = false;
+    if (!file) return;
+    event.preventDefault();
+    app.open({ kind: 'file', path: window.spillway.pathOf(file) });
+  }
+</script>
+
+<svelte:window {onkeydown} {ondragover} {ondrop} ondragleave={() => (dropping = false)} />
+
+{#if app.workbench.matches('loading')}
+  <Loading />
+{:else if app.workbench.matches('failed')}
+  <Failure />
+{:else if app.session}
+  {#each [app.session] as session (session)}<Workbench {session} />{/each}
+{:else if started}
+  <Start />
+{/if}
+<Dialogs />
+<Toast />
+{#if dropping}<div class="drop">Drop to open</div>{/if}
+
+<style>
+  .drop {
+    position: fixed;
+    inset: 8px;
+    z-index: 20;
+    display: grid;
+    place-items: center;
+    border: 2px dashed var(--accent);
+    border-radius: 10px;
+    background: color-mix(in srgb, var(--accent-wash) 85%, transparent);
+    font-size: 18px;
+    pointer-events: none;
+  }
+</style>

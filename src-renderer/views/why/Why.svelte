@@ -1,0 +1,92 @@
+<!-- The current step in a sentence, with its evidence, and what was refused for the selection. -->
+<script lang="ts">
+  import { importNarrator } from '../../../src-core/import/reasons.ts';
+  import { keyOf } from '../../replay/subjects.ts';
+  import type { Debugger } from '../../state/debugger.svelte.ts';
+  import type { OpenSession } from '../../state/session.svelte.ts';
+  import CommandButton from '../../ui/CommandButton.svelte';
+  import Kind from '../../ui/Kind.svelte';
+  import SubjectChip from '../../ui/SubjectChip.svelte';
+  import Evidence from './Evidence.svelte';
+  import Refusals from './Refusals.svelte';
+
+  const { session, debug }: { session: OpenSession; debug: Debugger } = $props();
+  const SUBJECTS_SHOWN = 8;
+  const { step } = $derived(debug.frame);
+  const explanation = $derived(debug.replay.explain(step));
+  const subjects = $derived([...new Set(step.subjects.slice(0, SUBJECTS_SHOWN).map(keyOf))]);
+  const { finding, bookmarkHere: mark } = $derived(session);
+  const isInferred = $derived(Object.hasOwn(importNarrator, step.reason.rule));
+</script>
+
+<section class="pane" aria-label="Why">
+  <div class="bar">
+    <h2>Why</h2>
+    <Kind kind={step.kind} />
+    <span class="soft clip grow">{step.number > 0 ? `in ${step.pass}` : ''}</span>
+    {#if isInferred}
+      <span class="badge caution" title="Worked out by comparing dumps; LLVM did not say so.">
+        inferred
+      </span>
+    {/if}
+    {#if !step.settled}
+      <span
+        class="badge"
+        title="The pass is part-way through: this state cannot be verified or run."
+      >
+        unsettled
+      </span>
+    {/if}
+  </div>
+  <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+  <div class="body padded stack" tabindex="0">
+    {#if mark && (mark.note || mark.label)}
+      <aside class="callout" aria-label="Note">
+        <div class="row">
+          <strong class="grow">{mark.label || 'Note'}</strong>
+          <span class="soft">
+            {session.bookmarks.indexOf(mark) + 1} of {session.bookmarks.length}
+          </span>
+          <CommandButton command="bookmark.previous" icon="previous" />
+          <CommandButton command="bookmark.next" icon="next" />
+        </div>
+        <p class="note">{mark.note}</p>
+      </aside>
+    {/if}
+    {#if finding?.step === step.number}
+      <p class="callout bad"><strong>Bisect blames this step.</strong></p>
+    {/if}
+    <p class="summary">{explanation.summary}</p>
+    {#if subjects.length > 0}
+      <p class="row subjects">
+        {#each subjects as subject, index (index)}<SubjectChip {debug} {subject} />{/each}
+      </p>
+    {/if}
+    <Evidence {explanation} />
+    <Refusals {debug} />
+  </div>
+</section>
+
+<style>
+  .body {
+    gap: 8px;
+    contain: strict;
+  }
+  .summary {
+    font-size: 13.5px;
+    overflow-wrap: anywhere;
+  }
+  .subjects {
+    flex-wrap: wrap;
+    gap: 4px;
+  }
+  aside {
+    padding: 3px 4px 7px 10px;
+  }
+  aside .row {
+    gap: 0;
+  }
+  .note {
+    white-space: pre-wrap;
+  }
+</style>
