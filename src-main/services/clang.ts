@@ -1,4 +1,6 @@
 /** Makes IR of C, C++ and bitcode, with the user's clang. */
+import { existsSync } from 'node:fs';
+import { devNull } from 'node:os';
 import { extname } from 'node:path';
 import type { CompileOptions } from '../../src-core/compile/options.ts';
 import { InputError } from '../../src-core/support/errors.ts';
@@ -38,7 +40,8 @@ export async function runClang(request: ClangRequest, signal?: AbortSignal): Pro
     const remedy = 'install clang, name one with --clang PATH, or give a .ll file';
     throw new InputError(`${request.file} needs clang, and there is none on the PATH; ${remedy}`);
   }
-  const argv = [program, '-S', '-emit-llvm', ...argumentsFor(request), '-o', '-'];
+  const target = request.bitcode ? await tripleOfBitcode(program, request, signal) : request.target;
+  const argv = [program, '-S', '-emit-llvm', ...argumentsFor({ ...request, target }), '-o', '-'];
   const [{ status, output, errors }, version] = await Promise.all([
     runProgram(argv, { input: request.bitcode, signal }),
     llvmVersion(program, { signal }),
@@ -56,4 +59,21 @@ function argumentsFor({ file, bitcode, target, level = 'O2', clang }: ClangReque
   const triple = target ? [`--target=${target}`] : [];
   if (bitcode) return ['-Xclang', '-disable-llvm-passes', '-w', ...triple, ...own, '-x', 'ir', '-'];
   return [`-${level}`, ...triple, ...own, file.startsWith('-') ? `./${file}` : file];
+}
+
+/**
+ * Clang overwrites a module's triple with its own, so it has to be told the right one. It names
+ * that only in its warning about linking the module to another target's.
+ */
+async function tripleOfBitcode(
+  program: string,
+  { file, target }: ClangRequest,
+  signal?: AbortSignal,
+): Promise<string | undefined> {
+  const link = ['-Xclang', '-mlink-bitcode-file', '-Xclang', file];
+  const probe = [program, '-S', '-emit-llvm', '-x', 'c', '-', ...link, '-o', devNull];
+  const { status, errors } = await runProgram(probe, { signal });
+  const triple = /different target triples: .*' is '([^']+)' whereas/.exec(errors)?.[1] ?? target;
+  if (triple !== undefined || status === 0 || existsSync(file)) return triple;
+  throw new InputError('bitcode on standard input needs --target');
 }

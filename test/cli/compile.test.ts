@@ -177,3 +177,24 @@ define void @g() !dbg !6 {
   run('compile', 'a.ll', '--record', 's', '--no-sources');
   expect(await embedded()).toEqual([]);
 });
+
+test('a worker that crashes costs only the function that it was compiling', async () => {
+  // The main thread waits for the worker to take a function, or it might do them all itself.
+  const plugin = `import { existsSync, writeFileSync } from 'node:fs';
+import { isMainThread } from 'node:worker_threads';
+export default {
+  name: 'crash', input: 'ir', before: 'isel',
+  run() {
+    if (isMainThread) while (!existsSync('taken'));
+    else writeFileSync('taken', ''), process.exit(7);
+  },
+};`;
+  const { at, run } = folderWith({ 'a.ll': manyFunctions(4), 'crash.ts': plugin });
+  const { status, stderr } = run('compile', 'a.ll', '--plugin=crash.ts', '--jobs=2', '--record=s');
+  expect(stderr).toMatch(/error: a worker thread crashed \(it ended with status 7\) \(in f\d\)/);
+  expect(status).toBe(1);
+  const statuses = await withSession(at('s'), (session) =>
+    session.functions().map((fn) => fn.status),
+  );
+  expect(statuses.sort()).toEqual(['failed', 'ok', 'ok', 'ok']);
+});

@@ -127,3 +127,13 @@ test('rebuilds narrow to the pass, and then to the one transformation', async ()
   tool(oneFewer, { cwd: at() });
   expect(hasShift(at('out.ll'))).toBe(false);
 });
+
+test("bisect --rerun has the user's command judge each rebuild", () => {
+  const { at, run } = project(19);
+  run('capture', '--record', 's', '--', 'opt-19', '-O2', '-S', 'a.ll', '-o', 'out.ll');
+  const built = readFileSync(at('out.ll'), 'utf8');
+  const { status, stdout } = run('bisect', 's', '--rerun', '--test', 'grep -q alloca');
+  expect(stdout).toMatch(/^broken: .*SROAPass on _Z5otheri/);
+  expect(status).toBe(1);
+  expect(readFileSync(at('out.ll'), 'utf8')).toBe(built);
+});
