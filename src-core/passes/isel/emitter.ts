@@ -99,7 +99,7 @@ export class MachineEmitter {
     return true;
   }
 
-  protected insert(content: InstrContent): Instr {
+  insert(content: InstrContent): Instr {
     return this.edit.insert(this.position, content, this.provenance());
   }
 

@@ -69,7 +69,12 @@ class InlineAssemblyBuilder {
     });
     for (const [to, from] of this.copiesIn) selection.copy(to, from);
     const head = [operands.symbolOperand(assembly.template), operands.imm(this.extra)];
-    selection.emit(GENERIC.INLINEASM, [...head, ...this.groups], { signature: signatureOf(call) });
+    // Not through `emit`, which would move the implicit operands out of their groups.
+    selection.insert({
+      opcode: GENERIC.INLINEASM,
+      operands: [...head, ...this.groups],
+      detail: { signature: signatureOf(call) },
+    });
     this.receiveOutputs();
   }
 

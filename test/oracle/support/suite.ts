@@ -13,7 +13,7 @@ export function testRealPrograms(builds: readonly Build[]): void {
   builds.forEach((build, index) => {
     describe(describeBuild(build), () => {
       const quickSeeds = csmithPrograms(index * QUICK_SEEDS + 1, (index + 1) * QUICK_SEEDS);
-      const real = FULL || index < 2 ? ['stb', 'xxhash'] : ['xxhash'];
+      const real = FULL || index < 2 ? ['stb', 'xxhash', 'language'] : ['xxhash', 'language'];
       if (FULL && index === 0) real.push('sqlite');
 
       test.each(real)("%s prints what llc's code prints, and its session replays", (program) => {

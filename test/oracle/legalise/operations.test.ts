@@ -1,0 +1,110 @@
+/** Every operation at every kind of type gives what llc's code gives, on boundary and random values. */
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { FULL, spillway, tool } from '../../support/process.ts';
+import { scratchFolder } from '../../support/scratch.ts';
+import { assemble, emulate, link, TOOLCHAINS, type TargetName } from '../support/toolchain.ts';
+import * as cases from './cases.ts';
+import type { Case } from './cases.ts';
+
+/** Operands are read at alignment 1 from odd addresses, and pass through a call on their way. */
+function functionFor({ input, result, body }: Case, index: number) {
+  const loads = ['a', 'b', 'c'].map((name) => `%${name} = load ${input}, ptr %p${name}, align 1`);
+  const width = cases.shapedLike(result, `i${8 * Math.ceil(cases.bitsOf(result) / 8)}`);
+  // Which NaN comes out is not specified.
+  const comparable = cases.isFloat(result)
+    ? `%nan = fcmp uno ${result} %r, %r\n%bits = bitcast ${result} %r to ${width}\n` +
+      `%w = select ${cases.shapedLike(result, 'i1')} %nan, ${width} zeroinitializer, ${width} %bits`
+    : `%w = ${width === result ? 'bitcast' : 'zext'} ${result} %r to ${width}`;
+  return `
+define internal ${result} @inner${index}(${input} %a, ${input} %b, ${input} %c) noinline {
+entry:
+${body}
+ret ${result} %r
+}
+define internal void @case${index}(ptr %out, ptr %pa, ptr %pb, ptr %pc) {
+${loads.join('\n')}
+%r = call ${result} @inner${index}(${input} %a, ${input} %b, ${input} %c)
+${comparable}
+store ${width} %w, ptr %out, align 1
+ret void
+}`;
+}
+
+function moduleFor(all: readonly Case[]) {
+  const table = all.map((_, index) => `ptr @case${index}`).join(', ');
+  const bits = all.map(({ input }) => `i32 ${cases.bitsOf(input)}`).join(', ');
+  return `@count = constant i32 ${all.length}
+@cases = constant [${all.length} x ptr] [${table}]
+@bits = constant [${all.length} x i32] [${bits}]
+${all.map(functionFor).join('\n')}`;
+}
+
+const GROUPS: Record<string, (target: TargetName) => Case[]> = {
+  'narrow integers': () => ['i8', 'i13', 'i32'].flatMap(cases.integerCases),
+  'wide integers': () => ['i64', 'i128'].flatMap(cases.integerCases),
+  floats: (target) =>
+    ['float', 'double', ...(target === 'aarch64' ? ['fp128'] : [])].flatMap(cases.floatCases),
+  'vectors, atomics and switches': () => [
+    ...cases.vectorCases(),
+    ...['i8', 'i32', 'i64'].flatMap((type) => [
+      ...cases.atomicCases(type),
+      ...cases.switchCases(type),
+    ]),
+  ],
+  ...(FULL && {
+    'odd widths': () =>
+      ['i16', 'i24', 'i33', 'i48', 'i65', 'i96', 'i200'].flatMap(cases.integerCases),
+    'vector arithmetic': () => [
+      ...['<4 x i8>', '<2 x i64>'].flatMap(cases.integerCases),
+      ...cases.floatCases('<2 x float>'),
+    ],
+  }),
+};
+
+function outputOf(target: TargetName, assembly: string, driver: string) {
+  const ran = emulate(
+    target,
+    link(target, [assemble(target, assembly), driver], `${assembly}.run`),
+  );
+  expect(ran.status).toBe(0);
+  return ran.stdout.trim().split('\n');
+}
+
+describe.each(Object.entries(GROUPS))('%s', (_, casesFor) => {
+  test.each(Object.keys(TOOLCHAINS) as TargetName[])('%s', (target) => {
+    const { triple, clangFlags } = TOOLCHAINS[target];
+    const [source, input, driver, ours, theirs] = [
+      'raw.ll',
+      'in.ll',
+      'driver.o',
+      'ours.s',
+      'llc.s',
+    ].map(scratchFolder());
+    const all = casesFor(target);
+    writeFileSync(source, moduleFor(all));
+    // This only declares the intrinsics under their full names.
+    tool(['opt-22', '-S', `-mtriple=${triple}`, source, '-o', input]);
+    tool([
+      'clang-22',
+      `--target=${triple}`,
+      ...clangFlags,
+      '-O1',
+      '-c',
+      join(import.meta.dirname, 'driver.c'),
+      '-o',
+      driver,
+    ]);
+    const scalarised = ['-float-abi=soft', '-expand-div-rem-bits=64'].filter(
+      () => target !== 'aarch64',
+    );
+    tool(['llc-22', '-O1', ...scalarised, input, '-o', theirs]);
+    const compiled = spillway(['compile', input, '-o', ours]);
+    expect(compiled.stderr).toBe('');
+
+    const [actual, expected] = [ours, theirs].map((assembly) => outputOf(target, assembly, driver));
+    expect(expected).toHaveLength(all.length);
+    expect(all.filter((_, index) => actual[index] !== expected[index])).toEqual([]);
+  });
+});

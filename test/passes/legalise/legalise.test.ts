@@ -1,0 +1,102 @@
+import { describe, expect, test } from 'vitest';
+import { timeTravel } from '../../support/time-travel.ts';
+
+const THUMB = 'thumbv6m-none-eabi';
+const legalised = (text: string, target = THUMB) =>
+  timeTravel(text, { target, passes: ['legalise'] });
+
+describe('legalise', () => {
+  test('leaves legal code alone', () => {
+    const { steps } = legalised('define i32 @f(i32 %a) {\n%r = add i32 %a, 1\nret i32 %r\n}');
+    expect(steps.map(({ kind }) => kind)).toEqual(['end']);
+  });
+
+  test('calls the runtime for soft float, and says so', () => {
+    const text = 'define double @f(double %a) {\n%r = fadd double %a, 1.0\nret double %r\n}';
+    const { steps, listing } = legalised(text);
+    expect(listing).toContain('@__aeabi_dadd');
+    expect(steps[1].reason).toMatchObject({ obstacle: 'soft-float', helpers: ['__aeabi_dadd'] });
+    expect(legalised(text, 'aarch64-linux-gnu').listing).toContain('fadd double');
+  });
+
+  test('scalarises a vector in a step of its own', () => {
+    const text =
+      'define void @f(ptr %p) {\n%v = load <4 x i32>, ptr %p\n%r = xor <4 x i32> %v, splat (i32 5)\nstore <4 x i32> %r, ptr %p\nret void\n}';
+    const { steps, listing } = legalised(text);
+    expect(steps.filter(({ kind }) => kind === 'scalarise')).toHaveLength(3);
+    expect(listing.match(/xor i32 .*, 5/g)).toHaveLength(4);
+  });
+
+  test('splits an unaligned load only where the core would fault', () => {
+    const text = 'define i32 @f(ptr %p) {\n%r = load i32, ptr %p, align 2\nret i32 %r\n}';
+    expect(legalised(text).listing.match(/load i16/g)).toHaveLength(2);
+    expect(legalised(text, 'aarch64-linux-gnu').listing).toContain('load i32');
+  });
+
+  test('keeps the phis of a wide value right when an expansion splits their predecessor', () => {
+    const { listing } = legalised(`define i128 @f(i128 %a, i1 %c) {
+entry:
+  br label %loop
+loop:
+  %v = phi i128 [ %a, %entry ], [ %q, %loop ]
+  %q = udiv i128 %v, %a
+  br i1 %c, label %loop, label %exit
+exit:
+  ret i128 %q
+}`);
+    expect(listing).not.toMatch(/phi i128|udiv/);
+  });
+
+  test.each([
+    [
+      'thread-local data',
+      '@t = thread_local global i32 0\ndefine i32 @f() {\n%r = load i32, ptr @t\nret i32 %r\n}',
+      3,
+    ],
+    [
+      '-fno-exceptions',
+      'declare void @g()\ndefine void @f() personality ptr @g {\ninvoke void @g() to label %a unwind label %b\na:\nret void\nb:\n%l = landingpad {ptr, i32} cleanup\nret void\n}',
+      3,
+    ],
+    ['-fno-split-stack', 'define void @f() "split-stack" {\nret void\n}', 1],
+  ])('refuses with the line and the way round: %s', (words, text, line) => {
+    const { result } = timeTravel(text, { target: THUMB, fails: true });
+    expect(result.failure).toMatchObject({
+      kind: 'refused',
+      line,
+      message: expect.stringContaining(words),
+    });
+  });
+
+  test('warns of an attribute that it does not honour', () => {
+    const { result } = timeTravel('define void @f() sspstrong {\nret void\n}', { target: THUMB });
+    expect(result.warnings).toEqual([
+      { line: 1, message: expect.stringContaining('stack protector') },
+    ]);
+  });
+});
+
+describe('lower-switch', () => {
+  function lowered(values: readonly number[], targets: number) {
+    const arms = Array.from({ length: targets }, (_, arm) => `arm${arm}:\nret i32 ${arm}`).join(
+      '\n',
+    );
+    const cases = values.map((value, at) => `i32 ${value}, label %arm${at % targets}`).join(' ');
+    const text = `define i32 @f(i32 %a) {\nswitch i32 %a, label %none [${cases}]\n${arms}\nnone:\nret i32 -1\n}`;
+    return timeTravel(text, { target: THUMB, passes: ['lower-switch'] }).steps[0].reason;
+  }
+
+  test('gives dense cases a table and far ones a comparison', () => {
+    const clusters = [
+      { kind: 'table', low: 10n, high: 15n },
+      { kind: 'range', low: 9000n },
+    ];
+    expect(lowered([10, 11, 12, 13, 15, 9000], 6)).toMatchObject({ clusters });
+  });
+
+  test('tests bits for close cases with one destination', () => {
+    expect(lowered([9, 13, 32, 11], 1)).toMatchObject({
+      clusters: [{ kind: 'bits', low: 9n, high: 32n }],
+    });
+  });
+});
