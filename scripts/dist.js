@@ -10,8 +10,8 @@ import { outputOf, ROOT, run } from './support.js';
 const BUILDER = 'electron-builder@26';
 const RELEASE = join(ROOT, 'release');
 const MIME_TYPE = 'application/x-spillway';
-/** Loaded at run time. All other libraries are bundled, or are only for Node 20. */
-const UNBUNDLED = ['better-sqlite3', 'esbuild', 'gecko-profiler-demangle'];
+/** Dependencies of the npm package that the packaged app has no use for. */
+const NOT_PACKAGED = /^(?:electron$|@types\/)/;
 
 const manifest = JSON.parse(fs.readFileSync(join(ROOT, 'package.json'), 'utf8'));
 
@@ -31,9 +31,8 @@ function stageApp() {
     fs.cpSync(join(ROOT, part), join(app, part), { recursive: true });
   }
   const { name, version, description, license, type, main, exports } = manifest;
-  const dependencies = Object.fromEntries(
-    UNBUNDLED.map((one) => [one, manifest.dependencies[one]]),
-  );
+  const needed = Object.entries(manifest.dependencies).filter(([one]) => !NOT_PACKAGED.test(one));
+  const dependencies = Object.fromEntries(needed);
   const staged = { name, version, description, license, type, main, exports, dependencies };
   write(join(app, 'package.json'), JSON.stringify(staged, null, 2));
   run(['npm', 'install', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'], {
