@@ -34,11 +34,6 @@ export class EditableSession extends Session {
     this.database.transaction(() => findings.forEach((finding) => this.addFinding(finding)))();
   }
 
-  /** In one transaction, as a survey of a large module has thousands. */
-  addFindings(findings: readonly Omit<Finding, 'id'>[]): void {
-    this.database.transaction(() => findings.forEach((finding) => this.addFinding(finding)))();
-  }
-
   setView(view: unknown): void {
     this.run("REPLACE INTO properties VALUES ('view', ?)", toJson(view));
   }
