@@ -32,8 +32,6 @@ interface OpenSpan extends Span {
   readonly refs: Instr[];
 }
 
-const NO_REFS: readonly Instr[] = [];
-
 export function accessTo(reg: VirtReg, instr: Instr): number {
   let access = 0;
   for (const operand of instr.operands) {
@@ -47,8 +45,9 @@ export function accessTo(reg: VirtReg, instr: Instr): number {
 
 /** Valid while the blocks and edges stay as they are. */
 export class Liveness {
-  private readonly layout: readonly Block[];
-  /** By block id, the place in `layout`. */
+  /** For each block in layout order, the span of whatever only passes through it. */
+  private readonly passages: readonly Span[];
+  /** By block id, the place in the layout. */
   private readonly places: Int32Array;
   /** By block id. A block is marked when its entry equals `query`, so none is ever cleared. */
   private readonly liveIns: Int32Array;
@@ -63,9 +62,9 @@ export class Liveness {
     readonly slots: SlotIndexes,
   ) {
     const count = fn.allBlocks.length;
-    this.layout = fn.blocks();
+    this.passages = fn.blocks().map((block) => ({ block, liveIn: true, liveOut: true, refs: [] }));
     this.places = new Int32Array(count);
-    this.layout.forEach((block, place) => (this.places[block.id] = place));
+    this.passages.forEach(({ block }, place) => (this.places[block.id] = place));
     this.liveIns = new Int32Array(count);
     this.liveOuts = new Int32Array(count);
     this.referenced = new Int32Array(count);
@@ -74,7 +73,7 @@ export class Liveness {
 
   /** The instructions that name a register, each once, in layout order. */
   references(reg: VirtReg): Instr[] {
-    return this.inOrder(this.fn.defs(reg).concat(this.fn.uses(reg)));
+    return this.inOrder([...this.fn.defs(reg), ...this.fn.uses(reg)]);
   }
 
   /** Sorts in place, and drops repeats. */
@@ -153,11 +152,11 @@ export class Liveness {
   private interleave(spans: readonly Span[], through: readonly number[]): Span[] {
     const all: Span[] = [];
     let next = 0;
-    for (const place of Int32Array.from(through).sort()) {
+    for (const place of new Int32Array(through).sort()) {
       while (next < spans.length && this.places[spans[next].block.id] < place) {
         all.push(spans[next++]);
       }
-      all.push({ block: this.layout[place], liveIn: true, liveOut: true, refs: NO_REFS });
+      all.push(this.passages[place]);
     }
     while (next < spans.length) all.push(spans[next++]);
     return all;

@@ -69,7 +69,7 @@ export class Evictor {
     isHint: boolean,
   ): Plan | undefined {
     const { allocation } = this;
-    if (turn.immovableObstacleTo(register)) return undefined;
+    if (turn.isRuledOut(register)) return undefined;
     const crowd = turn.isSpillable ? CROWD : Infinity;
     const victims = allocation.matrix.occupants(turn.range, register, crowd).map(({ reg }) => reg);
     if (victims.length === 0) return undefined;

@@ -5,7 +5,7 @@ import { SegmentMap } from '../../../analysis/intervals/segment-map.ts';
 import type { SlotIndexes } from '../../../analysis/intervals/slot-indexes.ts';
 import { FIXED_INTERVALS, type LiveRange } from '../../../analysis/intervals/tables.ts';
 import type { Func } from '../../../model/func.ts';
-import { physRegIndex, type PhysReg, type VirtReg } from '../../../model/register.ts';
+import { physRegIndex, physRegName, type PhysReg, type VirtReg } from '../../../model/register.ts';
 import type { RegisterInfo } from '../../../targets/interface/registers.ts';
 import { copyPartner } from '../shared/operands.ts';
 
@@ -25,11 +25,18 @@ export interface Occupant {
   readonly at: number;
 }
 
+/** The first call with one mask that a range is live across. */
+export interface Crossing {
+  readonly sites: MaskSites;
+  readonly at: number;
+}
+
 export class Matrix {
   readonly maskSites: readonly MaskSites[];
   private readonly assigned: (SegmentMap | undefined)[] = [];
   private readonly fixed = new Map<number, SegmentMap>();
   private readonly lanes: (Lane | undefined)[] = [];
+  private readonly clobberedNames = new Map<readonly PhysReg[], string[]>();
   private readonly entries = new Map<VirtReg, { register: PhysReg; range: LiveRange }>();
 
   constructor(
@@ -76,16 +83,25 @@ export class Matrix {
     return fixed.length === 0 && assigned.every(({ isEmpty }) => isEmpty);
   }
 
-  /** For each mask with a call that the range is live across, the index of the first such call. */
-  callsCrossed(range: LiveRange): Map<MaskSites, number> {
+  /** The names of the registers of an allocation order that some calls clobber. */
+  clobbered(sites: MaskSites, order: readonly PhysReg[]): string {
+    const known = this.clobberedNames.get(order) ?? [];
+    this.clobberedNames.set(order, known);
+    return (known[this.maskSites.indexOf(sites)] ??= order
+      .filter((register) => this.lane(register).calls.includes(sites))
+      .map(physRegName)
+      .join(' '));
+  }
+
+  callsCrossed(range: LiveRange): Crossing[] {
     const { order } = this.slots;
-    const crossed = new Map<MaskSites, number>();
+    const crossed: Crossing[] = [];
     for (const sites of this.maskSites) {
       for (let at = 0; at < range.length; at += 2) {
         const call = sites.points.at(this.firstCallFrom(sites, order[range[at]]));
         if (call === undefined) break;
         if (order[call] >= order[range[at + 1]]) continue;
-        crossed.set(sites, order[call]);
+        crossed.push({ sites, at: order[call] });
         break;
       }
     }

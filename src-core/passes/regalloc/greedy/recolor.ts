@@ -53,7 +53,7 @@ class Search {
   }
 
   private displace(turn: Turn, register: PhysReg, depth: number): boolean {
-    if (++this.attempts > ATTEMPT_LIMIT || turn.immovableObstacleTo(register)) return false;
+    if (++this.attempts > ATTEMPT_LIMIT || turn.isRuledOut(register)) return false;
     const occupants = this.allocation.matrix.occupants(turn.range, register, OCCUPANT_LIMIT);
     const hasMoved = occupants.some(({ reg }) => this.trail.some((move) => move.reg === reg));
     if (occupants.length >= OCCUPANT_LIMIT || hasMoved) return false;
@@ -102,7 +102,7 @@ function recolorForHint(allocation: Allocation, reg: VirtReg, register: PhysReg)
     hints.brokenFrequency(reg, current),
     hints.brokenFrequency(reg, register),
   ] as const;
-  if (copies[1] > copies[0] || new Turn(allocation, reg).obstacleTo(register)) return false;
+  if (copies[1] > copies[0] || !new Turn(allocation, reg).isFree(register)) return false;
   const [from, to] = [physRegName(current), physRegName(register)];
   const reason: GreedyReason = { rule: 'recolored-for-hint', from, to, copies };
   return context.record.optionalStep({ kind: 'recolor', subjects: [reg], reason }, (edit) => {

@@ -1,9 +1,9 @@
 /** One register's turn: the physical registers that it may have, and what is in the way of each. */
-import type { MaskSites } from '../../../analysis/intervals/fixed.ts';
 import { QUEUE, stageOf, type LiveRange, type Stage } from '../../../analysis/intervals/tables.ts';
 import { physRegName, type PhysReg, type VirtReg } from '../../../model/register.ts';
 import type { RegisterClass } from '../../../targets/interface/registers.ts';
 import type { Allocation } from './allocation.ts';
+import type { Crossing } from './matrix.ts';
 import { INTERFERENCE } from './policies.ts';
 import type { Obstacle, Standing } from './reasons.ts';
 
@@ -15,9 +15,9 @@ export class Turn {
   readonly hinted: PhysReg[] = [];
   /** The hinted registers, then the rest of the allocation order. */
   readonly order: readonly PhysReg[];
-  private readonly calls: ReadonlyMap<MaskSites, number>;
-  /** What `findFree` found in the way, for each register that it tried. */
-  private readonly obstacles = new Map<PhysReg, Obstacle>();
+  private readonly calls: readonly Crossing[];
+  /** What `findFree` found in the way of each register that no call rules out. */
+  private readonly obstacles: Obstacle[] = [];
 
   constructor(
     readonly allocation: Allocation,
@@ -48,42 +48,29 @@ export class Turn {
 
   /** The first register in the order that nothing stands in the way of. */
   findFree(except?: PhysReg): PhysReg | undefined {
+    this.obstacles.length = 0;
     for (const register of this.order) {
-      if (register === except) continue;
+      if (register === except || this.isClobbered(register)) continue;
       const obstacle = this.obstacleTo(register);
       if (!obstacle) return register;
-      this.obstacles.set(register, obstacle);
+      this.obstacles.push(obstacle);
     }
     return undefined;
   }
 
-  obstacleTo(register: PhysReg): Obstacle | undefined {
-    const immovable = this.immovableObstacleTo(register);
-    if (immovable) return immovable;
-    const { allocation } = this;
-    const overlapping = allocation.matrix.occupants(this.range, register, 1);
-    const occupant = allocation.context.policy(INTERFERENCE)(overlapping).at(0);
-    if (!occupant) return undefined;
-    const { reg, at } = occupant;
-    return { registers: physRegName(register), at, by: reg, weight: allocation.weightOf(reg) };
+  isFree(register: PhysReg): boolean {
+    return !this.isClobbered(register) && !this.obstacleTo(register);
   }
 
-  /** A call or the code's own use of the register, which no eviction can help. */
-  immovableObstacleTo(register: PhysReg): Obstacle | undefined {
-    const { matrix } = this.allocation;
-    const known = this.obstacles.get(register);
-    if (known) return typeof known.by === 'number' ? undefined : known;
-    for (const sites of matrix.lane(register).calls) {
-      const at = this.calls.get(sites);
-      if (at !== undefined) return { registers: physRegName(register), at, by: 'call' };
-    }
-    const at = matrix.fixedConflict(this.reg, this.range, register);
-    return at === undefined ? undefined : { registers: physRegName(register), at, by: 'fixed' };
+  /** Whether a call or the code's own use of the register is in the way, which no eviction helps. */
+  isRuledOut(register: PhysReg): boolean {
+    if (this.isClobbered(register)) return true;
+    return this.allocation.matrix.fixedConflict(this.reg, this.range, register) !== undefined;
   }
 
   /** The evidence that every decision on this turn starts from. */
   standing(): Standing {
-    const { fn, classes, context } = this.allocation;
+    const { fn, classes } = this.allocation;
     const { text, reserved } = classes.order(this.regClass);
     return {
       stage: this.stage,
@@ -93,20 +80,38 @@ export class Turn {
       order: text,
       reserved,
       hints: this.hinted.map(physRegName).join(' '),
-      obstacles: context.record.keepsReasons ? mergeCalls(this.obstacles.values()) : [],
+      obstacles: [...this.callObstacles(), ...this.obstacles],
     };
   }
-}
 
-/** One call rules out many registers, which share a row. */
-function mergeCalls(obstacles: Iterable<Obstacle>): Obstacle[] {
-  const merged: Obstacle[] = [];
-  for (const obstacle of obstacles) {
-    const last = merged.at(-1);
-    if (last?.by !== 'call' || obstacle.by !== 'call' || last.at !== obstacle.at)
-      merged.push(obstacle);
-    else
-      merged[merged.length - 1] = { ...last, registers: `${last.registers} ${obstacle.registers}` };
+  private isClobbered(register: PhysReg): boolean {
+    if (this.calls.length === 0) return false;
+    const { calls } = this.allocation.matrix.lane(register);
+    for (const { sites } of this.calls) if (calls.includes(sites)) return true;
+    return false;
   }
-  return merged;
+
+  private obstacleTo(register: PhysReg): Obstacle | undefined {
+    const { allocation } = this;
+    const fixed = allocation.matrix.fixedConflict(this.reg, this.range, register);
+    if (fixed !== undefined) return { registers: physRegName(register), at: fixed, by: 'fixed' };
+    const overlapping = allocation.matrix.occupants(this.range, register, 1);
+    const occupant = allocation.context.policy(INTERFERENCE)(overlapping).at(0);
+    if (!occupant) return undefined;
+    const { reg, at } = occupant;
+    return { registers: physRegName(register), at, by: reg, weight: allocation.weightOf(reg) };
+  }
+
+  /** One call rules out many registers, which share a row. */
+  private callObstacles(): Obstacle[] {
+    const { classes, matrix } = this.allocation;
+    const order = classes.order(this.regClass).registers;
+    return this.calls
+      .map(({ sites, at }): Obstacle => ({
+        registers: matrix.clobbered(sites, order),
+        at,
+        by: 'call',
+      }))
+      .filter(({ registers }) => registers !== '');
+  }
 }

@@ -56,7 +56,7 @@ function isTight({ slots, matrix }: Allocation, range: LiveRange): boolean {
     const [first, last] = [slots.instrAt(range[at]), slots.instrAt(range[at + 1])];
     if (last !== first && last !== numbered(first?.next)) return false;
   }
-  return matrix.callsCrossed(range).size === 0;
+  return matrix.callsCrossed(range).length === 0;
 }
 
 function leavesLoop({ fn }: Allocation, block: Block): boolean {

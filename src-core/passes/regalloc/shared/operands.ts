@@ -45,10 +45,18 @@ export function renameIn(edit: Editor, instr: Instr, from: VirtReg, to: Reg): vo
   });
 }
 
+function isKill(operand: Operand): boolean {
+  return (operand.flags & RegFlag.Kill) !== 0 && operand.isVirtual;
+}
+
 /** MIR from elsewhere marks last uses. These passes move them, so the marks go first. */
 export function dropKillFlags({ fn, record }: PassContext): void {
-  const isKill = (operand: Operand): boolean => operand.isVirtual && operand.has(RegFlag.Kill);
-  const marked = fn.instrs().filter(({ operands }) => operands.some(isKill));
+  const marked: Instr[] = [];
+  for (let block = fn.firstBlock; block; block = block.next) {
+    for (let instr = block.first; instr; instr = instr.next) {
+      if (instr.operands.some(isKill)) marked.push(instr);
+    }
+  }
   if (marked.length === 0) return;
   const reason = { rule: 'kill-flags-dropped', count: marked.length };
   record.step({ kind: 'drop-kill-flags', subjects: [], reason }, (edit) => {
