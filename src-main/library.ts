@@ -14,6 +14,7 @@ export { runFunction } from './services/run.ts';
 export { demangle } from './services/demangle.ts';
 export { findFunction } from './services/find-function.ts';
 export { importDumps, type ImportRequest } from './services/import/index.ts';
+export { reallocate, type AllocationComparison } from './services/import/reallocate.ts';
 export type { ImportReport } from './services/import/stream.ts';
 export { CancelledError, type JobControls, type Progress } from './services/job.ts';
 export { listRefusals, listSteps, type LogEntry } from './services/log.ts';

@@ -1,8 +1,10 @@
 /** Finds the step that broke a function, with the built-in oracles, a pattern, or the user's judge. */
+import { isImported } from '../import/tables.ts';
 import type { Accusation, Investigation } from './investigation.ts';
 import type { Judge } from './narrow.ts';
 import { consultAllocationChecker } from './oracles/allocation.ts';
 import { ExecutionOracle, type ExecutionRequest } from './oracles/execution.ts';
+import { executeImported, type Execution } from './oracles/imported.ts';
 import { consultPattern } from './oracles/match.ts';
 import { consultVerifier } from './oracles/verifier.ts';
 import type { BisectResult } from './result.ts';
@@ -13,16 +15,29 @@ export async function bisect(
   investigation: Investigation,
   request: ExecutionRequest = {},
 ): Promise<BisectResult> {
-  const { timeline, suspect } = investigation;
+  const { timeline } = investigation;
   let accusation = await consultVerifier(investigation, timeline.lastStep);
   const limit = (): number => (accusation ? accusation.firstStep - 1 : timeline.lastStep);
   accusation = (await consultAllocationChecker(investigation, limit())) ?? accusation;
-  const execution = suspect.module && new ExecutionOracle(investigation, suspect.module, request);
-  accusation = (await execution?.consult(limit())) ?? accusation ?? passError(investigation);
+  const { oracle: execution, ...executed } = await execute(investigation, request, limit());
+  accusation = executed.accusation ?? accusation ?? passError(investigation);
   if (!accusation) return acquit(investigation, execution);
   const shown =
     accusation.oracle === 'allocation-checker' ? execution?.illustrate(accusation.step) : {};
   return broken(investigation, { ...accusation, ...shown, coverage: execution?.coverage });
+}
+
+async function execute(
+  investigation: Investigation,
+  request: ExecutionRequest,
+  limit: number,
+): Promise<Execution> {
+  const { module } = investigation.suspect;
+  if (!module) return { oracle: undefined, accusation: undefined };
+  if (isImported(investigation.stateAt(0)))
+    return executeImported(investigation, module, request, limit);
+  const oracle = new ExecutionOracle(investigation, module, request);
+  return { oracle, accusation: await oracle.consult(limit) };
 }
 
 function passError({ timeline, suspect: { failure } }: Investigation): Accusation | undefined {
@@ -51,7 +66,12 @@ function acquit(
       coverage,
     });
   if (suspect.failure) return inconclusive(`it did not compile: ${suspect.failure.message}`);
-  if (!execution || !coverage) return inconclusive('without the module nothing can be executed');
+  if (!execution || !coverage)
+    return inconclusive(
+      suspect.module
+        ? 'the module no longer has the function'
+        : 'without the module nothing can be executed',
+    );
   const { inputs, completed, coveredBlocks, blocks } = coverage;
   const covered = `${inputs} inputs, ${completed} of them to their end, covered ${coveredBlocks} of ${blocks} blocks`;
   if (execution.judgedUpTo === undefined) {

@@ -1,12 +1,13 @@
 /** Reads a log of LLVM's passes, piece by piece, into a timeline for each function. */
 import type { SourceText } from '../support/errors.ts';
-import type { FunctionHistory, PassName } from './history.ts';
+import type { FunctionHistory } from './history.ts';
 import { outlineIrDump } from './ir/outline.ts';
 import { contentsOf, type Body } from './log/bodies.ts';
 import { findCrash, type Crash } from './log/crash.ts';
 import type { DumpHeader } from './log/header.ts';
 import { detached, SectionSplitter, type Section } from './log/sections.ts';
 import { LoggedModule } from './module.ts';
+import type { PassName } from './steps.ts';
 
 export interface ImportOptions {
   /** What to call a module that the log does not name. */
@@ -25,7 +26,6 @@ const UNDUMPED: PassName = {
   title: 'A pass that the log leaves out',
   spansFunctions: true,
 };
-const ALLOCATOR = /Register Allocator$|^RAGreedy/;
 
 export class LogImporter {
   readonly modules: LoggedModule[] = [];
@@ -54,12 +54,12 @@ export class LogImporter {
   private take({ header, text }: Section): void {
     const hasDump = header !== undefined && header.moment !== 'note';
     const { module, bodies, rest } = hasDump ? contentsOf(text) : { bodies: [], rest: text };
-    if (module !== undefined) this.enterModule(module);
     if (header) {
+      if (module !== undefined) this.enterModule(module, header);
       this.headerCount++;
       if (header.function !== undefined) this.current = this.module.functions.get(header.function);
       for (const body of bodies) this.add(body, header);
-      if (this.current && ALLOCATOR.test(header.title)) this.current.allocator = header.pass;
+      if (header.moment !== 'before') this.current?.notice(header);
     }
     const crash = this.crash ? undefined : findCrash(rest);
     if (crash)
@@ -70,14 +70,14 @@ export class LogImporter {
   }
 
   /** What comes ahead of the first module that is dumped is taken to be part of it. */
-  private enterModule(text: string): void {
+  private enterModule(text: string, header: DumpHeader): void {
     const name = detached(/; ModuleID = '(.*)'/.exec(text)?.[1] ?? this.options.name);
     if (!this.isNamed) this.module.name = name;
     this.isNamed = true;
     const known = this.modules.find((each) => each.name === name);
     this.module = known ?? new LoggedModule(name, this.options.triple);
     if (!known) this.modules.push(this.module);
-    this.module.offer(text);
+    this.module.offer(text, header);
   }
 
   private add(body: Body, header: DumpHeader): void {
@@ -87,11 +87,7 @@ export class LogImporter {
     const isBefore = header.moment === 'before';
     const pass = isBefore ? (history.running ?? UNDUMPED) : header;
     history.running = isBefore ? header : undefined;
-    if (body.kind === 'loop') history.addLoop(body.text, pass);
-    else if (body.kind === 'ir-diff') history.addIrBlocks(body.after, pass);
-    else if (!body.isWhole) history.keepText(body.text, pass, 'it is cut short');
-    else if (body.kind === 'ir') history.addIr(body.text, pass);
-    else history.addMachine(body.text, pass);
+    history.add(body, pass);
   }
 
   private historyFor(body: Body, header: DumpHeader): FunctionHistory | undefined {

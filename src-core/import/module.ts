@@ -5,14 +5,16 @@ import { InputError, type SourceText } from '../support/errors.ts';
 import type { SubtargetRequest } from '../targets/interface/target.ts';
 import { subtargetRequest } from '../targets/registry.ts';
 import { FunctionHistory, type Surroundings } from './history.ts';
-import { irBodies } from './log/bodies.ts';
+import { METADATA_NUMBERS } from './ir/outline.ts';
+import { irBodies, type Body } from './log/bodies.ts';
+import { isMiddleEnd, type DumpHeader } from './log/header.ts';
 import { detached } from './log/sections.ts';
 
 const AS_GIVEN = { pass: 'input', title: 'The input', spansFunctions: false };
 
 /** With no triple to go by, the opcodes tell the targets that Spillway has tables for. */
 const GUESSES: readonly (readonly [RegExp, string])[] = [
-  [/\b(RET_ReallyLR|TCRETURN[dr]i\w* .*\$sp|\$nzcv)\b|:gpr64/, 'aarch64'],
+  [/\bRET_ReallyLR\b|\$nzcv\b|:gpr64(common|sp|all)\b/, 'aarch64'],
   [/\bt2[A-Z]\w+|:rgpr\b/, 'thumbv7m-none-eabi'],
   [/\b(tBX_RET|tPOP_RET|tBL)\b|:tgpr\b/, 'thumbv6m-none-eabi'],
 ];
@@ -23,16 +25,26 @@ export function guessTriple(machineCode: string): string | undefined {
 
 export class LoggedModule implements Surroundings {
   readonly functions = new Map<string, FunctionHistory>();
-  source: SourceText | undefined;
   private parsed: Module | undefined;
+  /** A later dump of the module, which is read only if no other follows. */
+  private newer: string | undefined;
   private guessedTriple: string | undefined;
+  private hasMachineCode = false;
   /** The functions of a module that the user gave, as their timelines begin. */
-  private seeds = new Map<string, string>();
+  private readonly seeds = new Map<string, Body>();
 
   constructor(
     public name: string,
     private readonly givenTriple: string | undefined,
   ) {}
+
+  /**
+   * The module as code generation got it. The optimiser adds attributes, and changes signatures and
+   * globals, so only that one says all that the later passes relied on.
+   */
+  get source(): SourceText | undefined {
+    return this.latest()?.source;
+  }
 
   get types(): Module['namedTypes'] {
     return this.parsed?.namedTypes ?? new Map();
@@ -45,35 +57,31 @@ export class LoggedModule implements Surroundings {
   /** Throws an `InputError` for a module that does not parse. */
   give(source: SourceText): void {
     this.parsed = parseModule(source);
-    this.source = source;
     const { bodies } = irBodies(`${source.text.replaceAll('\r\n', '\n')}\n`, true);
-    this.seeds = new Map(
-      bodies.flatMap((body) => (body.kind === 'ir' ? [[body.name, body.text]] : [])),
-    );
+    for (const body of bodies) if (body.kind === 'ir') this.seeds.set(body.name, body);
   }
 
-  /** The first dump of the whole module that can be read is kept as its text. */
-  offer(text: string): void {
-    if (this.source) return;
-    try {
-      const source = { path: this.name, text: detached(text) };
-      this.parsed = parseModule(source);
-      this.source = source;
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
+  /** Takes a dump of the whole module. */
+  offer(text: string, header: DumpHeader): void {
+    if (header.moment === 'start') this.seeds.clear();
+    const isGiven = this.seeds.size > 0 && !isMiddleEnd(header.pass);
+    if (this.hasMachineCode || isGiven) return;
+    this.newer = text;
+    if (!this.parsed) this.latest();
+  }
+
+  subtarget(name: string, firstDump?: string): SubtargetRequest | undefined {
+    const module = this.latest();
+    if (firstDump !== undefined) {
+      this.hasMachineCode = true;
+      if (!this.triple) this.guessedTriple = guessTriple(firstDump);
     }
-  }
-
-  subtarget(name: string, firstDump = ''): SubtargetRequest | undefined {
-    if (!this.triple) this.guessedTriple = guessTriple(firstDump);
-    return this.triple ? subtargetRequest(this.triple, this.parsed, name) : undefined;
+    return this.triple ? subtargetRequest(this.triple, module, name) : undefined;
   }
 
   defines(name: string): boolean {
-    return (
-      this.functions.has(name) ||
-      (this.parsed && functionHeader(this.parsed, name)?.defined) === true
-    );
+    const header = this.parsed && functionHeader(this.parsed, name);
+    return this.functions.has(name) || header?.defined === true;
   }
 
   history(name: string): FunctionHistory {
@@ -82,19 +90,28 @@ export class LoggedModule implements Surroundings {
       history = new FunctionHistory(detached(name), this);
       this.functions.set(history.name, history);
       const seed = this.seeds.get(name);
-      if (seed !== undefined) history.addIr(seed, AS_GIVEN);
+      if (seed) history.add(seed, AS_GIVEN);
     }
     return history;
   }
 
-  /** The function whose IR has just these lines. */
+  /** The function whose IR has just these instructions. */
   findByLines(lines: readonly string[]): FunctionHistory | undefined {
-    const plain = (all: readonly string[]): string => all.join().replace(/(?<=[!#])\d+/g, '');
-    const histories = [...this.seeds.keys(), ...this.functions.keys()].map((name) =>
-      this.history(name),
-    );
-    return histories.find(
-      ({ irLines }) => irLines.length === lines.length && plain(irLines) === plain(lines),
-    );
+    const plain = (all: readonly string[]): string => all.join().replace(METADATA_NUMBERS, '');
+    const names = [...this.seeds.keys(), ...this.functions.keys()];
+    return names
+      .map((name) => this.history(name))
+      .find(({ irLines }) => irLines.length === lines.length && plain(irLines) === plain(lines));
+  }
+
+  private latest(): Module | undefined {
+    const text = this.newer;
+    this.newer = undefined;
+    try {
+      if (text !== undefined) this.parsed = parseModule({ path: this.name, text: detached(text) });
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+    }
+    return this.parsed;
   }
 }

@@ -13,6 +13,14 @@ export interface DumpedPass extends Tally {
   readonly fault?: string;
 }
 
+export interface InferredAssignment {
+  readonly assigned: number;
+  /** The registers that the rewriter's dump shows in more than one place. */
+  readonly conflicting: readonly string[];
+  /** How many it does not show at all. */
+  readonly unknown: number;
+}
+
 export type ImportReason =
   | ({ readonly rule: 'dumped-pass' } & DumpedPass)
   | ({ readonly rule: 'rebuilt-from-loop' } & DumpedPass)
@@ -22,13 +30,7 @@ export type ImportReason =
       readonly cause: string;
       readonly text: string;
     }
-  | {
-      readonly rule: 'inferred-assignment';
-      readonly assigned: number;
-      /** The registers that the rewriter's dump shows in more than one place, or in none. */
-      readonly conflicting: readonly string[];
-      readonly unknown: number;
-    };
+  | ({ readonly rule: 'inferred-assignment' } & InferredAssignment);
 
 const MOST_LINES_SHOWN = 2000;
 

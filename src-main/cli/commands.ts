@@ -16,6 +16,7 @@ export const COMMANDS: Readonly<Record<string, () => Promise<CommandModule>>> = 
   diff: () => import('./diff.ts'),
   import: () => import('./import.ts'),
   capture: () => import('./capture.ts'),
+  reallocate: () => import('./reallocate.ts'),
   classes: () => import('./classes.ts'),
   open: () => import('./open.ts'),
 };

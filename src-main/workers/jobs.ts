@@ -15,6 +15,7 @@ export const JOBS = {
   disclosures: async () => (await import('../services/function-texts.ts')).listDisclosures,
   extract: async () => (await import('../services/function-texts.ts')).writeExtract,
   choices: async () => (await import('../services/choices.ts')).compilerChoices,
+  reallocate: async () => (await import('../services/import/reallocate.ts')).reallocate,
   check: async () => (await import('../services/check.ts')).checkSession,
 } satisfies Record<string, () => Promise<(request: never, context: JobContext) => unknown>>;
 

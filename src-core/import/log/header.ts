@@ -22,6 +22,11 @@ const MOMENTS = {
   'Dump After': 'after',
 } as const;
 
+/** The optimiser's passes go by their classes' names, and those of code generation by ids. */
+export function isMiddleEnd(pass: string): boolean {
+  return /^[A-Z]|^unknown$/.test(pass);
+}
+
 export function readHeader(line: string): DumpHeader | undefined {
   const match = HEADER.exec(line);
   if (!match) return undefined;

@@ -18,6 +18,7 @@ import { Editor } from '../../timeline/editor.ts';
 import { detached } from '../log/sections.ts';
 import { matchOutlines, type Matching } from '../matching.ts';
 import * as reshape from '../reshape.ts';
+import type { Follow } from '../steps.ts';
 import { DUMP_BLOCK_NOTES, DUMP_PREAMBLE } from '../tables.ts';
 import {
   MACHINE_LIKENESSES,
@@ -52,8 +53,9 @@ export class MachineFollower {
   outline = NOTHING;
   /** By line of `outline`. */
   instrs: readonly Instr[] = [];
-  /** Why a line of the latest dump was not understood, if one was not. */
-  fault: string | undefined;
+  /** Set once frame lowering is known to have run. */
+  hasFrame = false;
+  private fault: string | undefined;
   private blocks: readonly Block[] = [];
   private readonly preamble: PreambleReader;
 
@@ -68,20 +70,24 @@ export class MachineFollower {
   }
 
   /** Takes over the blocks of the IR, for the first machine code: `origins` has one or -1 for each. */
-  followSelection(edit: Editor, outline: MachineOutline, origins: Int32Array): reshape.Tally {
+  followSelection(edit: Editor, outline: MachineOutline, origins: Int32Array): ReturnType<Follow> {
     this.blocks = edit.fn.blocks();
     this.instrs = edit.fn.instrs();
     const lines = new Int32Array(outline.keys.length).fill(-1);
     return this.follow(edit, outline, { lines, blocks: origins });
   }
 
-  follow(edit: Editor, outline: MachineOutline, matching = this.match(outline)): reshape.Tally {
+  follow(
+    edit: Editor,
+    outline: MachineOutline,
+    matching = this.match(outline),
+  ): ReturnType<Follow> {
     const tally = { added: 0, removed: 0, changed: 0, moved: 0 };
     this.scope.edit = edit;
     this.fault = undefined;
     const blocks = this.placeBlocks(outline, matching);
     const { properties } = readMachineTitle(outline.preamble.at(0) ?? '');
-    this.preamble.read(outline.preamble, this.outline !== NOTHING && !properties.includes('IsSSA'));
+    this.preamble.read(outline, this.outline !== NOTHING && !properties.includes('IsSSA'));
     reshape.setIfDifferent(edit, DUMP_PREAMBLE, 0, outline.preamble);
     const contents = this.readChangedLines(outline, matching);
     const change = { old: this.instrs, matches: matching.lines, outline, blocks, contents };
@@ -90,9 +96,9 @@ export class MachineFollower {
     reshape.removeOtherBlocks(edit, this.blocks, blocks, BLOCK_TABLES);
     this.keepSpellings(outline, instrs, contents);
     setSlots(edit, outline, instrs, blocks);
-    setProperties(edit, properties);
+    setProperties(edit, properties, this.hasFrame || showsFrame(instrs));
     [this.outline, this.blocks, this.instrs] = [outline, blocks, instrs];
-    return tally;
+    return { ...tally, fault: this.fault };
   }
 
   private placeBlocks(outline: MachineOutline, matching: Matching): Block[] {
@@ -180,11 +186,20 @@ function setSlots(edit: Editor, outline: MachineOutline, instrs: Instr[], blocks
   });
 }
 
-function setProperties(edit: Editor, dumped: readonly string[]): void {
+/** For a log that leaves frame lowering out: a prologue, or an access to a slot with no frame index. */
+function showsFrame(instrs: readonly Instr[]): boolean {
+  return instrs.some(
+    (instr) =>
+      instr.hasFlag('frame-setup') ||
+      instr.detail.memory?.some(({ base }) => base?.kind === 'frame'),
+  );
+}
+
+function setProperties(edit: Editor, dumped: readonly string[], framed: boolean): void {
   const stated = {
     ssa: dumped.includes('IsSSA'),
     'tracks-liveness': dumped.includes('TracksLiveness'),
-    framed: dumped.includes('NoVRegs'),
+    framed,
   };
   reshape.setIfDifferent(edit, PROPERTIES, 0, propertiesOf(edit.fn, stated));
 }

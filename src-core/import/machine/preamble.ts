@@ -7,6 +7,7 @@ import type { BlockId } from '../../model/block.ts';
 import { DOUBLE, FLOAT, I32, intType, PTR, type Type } from '../../model/type.ts';
 import { InputError } from '../../support/errors.ts';
 import { setEntries, setIfDifferent } from '../reshape.ts';
+import type { MachineOutline } from './outline.ts';
 
 const OBJECT = /^fi#(-?\d{1,6}): (?:id=\d+ )?(?:size=(\d+)|variable sized), align=(\d+)/;
 const LOCATION = /at location \[SP([-+]\d+)?\]/;
@@ -21,7 +22,7 @@ export class PreambleReader {
   constructor(private readonly scope: MachineScope) {}
 
   /** The scope has the dump's blocks. New objects are spill slots once `isAllocating`. */
-  read(lines: readonly string[], isAllocating: boolean): void {
+  read({ preamble: lines, keys }: MachineOutline, isAllocating: boolean): void {
     const { edit } = this.scope;
     const matching = (pattern: RegExp): RegExpExecArray[] =>
       lines.flatMap((line) => (pattern.test(line) ? [pattern.exec(line) as RegExpExecArray] : []));
@@ -31,7 +32,7 @@ export class PreambleReader {
     const pool = matching(POOL_ENTRY).map(
       (match) => [Number(match[1]), this.entry(match)] as const,
     );
-    setEntries(edit, tables.CONSTANT_POOL, new Map(pool));
+    setEntries(edit, tables.CONSTANT_POOL, withIslandCopies(new Map(pool), keys));
     const jumps = matching(JUMP_TABLE).map(
       ([, id, list]) => [Number(id), this.blocks(list)] as const,
     );
@@ -88,6 +89,19 @@ export class PreambleReader {
     });
     setIfDifferent(this.scope.edit, tables.FUNCTION_LIVE_INS, 0, liveIns);
   }
+}
+
+/** ARM's constant islands copy entries, and instructions then name a copy by its label. */
+function withIslandCopies(
+  pool: Map<number, PoolEntry>,
+  lines: readonly string[],
+): Map<number, PoolEntry> {
+  for (const line of pool.size > 0 ? lines : []) {
+    const [, label, original] = /^CONSTPOOL_ENTRY (\d{1,6}), %const\.(\d+)/.exec(line) ?? [];
+    const entry = pool.get(Number(original));
+    if (entry && !pool.has(Number(label))) pool.set(Number(label), entry);
+  }
+  return pool;
 }
 
 /** A dump leaves out an entry's type, so it is taken from the spelling and the alignment. */

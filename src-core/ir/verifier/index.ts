@@ -9,6 +9,7 @@ import type { Operand } from '../../model/operand.ts';
 import type { VirtReg } from '../../model/register.ts';
 import type { Violation } from '../../model/violation.ts';
 import { sameValue } from '../instructions.ts';
+import { isImported } from '../../import/tables.ts';
 import { functionHeader, type Module } from '../module.ts';
 import { IR } from '../opcodes.ts';
 import { irNaming } from '../printer/naming.ts';
@@ -36,7 +37,9 @@ class Verifier {
     this.dominators = dominatorTree(fn);
     this.parameters = new Set(fn.parameters);
     this.passed = new Uint8Array(fn.allInstrs.length);
-    const returned = functionHeader(module, fn.name)?.signature.type.result;
+    // LLVM's passes change signatures, and a log's module is from one moment only.
+    const header = isImported(fn) ? undefined : functionHeader(module, fn.name);
+    const returned = header?.signature.type.result;
     this.types = { fn, namedTypes: module.namedTypes, returned };
   }
 

@@ -26,8 +26,10 @@ export function readBlockHeader(line: string): BlockHeader {
   const name = match.at(2);
   const attributes = splitList(match.at(3) ?? '');
   const alignment = attributes.find((each) => /^align \d+$/.test(each))?.slice('align '.length);
+  const irNumber = /%ir-block\.(\d+)\b/.exec(line)?.[1];
   const detail: BlockDetail = {
     ...(name !== undefined && { name }),
+    ...(irNumber !== undefined && { inputNumber: Number(irNumber) }),
     ...(attributes.length > 0 && { attributes }),
     ...(alignment !== undefined && { alignment: Number(alignment) }),
     ...(attributes.some((each) => each.includes('address-taken')) && { addressTaken: true }),

@@ -27,10 +27,17 @@ export function checkOperands(report: Report, instr: Instr): void {
       `${opcode.name} takes ${listed} operands, not ${explicit}`,
     );
   }
-  if (instr.is(Trait.Call) && !instr.is(Trait.Return) && !hasMask && !instr.detail.bundled) {
+  if (instr.is(Trait.Call) && !instr.is(Trait.Return) && !hasMask && !isOutlinedCall(instr)) {
     report.atInstr(instr, 'call-mask', 'a call has no register mask to say what it clobbers');
   }
   if (!instr.is(Trait.Call)) checkImplicitOperands(report, instr);
+}
+
+/** LLVM's outliner lists what its functions read and write instead. */
+function isOutlinedCall({ operands }: Instr): boolean {
+  return operands.some(
+    ({ kind, text }) => kind === 'global' && text.startsWith('OUTLINED_FUNCTION_'),
+  );
 }
 
 function checkAgainstRow(report: Report, instr: Instr, index: number, spec: OperandSpec): void {

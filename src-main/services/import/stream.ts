@@ -107,7 +107,7 @@ function save(importer: LogImporter, allocations: AllocatorLogs, source: LogSour
         error: errorOf(history, crash),
       });
       functions++;
-      steps += history.stepCount;
+      steps += history.steps.count;
     });
   }
   allocations.save(writer, source.name);
@@ -123,9 +123,9 @@ function save(importer: LogImporter, allocations: AllocatorLogs, source: LogSour
 function errorOf(history: FunctionHistory, crash: LoggedCrash | undefined): Problem | undefined {
   if (crash?.history === history) {
     const { summary, text, pass = history.running?.pass } = crash;
-    return { kind: 'crashed', message: summary, stack: text, pass, step: history.stepCount };
+    return { kind: 'crashed', message: summary, stack: text, pass, step: history.steps.count };
   }
-  const { unreadable } = history;
+  const { unreadable } = history.steps;
   return unreadable === undefined
     ? undefined
     : { message: `no dump of it can be read: ${unreadable}` };
