@@ -63,11 +63,12 @@ export class LoggedModule implements Surroundings {
 
   /** Takes a dump of the whole module. */
   offer(text: string, header: DumpHeader): void {
-    if (header.moment === 'start') this.seeds.clear();
+    // A log that begins with its module has no need of the one that was given.
+    if (this.functions.size === 0) this.seeds.clear();
     const isGiven = this.seeds.size > 0 && !isMiddleEnd(header.pass);
     if (this.hasMachineCode || isGiven) return;
     this.newer = text;
-    if (!this.parsed) this.latest();
+    if (this.functions.size === 0) this.latest();
   }
 
   subtarget(name: string, firstDump?: string): SubtargetRequest | undefined {

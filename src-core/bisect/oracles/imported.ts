@@ -19,40 +19,65 @@ export interface Execution {
   readonly accusation: Accusation | undefined;
 }
 
+const NOTHING: Execution = { oracle: undefined, accusation: undefined };
+/** Its dump is the first to show the globals that LLVM has merged. */
+const FIRST_OF_CODE_GENERATION = 'pre-isel-intrinsic-lowering';
+
 /** The functions that code generation may replace by instructions, or by one another. */
 const LIBRARY =
   /^(mem[a-z]+|bcmp|bzero|st[rp][a-z]+|(sqrt|fabs|copysign|floor|ceil|trunc|l?l?round|roundeven|l?l?rint|nearbyint|fmin|fmax|fmod|fma|a?sinh?|a?cosh?|a?tanh?|atan2|sincos|pow|cbrt|exp|exp2|exp10|log|log2|log10|ldexp|frexp|modf)[fl]?)$/;
 
+/** The optimiser's steps, and then those of code generation, are compared with where they began. */
 export async function executeImported(
   investigation: Investigation,
   module: Module,
   request: ExecutionRequest,
   limit: number,
 ): Promise<Execution> {
-  const { timeline } = investigation;
-  const lastOptimised = timeline.passes.findLast(({ name }) => isMiddleEnd(name))?.lastStep ?? 0;
-  const turn = investigation.settledAtOrBefore(Math.min(lastOptimised, limit));
-  if (!hasSignature(investigation.stateAt(turn), module))
-    return { oracle: undefined, accusation: undefined };
-  const first = firstWithSignature(investigation, module, turn);
-  let oracle: ExecutionOracle | undefined;
-  for (const [from, to] of [
-    [first, turn],
-    [turn, limit],
-  ]) {
-    for (let origin = from; origin < to || (!oracle && origin === limit);) {
-      oracle = new ExecutionOracle(investigation, module, request, origin);
-      const accusation = await oracle.consult(to);
-      const excuse = accusation && excuseFor(investigation, accusation);
-      if (!accusation) break;
-      if (!excuse) return { oracle, accusation };
-      investigation.warnings.add(
-        `${timeline.step(accusation.step).pass} is not judged: ${excuse}.`,
-      );
-      origin = accusation.step;
-    }
-  }
-  return { oracle, accusation: undefined };
+  const { passes } = investigation.timeline;
+  const endOf = (isWanted: (pass: string) => boolean): number => {
+    const last = passes.findLast(({ name }) => isWanted(name))?.lastStep ?? 0;
+    return investigation.settledAtOrBefore(Math.min(last, limit));
+  };
+  const inIr = (step: number): number => {
+    while (step > 0 && investigation.stateAt(step).has('machine')) step--;
+    return investigation.settledAtOrBefore(step);
+  };
+  const optimised = inIr(endOf(isMiddleEnd));
+  const handedOver = Math.max(
+    optimised,
+    endOf((pass) => pass === FIRST_OF_CODE_GENERATION),
+  );
+  if (!hasSignature(investigation.stateAt(handedOver), module)) return NOTHING;
+  const follow = (origin: number, last: number): Promise<Execution> =>
+    executeRange(investigation, module, request, origin, last);
+  const first = firstWithSignature(investigation, module, optimised);
+  const early = first < optimised ? await follow(first, optimised) : undefined;
+  if (early && (early.accusation || optimised === investigation.settledAtOrBefore(limit)))
+    return early;
+  return follow(handedOver, limit);
+}
+
+/**
+ * After an excused step, IR becomes the new origin. Machine code cannot: it no longer says which
+ * inputs are undefined, or which pointers never overlap, and LLVM's later passes still rely on that.
+ */
+async function executeRange(
+  investigation: Investigation,
+  module: Module,
+  request: ExecutionRequest,
+  origin: number,
+  last: number,
+): Promise<Execution> {
+  const oracle = new ExecutionOracle(investigation, module, request, origin);
+  const accusation = await oracle.consult(last);
+  const excuse = accusation && excuseFor(investigation, accusation);
+  if (!excuse) return { oracle, accusation };
+  const { firstStep, step } = accusation;
+  investigation.warnings.add(`${investigation.timeline.step(step).pass} is not judged: ${excuse}.`);
+  return investigation.stateAt(step).has('machine')
+    ? executeRange(investigation, module, request, origin, firstStep - 1)
+    : executeRange(investigation, module, request, step, last);
 }
 
 /** The first step from which on, up to `last`, the function takes and gives what the module says. */

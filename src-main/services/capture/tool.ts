@@ -31,7 +31,11 @@ export function dumpFlags({ kind, version }: Tool, onlyFunction?: string): strin
   if (kind === 'opt') return ['-print-changed', ...filter];
   const changes =
     version.major >= CHANGED_MACHINE_PASSES
-      ? ['-print-changed', '-print-before=greedy,virtregrewriter', '-print-after=virtregrewriter']
+      ? [
+          '-print-changed',
+          '-print-before=greedy,virtregrewriter',
+          '-print-after=pre-isel-intrinsic-lowering,virtregrewriter',
+        ]
       : ['-print-after-all'];
   const allocator = version.hasAssertions ? ['-debug-only=regalloc'] : [];
   return [...changes, '-print-regmask-num-regs=-1', ...allocator, ...filter];
