@@ -5,10 +5,12 @@ import type { Operand } from '../model/operand.ts';
 import type { Cell, Value } from './values.ts';
 import type { World } from './world/world.ts';
 
+/** Reads any operand as it is now; in machine code, only registers. */
+export type Reader = (operand: Operand) => Value;
+
 export interface Observer {
   entered(block: Block, from: Block | undefined): void;
-  /** `valueOf` reads any operand as it is now; in machine code, only registers. */
-  executed(instr: Instr, valueOf: (operand: Operand) => Value): void;
+  executed(instr: Instr, valueOf: Reader): void;
 }
 
 /** It caches what it decodes, so it serves one state: make another after a seek. */

@@ -82,10 +82,11 @@ export class Harness {
     return { fn, executor: this.executorFor(fn, false, options) };
   }
 
-  /** `observe` is given the world before the run starts. */
-  record(input: Input, fuel: number, observe?: (world: ReferenceWorld) => Observer): Behaviour {
-    const world = new ReferenceWorld(this.subject, input, fuel);
-    const observer = observe?.(world);
+  worldFor(input: Input, fuel: number): ReferenceWorld {
+    return new ReferenceWorld(this.subject, input, fuel);
+  }
+
+  record(world: ReferenceWorld, observer?: Observer): Behaviour {
     return world.finish(
       attempt(() => this.reference.run(world, world.chooseArguments(), observer)),
     );
@@ -106,11 +107,11 @@ export class Harness {
     { fn, executor }: State,
     behaviour: Behaviour,
     options: ReplayOptions = {},
-    observe?: (world: ReplayWorld) => Observer,
+    observer?: Observer,
   ): Replay {
     const world = new ReplayWorld(this.program, fn, behaviour, options);
     const outcome = attempt(() => {
-      const result = executor.run(world, behaviour.arguments, observe?.(world));
+      const result = executor.run(world, behaviour.arguments, observer);
       world.finish(result);
       return result;
     });

@@ -105,16 +105,21 @@ export function runState(
   request: RunRequest & { readonly step: number },
 ): RunReport {
   const { program, subject } = harness;
-  const overrides = pinArguments(subject, request.arguments);
+  const pinned = pinArguments(subject, request.arguments);
+  const overrides = new Map<number, bigint>();
   const fuel = request.trace ? TRACE_FUEL : RUN_FUEL;
   const seeds = Array.from({ length: SEEDS_TRIED }, (_, seed) => seed);
   const seed =
     request.seed ??
-    seeds.find((one) => ranToEnd(harness.record({ seed: one, overrides }, TRACE_FUEL))) ??
+    seeds.find((one) =>
+      ranToEnd(harness.record(harness.worldFor({ seed: one, overrides, pinned }, TRACE_FUEL))),
+    ) ??
     0;
   const tracer = request.trace ? new Tracer(program, state?.fn ?? subject.fn, target) : undefined;
-  const observe = tracer && ((): Tracer => tracer);
-  const behaviour = harness.record({ seed, overrides }, fuel, state ? undefined : observe);
+  const behaviour = harness.record(
+    harness.worldFor({ seed, overrides, pinned }, fuel),
+    state ? undefined : tracer,
+  );
   const isEntered = behaviour.arguments.length === subject.signature.type.parameters.length;
   const made =
     state && isEntered
@@ -122,7 +127,7 @@ export function runState(
           harness,
           request.step,
           behaviour,
-          harness.replay(state, behaviour, { runsOn: true }, observe),
+          harness.replay(state, behaviour, { runsOn: true }, tracer),
         )
       : reportReference(harness, request.step, behaviour);
   return { ...made, trace: tracer?.entries };

@@ -1,12 +1,12 @@
 /** Searches for inputs that cover a function, as a coverage-guided fuzzer does, within a budget. */
 import type { Coverage } from '../../bisect/result.ts';
-import { required } from '../../support/errors.ts';
+import type { Block } from '../../model/block.ts';
 import type { Harness } from '../harness.ts';
 import { Dice, mix } from '../seeded.ts';
 import { provesSomething, ranToEnd, type Behaviour } from '../world/behaviour.ts';
 import type { Choice, Input } from '../world/chooser.ts';
-import type { ReferenceWorld } from '../world/reference.ts';
-import { Guide, type Hint } from './guide.ts';
+import { Agenda, type Lead } from './agenda.ts';
+import { Guide, type Goals } from './guide.ts';
 
 export interface ExploreOptions {
   readonly seed?: number;
@@ -16,40 +16,34 @@ export interface ExploreOptions {
   readonly effort?: number;
 }
 
-/** An input that was run, and the choices that it made. */
-interface Trial {
-  readonly input: Input;
-  readonly choices: readonly Choice[];
-}
-
-interface Lead {
-  readonly input: Input;
-  readonly aim?: number;
-  /** How often it has been changed to get past undefined behaviour or an endless loop. */
-  readonly repairs: number;
-}
-
-const FIRST_SEEDS = 8;
-const TRIES_PER_AIM = 4;
+const FIRST_SEEDS = 4;
 const MOST_REPAIRS = 6;
 /** What setting up a run costs, in fuel. */
 const RUN_OVERHEAD = 40;
+/** Of the inputs that cover nothing new, the first few are used and then one in so many. */
+const PLAIN_INPUTS = 24;
+const PLAIN_SHARE = 5;
+/** How much longer a run may be when it is tried again, and the longest that any may be. */
+const STAMINA_STEP = 8;
+const MOST_FUEL = 400_000;
 
-export class Explorer {
+export class Explorer implements Goals {
   /** Why runs proved nothing, with how often. */
   readonly obstacles = new Map<string, number>();
   private readonly dice: Dice;
   private readonly covered = new Set<number>();
   /** What was reached at all, if only by a run that proves nothing. */
   private readonly reached = new Set<number>();
-  private readonly coveredBlocks = new Set<number>();
-  private readonly tries = new Map<number, number>();
-  private readonly leads: Lead[] = [];
-  private readonly corpus: Trial[] = [];
+  private readonly coveredBlocks = new Set<Block>();
+  private readonly agenda: Agenda;
+  /** The choices of each run that showed something new. */
+  private readonly corpus: (readonly Choice[])[] = [];
   private readonly blockCount: number;
-  private readonly fuel: number;
   private readonly patience: number;
+  private readonly fuel: number;
   private budget: number;
+  /** Apart from the budget, for giving more time to runs that may only be long. */
+  private reserve: number;
   private runs = 0;
   private lastProgress = 0;
   private inputs = 0;
@@ -62,9 +56,11 @@ export class Explorer {
     const { fn } = harness.subject;
     const effort = options.effort ?? 1;
     this.dice = new Dice(options.seed ?? 0);
+    this.agenda = new Agenda(this.dice, this.covered);
     this.blockCount = fn.blocks().length;
-    this.fuel = 1500 + 3 * fn.instrCount;
+    this.fuel = 1000 + 3 * fn.instrCount;
     this.budget = effort * (20_000 + 200 * Math.min(fn.instrCount, 4000));
+    this.reserve = this.budget;
     this.patience = effort * (40 + 2 * this.blockCount);
   }
 
@@ -85,66 +81,65 @@ export class Explorer {
     return undefined;
   }
 
-  private isWanted(aim: number): boolean {
-    return !this.covered.has(aim) && (this.tries.get(aim) ?? 0) < TRIES_PER_AIM;
+  wants(aim: number, isUrgent: boolean): boolean {
+    return this.agenda.wants(aim, isUrgent);
+  }
+
+  isFrontier({ successors }: Block): boolean {
+    return successors.some((successor) => !this.coveredBlocks.has(successor));
   }
 
   private nextLead(): Lead {
-    const { dice, leads } = this;
-    while (this.runs >= FIRST_SEEDS && leads.length > 0 && !dice.percent(10)) {
-      // The newest leads go deepest.
-      const index = dice.percent(50) ? leads.length - 1 : dice.below(leads.length);
-      const [lead] = leads.splice(index, 1);
-      if (lead.aim === undefined) return lead;
-      if (!this.isWanted(lead.aim)) continue;
-      this.tries.set(lead.aim, (this.tries.get(lead.aim) ?? 0) + 1);
-      return lead;
+    const { dice, runs, corpus, options } = this;
+    const lead = runs >= FIRST_SEEDS && !dice.percent(10) ? this.agenda.take() : undefined;
+    if (lead) return lead;
+    if (runs >= FIRST_SEEDS && corpus.length > 0 && dice.percent(75)) {
+      return { input: this.mutated(dice.pick(corpus)) };
     }
-    if (this.runs < FIRST_SEEDS || this.corpus.length === 0 || dice.percent(25)) {
-      const seed = (this.options.seed ?? 0) * 0x1_0000 + this.runs;
-      return { input: { seed, overrides: this.options.pinned ?? new Map() }, repairs: 0 };
-    }
-    return { input: this.mutated(dice.pick(this.corpus)), repairs: 0 };
+    return { input: { seed: (options.seed ?? 0) * 0x1_0000 + runs, overrides: new Map() } };
   }
 
-  /** Keeps some or most of a trial's choices, and lets another seed make the rest. */
-  private mutated({ choices }: Trial): Input {
-    const share = this.dice.pick([5, 15, 40]);
-    const kept = choices.filter(() => !this.dice.percent(share + 100 / (choices.length + 1)));
-    const overrides = new Map(kept.map(({ key, value }) => [key, value]));
-    for (const [key, value] of this.options.pinned ?? []) overrides.set(key, value);
+  /** Keeps some or most of a run's choices, and lets another seed make the rest. */
+  private mutated(choices: readonly Choice[]): Input {
+    const dropped = this.dice.pick([5, 15, 40]) + 100 / (choices.length + 1);
+    const overrides = new Map<number, bigint>();
+    for (const { key, value } of choices)
+      if (!this.dice.percent(dropped)) overrides.set(key, value);
     return { seed: this.dice.below(2 ** 30), overrides };
-  }
-
-  private changed(input: Input, { key, value }: Omit<Hint, 'aim'>): Input {
-    if (this.options.pinned?.has(key)) return input;
-    return { seed: input.seed, overrides: new Map(input.overrides).set(key, value) };
   }
 
   private run(lead: Lead): Behaviour | undefined {
     const { harness } = this;
-    const { fn } = harness.subject;
-    let watched: { guide: Guide; world: ReferenceWorld } | undefined;
-    const behaviour = harness.record(lead.input, this.fuel, (world) => {
-      const guide = new Guide(fn, world, (aim) => this.isWanted(aim), mix(0, this.runs));
-      watched = { guide, world };
-      return guide;
-    });
-    const { guide, world } = required(watched, 'guide of a run');
-    this.runs++;
-    this.budget -= Math.min(behaviour.spent, this.fuel) + RUN_OVERHEAD;
+    const { change, stamina = 1 } = lead;
+    const overrides = change
+      ? new Map(lead.input.overrides).set(change.key, change.value)
+      : lead.input.overrides;
+    const input = { seed: lead.input.seed, overrides, pinned: this.options.pinned };
+    const world = harness.worldFor(input, this.fuel * stamina);
+    const guide = new Guide(harness.subject.fn, world, this, mix(0, this.runs++));
+    const behaviour = harness.record(world, guide);
+    const cost = Math.min(behaviour.spent, this.fuel * stamina) + RUN_OVERHEAD;
+    if (stamina > 1) this.reserve -= cost;
+    else this.budget -= cost;
     const proves = provesSomething(behaviour) && harness.isRepeatable(behaviour);
     const isNew = this.absorb(guide, proves ? behaviour : undefined);
-    if (isNew) this.corpus.push({ input: lead.input, choices: world.chooser.choices });
-    if (isNew || this.leads.length === 0) {
-      for (const hint of guide.hints)
-        this.leads.push({ input: this.changed(lead.input, hint), aim: hint.aim, repairs: 0 });
-    }
-    if (!ranToEnd(behaviour)) {
-      guide.blame(world.instr);
-      this.repair(lead, guide, world.chooser.choices);
-    }
-    if (proves) return behaviour;
+    if (isNew) this.corpus.push(world.chooser.choices);
+    for (const hint of guide.hints)
+      this.agenda.add(
+        {
+          input,
+          change: hint,
+          aim: hint.aim,
+          stamina:
+            ranToEnd(behaviour) && behaviour.spent > this.fuel && this.reserve > 0 ? stamina : 1,
+        },
+        hint.isUrgent,
+      );
+    if (!ranToEnd(behaviour)) this.rescue({ ...lead, input }, guide, behaviour);
+    if (proves)
+      return isNew || this.completed < PLAIN_INPUTS || this.runs % PLAIN_SHARE === 0
+        ? behaviour
+        : undefined;
     const cause = behaviour.cause ?? 'its behaviour depends on undefined registers or on addresses';
     this.obstacles.set(cause, (this.obstacles.get(cause) ?? 0) + 1);
     return undefined;
@@ -157,32 +152,46 @@ export class Explorer {
       this.reached.add(feature);
       if (!behaviour || (behaviour.ending !== 'returned' && events >= behaviour.binding)) continue;
       this.covered.add(feature);
-      if (block) this.coveredBlocks.add(block.id);
+      if (block) this.coveredBlocks.add(block);
     }
     const isNew = this.covered.size + this.reached.size > before;
     if (isNew) this.lastProgress = this.runs;
     return isNew;
   }
 
-  /** A run that reached something new and then went wrong may go right with one tame value. */
-  private repair({ input, repairs }: Lead, guide: Guide, choices: readonly Choice[]): void {
-    const isWorthIt = guide.sightings.some(
-      ({ feature, block }) => block && !this.covered.has(feature),
-    );
-    if (repairs >= MOST_REPAIRS || !isWorthIt || choices.length === 0) return;
+  /** A run that reached something new and then went wrong may go right with one tame value, or more time. */
+  private rescue(
+    { input, repairs = 0, stamina = 1 }: Lead,
+    guide: Guide,
+    { ending }: Behaviour,
+  ): void {
+    const isWorthIt = guide.sightings.some(({ block }) => block && !this.coveredBlocks.has(block));
+    if (!isWorthIt && this.completed > 0) return;
+    const change = repairs < MOST_REPAIRS ? this.tameValue(guide) : undefined;
+    const longer = stamina * STAMINA_STEP;
+    const mayGoOn = this.reserve > 0 || (this.completed === 0 && this.reserve > -MOST_FUEL);
+    if (change)
+      this.agenda.add(
+        {
+          input,
+          change,
+          repairs: repairs + 1,
+          stamina: ending !== 'out-of-fuel' && mayGoOn ? stamina : 1,
+        },
+        true,
+      );
+    if (ending !== 'out-of-fuel' || !mayGoOn || this.fuel * longer > MOST_FUEL) return;
+    // A loop that depends on no choice will end by itself, if it ever does.
+    if (!guide.isSteered || repairs > 2) this.agenda.add({ input, repairs, stamina: longer }, true);
+  }
+
+  private tameValue(guide: Guide): Lead['change'] {
     const { dice } = this;
-    const latest = guide.suspects.at(-1);
-    const suspect =
-      latest && dice.percent(60)
-        ? latest
-        : dice.pick(latest && dice.percent(50) ? guide.suspects : choices);
-    const { space } = this.harness.program;
-    const pointer =
-      suspect.value !== 0n && dice.percent(50) ? 0n : space.heapPointer(dice.below(2 ** 30));
-    const value = suspect.type.kind === 'pointer' ? pointer : BigInt(dice.below(4));
-    this.leads.push({
-      input: this.changed(input, { key: suspect.key, value }),
-      repairs: repairs + 1,
-    });
+    const suspect = guide.suspect(dice);
+    if (!suspect) return undefined;
+    const { key, type, value } = suspect;
+    if (type.kind !== 'pointer') return { key, value: BigInt(dice.below(4)) };
+    const fresh = this.harness.program.space.heapPointer(dice.below(2 ** 30));
+    return { key, value: value !== 0n && dice.percent(50) ? 0n : fresh };
   }
 }

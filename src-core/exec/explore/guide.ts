@@ -1,38 +1,33 @@
 /**
- * Watches runs of step 0, notes what each covers, and suggests changes to its input that may cover
- * more. It follows which choice each value came from, and at a comparison proposes the change to
- * that choice that would make the two sides equal, or just apart.
+ * Watches a run of step 0, notes what it covers, and suggests changes to its input that may cover
+ * more: at a comparison, the change to a choice that would make the two sides equal, or just apart.
  */
-import { incomingIndex } from '../../ir/instructions.ts';
 import { IR } from '../../ir/opcodes.ts';
 import type { Block } from '../../model/block.ts';
 import type { Func } from '../../model/func.ts';
 import type { Instr } from '../../model/instr.ts';
 import type { Operand } from '../../model/operand.ts';
-import type { Observer } from '../executor.ts';
+import type { Observer, Reader } from '../executor.ts';
 import { findFormat } from '../floats.ts';
-import { mix } from '../seeded.ts';
-import { bitsOf, type Value } from '../values.ts';
+import { mix, type Dice } from '../seeded.ts';
+import { bitsOf } from '../values.ts';
 import type { Choice } from '../world/chooser.ts';
 import type { ReferenceWorld } from '../world/reference.ts';
+import { Sources } from './sources.ts';
 
-/** Things that a run can show of an instruction. A switch has one more for each of its cases. */
-const Aspect = {
-  Equal: 0,
-  JustBelow: 1,
-  JustAbove: 2,
-  Below: 3,
-  Above: 4,
-  Negative: 5,
-  Alias: 6,
-  Case: 7,
-} as const;
+/** What the search is still after. A feature is an edge, or an aspect of an instruction. */
+export interface Goals {
+  wants(feature: number, isUrgent: boolean): boolean;
+  /** Whether a successor of the block is not covered yet. */
+  isFrontier(block: Block): boolean;
+}
 
 /** A change to one choice, and the feature that it aims at. */
 export interface Hint {
   readonly key: number;
   readonly value: bigint;
   readonly aim: number;
+  readonly isUrgent: boolean;
 }
 
 /** Something that a run showed, and how many events there had been by then. */
@@ -45,213 +40,201 @@ export interface Sighting {
 interface Reach {
   readonly instr: Instr;
   readonly address: bigint;
-  readonly source: number;
+  readonly source: Choice | undefined;
 }
 
-const NO_SOURCE = -1;
-const RECENT_REACHES = 3;
+/** How the two sides of a comparison stand. A switch has an aspect for each case instead. */
+const Aspect = { Equal: 0, Above: 1, Below: 2, JustBelow: 3, JustAbove: 4, OtherSign: 5 } as const;
 const ASPECTS = 4096;
-
-type Reader = (operand: Operand) => Value;
+const RECENT = 3;
+/** In a loop, a comparison is looked at this often and no more. */
+const MOST_LOOKS = 6;
 
 export class Guide implements Observer {
   readonly sightings: Sighting[] = [];
   readonly hints: Hint[] = [];
-  /** The choices that the latest branches and accesses depended on, the latest last. */
-  readonly suspects: Choice[] = [];
+  /** The choices that the latest branches depended on, the latest last. */
+  private readonly suspects: Choice[] = [];
   private readonly seen = new Set<number>();
   private readonly aimedAt = new Set<number>();
-  /** The index of a choice, by register and by address. */
-  private readonly sources: number[] = [];
-  private readonly memorySources = new Map<number, number>();
+  private readonly looks = new Map<Instr, number>();
   private readonly reaches: Reach[] = [];
+  private readonly sources: Sources;
   private from: Block | undefined;
-  private choicesSeen = 0;
+  private lastSteered = -Infinity;
 
-  /** `isWanted` says whether a feature is still worth a hint. */
   constructor(
     private readonly fn: Func,
     private readonly world: ReferenceWorld,
-    private readonly isWanted: (feature: number) => boolean,
+    private readonly goals: Goals,
     private readonly seed: number,
-  ) {}
+  ) {
+    this.sources = new Sources(fn, world.chooser.choices, seed);
+  }
+
+  /** Whether a branch near the end of the run depended on a choice. */
+  get isSteered(): boolean {
+    return this.lastSteered > 0.9 * this.world.spent;
+  }
 
   entered(block: Block, from: Block | undefined): void {
-    if (!from) this.traceParameters();
     this.from = from;
-    this.sight(-1 - (block.id * 2 ** 24 + (from ? from.id + 1 : 0)), block);
+    this.sight(-1 - (block.id * this.fn.allBlocks.length + (from ?? block).id), block);
+    if (!from) this.sources.begin();
   }
 
   executed(instr: Instr, valueOf: Reader): void {
     const { opcode, operands } = instr;
     if (opcode.dialect !== 'ir') return;
-    const { length } = this.world.chooser.choices;
-    const fresh = length > this.choicesSeen ? length - 1 : NO_SOURCE;
-    this.choicesSeen = length;
-    if (opcode === IR.store)
-      return this.access(instr, operands[1], valueOf, this.sourceOf(operands[0]));
     if (opcode === IR.icmp || opcode === IR.fcmp) this.compare(instr, valueOf);
+    else if (opcode === IR.load || opcode === IR.store) this.collide(instr, valueOf);
     else if (opcode === IR.switch) this.branchByValue(instr, valueOf);
     else if (opcode === IR.br && operands.length > 1) this.branch(instr, valueOf);
-    if (!operands[0]?.isDef) return;
-    if (opcode === IR.load) this.access(instr, operands[1], valueOf, fresh);
-    else
-      this.sources[operands[0].value] =
-        fresh === NO_SOURCE ? this.inherited(instr, valueOf) : fresh;
+    this.sources.follow(instr, valueOf, this.from);
   }
 
-  /** The choices behind the instruction at which the run ended badly. */
-  blame(instr: Instr | undefined): void {
-    for (const operand of instr?.operands ?? []) if (!operand.isDef) this.suspect(operand);
-  }
-
-  private traceParameters(): void {
-    const { choices } = this.world.chooser;
-    if (choices.length === this.fn.parameters.length) {
-      this.fn.parameters.forEach((reg, index) => (this.sources[reg] = index));
-    }
-    this.choicesSeen = choices.length;
-  }
-
-  private sourceOf(operand: Operand): number {
-    return operand.isVirtual ? (this.sources[operand.value] ?? NO_SOURCE) : NO_SOURCE;
-  }
-
-  /** Where several choices meet, which one is followed differs from run to run. */
-  private inherited(instr: Instr, valueOf: Reader): number {
-    const { opcode, operands, id } = instr;
-    if (opcode === IR.phi && this.from)
-      return this.sourceOf(operands[incomingIndex(instr, this.from)]);
-    let source = NO_SOURCE;
-    if (opcode === IR.select) source = this.sourceOf(operands[valueOf(operands[1]) ? 2 : 3]);
-    const keepsFirst =
-      opcode === IR.select || opcode === IR.getelementptr || mix(this.seed, id) % 2 === 0;
-    for (let index = 1; index < operands.length; index++) {
-      const next = this.sourceOf(operands[index]);
-      if (next !== NO_SOURCE && (source === NO_SOURCE || !keepsFirst)) source = next;
-    }
-    return source;
-  }
-
-  private access(instr: Instr, pointer: Operand, valueOf: Reader, source: number): void {
-    const value = valueOf(pointer);
-    const address =
-      typeof value === 'object' && 'address' in value ? value.address : (value as bigint);
-    const loads = instr.opcode === IR.load;
-    if (loads && source === NO_SOURCE)
-      source = this.memorySources.get(Number(address)) ?? NO_SOURCE;
-    this.memorySources.set(Number(address), source);
-    if (loads) this.sources[instr.operands[0].value] = source;
-    if (typeof value === 'bigint') this.collide({ instr, address, source: this.sourceOf(pointer) });
+  /** A choice that may be why the run ended badly. */
+  suspect(dice: Dice): Choice | undefined {
+    const inputs = this.world.instr?.operands.filter(({ isDef }) => !isDef) ?? [];
+    const direct = inputs.flatMap((operand) => this.sources.of(operand) ?? []);
+    const lists = [direct, this.suspects, this.world.chooser.choices];
+    const list = lists.find((one, index) => one.length > 0 && (index === 2 || dice.percent(75)));
+    return list && dice.pick(list);
   }
 
   /** Aims at making a store meet a nearby access through another pointer. */
-  private collide(reach: Reach): void {
+  private collide(instr: Instr, valueOf: Reader): void {
+    const address = valueOf(instr.operands[1]);
+    if (typeof address !== 'bigint') return;
+    const reach = { instr, address, source: this.sources.of(instr.operands[1]) };
     for (const other of this.reaches) {
-      const writes = other.instr.opcode === IR.store || reach.instr.opcode === IR.store;
-      if (!writes || other.source === reach.source || other.instr.block !== reach.instr.block)
-        continue;
-      const aim = feature(reach.instr, Aspect.Alias + ASPECTS / 2 + (other.instr.id % 1024));
-      if (other.address === reach.address) this.sight(aim);
-      else if (reach.source > other.source)
-        this.shift(reach.source, other.address - reach.address, aim);
-      else this.shift(other.source, reach.address - other.address, aim);
+      const writes = other.instr.opcode === IR.store || instr.opcode === IR.store;
+      if (!writes || other.source === reach.source || other.instr.block !== instr.block) continue;
+      const aim = feature(instr, other.instr.id);
+      if (other.address === address) this.sight(aim);
+      const [moved, fixed] = this.seed % 2 === 0 ? [reach, other] : [other, reach];
+      if (moved.source?.type.kind !== 'pointer' || !this.wants(aim, false)) continue;
+      const value = moved.source.value + fixed.address - moved.address;
+      this.hints.push({ key: moved.source.key, value, aim, isUrgent: false });
     }
-    if (this.reaches.push(reach) > RECENT_REACHES) this.reaches.shift();
+    if (this.reaches.push(reach) > RECENT) this.reaches.shift();
   }
 
   private compare(instr: Instr, valueOf: Reader): void {
+    const looks = this.looks.get(instr) ?? 0;
+    if (looks >= MOST_LOOKS) return;
+    this.looks.set(instr, looks + 1);
     const [, left, right] = instr.operands;
     const [a, b] = [bitsOf(valueOf(left)), bitsOf(valueOf(right))];
     if (a === undefined || b === undefined) return;
+    const bits = this.world.program.layout.bitsOf(this.fn.typeOf(left));
+    const [gap, sameSign] = [BigInt.asIntN(bits, a - b), BigInt.asIntN(bits, a ^ b) >= 0n];
+    this.sight(feature(instr, gap === 0n ? Aspect.Equal : gap < 0n ? Aspect.Below : Aspect.Above));
+    if (gap === -1n || gap === 1n)
+      this.sight(feature(instr, gap < 0n ? Aspect.JustBelow : Aspect.JustAbove));
+    if (!sameSign) this.sight(feature(instr, Aspect.OtherSign));
+    if (this.sources.of(left) || this.sources.of(right)) this.aimComparison(instr, a, b);
+  }
+
+  private aimComparison(instr: Instr, a: bigint, b: bigint): void {
+    const [, left, right] = instr.operands;
     const type = this.fn.typeOf(left);
-    const bits = this.world.program.layout.bitsOf(type);
-    const gap = BigInt.asIntN(bits, a - b);
-    const near = [0n, -1n, 1n].indexOf(gap);
-    if (near >= 0) this.sight(feature(instr, near));
-    if (gap !== 0n) this.sight(feature(instr, gap < 0n ? Aspect.Below : Aspect.Above));
-    if (BigInt.asIntN(bits, a ^ b) < 0n) this.sight(feature(instr, Aspect.Negative));
-    const far =
-      findFormat(type)?.quietBit ?? (type.kind === 'pointer' ? 64n : BigInt(2 + (this.seed % 7)));
-    const gaps = [0n, -1n, 1n, -far, far, -1n - b];
+    const isPointer = type.kind === 'pointer';
+    const far = isPointer ? 256n : (findFormat(type)?.quietBit ?? BigInt(1 + (this.seed % 7)));
     const isOrdered = !/^(eq|ne)$/.test(instr.detail.predicate ?? '');
-    gaps.forEach((wanted, aspect) => {
-      const matters = aspect === Aspect.Equal || aspect === Aspect.Above || isOrdered;
-      if (!matters || (type.kind === 'pointer' && aspect === Aspect.Negative)) return;
-      const aim = feature(instr, aspect);
-      if (!this.wants(aim)) return;
-      const fresh = type.kind === 'pointer' && b === 0n && aspect === Aspect.Above;
-      this.steer(
-        left,
-        a,
-        fresh ? this.world.program.space.heapPointer(mix(this.seed, aim)) : b + wanted,
-        aim,
-      );
-      this.steer(right, b, a - wanted, aim);
+    const gaps = isOrdered ? [0n, far, -far, -1n, 1n, -1n - b] : [0n, far];
+    const isFrontier = this.goals.isFrontier(instr.block);
+    gaps.forEach((gap, aspect) => {
+      const [aim, isUrgent] = [feature(instr, aspect), isFrontier && aspect <= Aspect.Below];
+      if ((isPointer && aspect === Aspect.OtherSign) || !this.wants(aim, isUrgent)) return;
+      const isNull = isPointer && b === 0n && gap !== 0n;
+      const wanted = isNull ? this.world.program.space.heapPointer(mix(this.seed, aim)) : b + gap;
+      const movesLeft =
+        !this.sources.of(right) || (this.sources.of(left) && mix(this.seed, aim) % 2 === 0);
+      if (movesLeft) this.steer(left, a, wanted, aim, isUrgent);
+      else this.steer(right, b, a - gap, aim, isUrgent);
     });
   }
 
   private branchByValue(instr: Instr, valueOf: Reader): void {
     const { operands } = instr;
     const value = bitsOf(valueOf(operands[0]));
-    this.suspect(operands[0]);
+    this.noteSteering(operands[0]);
     for (let index = 2; value !== undefined && index < operands.length; index += 2) {
-      const [label, aim] = [
-        valueOf(operands[index]) as bigint,
-        feature(instr, Aspect.Case + index / 2),
-      ];
+      const [label, aim] = [valueOf(operands[index]) as bigint, feature(instr, index / 2)];
       if (label === value) this.sight(aim);
-      else if (this.wants(aim)) this.steer(operands[0], value, label, aim);
+      else if (this.wants(aim, true)) this.steer(operands[0], value, label, aim, true);
     }
   }
 
+  /** The way not taken may need several comparisons to go one way at once. */
   private branch(instr: Instr, valueOf: Reader): void {
     const [condition] = instr.operands;
     const taken = Number(valueOf(condition) === 1n);
-    this.suspect(condition);
+    this.noteSteering(condition);
     this.sight(feature(instr, taken));
-    const [source, aim] = [this.sourceOf(condition), feature(instr, 1 - taken)];
-    if (source === NO_SOURCE || !this.wants(aim)) return;
-    const { key, value, type } = this.world.chooser.choices[source];
-    const flip = 1n << BigInt(this.seed % 2 === 0 ? 0 : mix(this.seed, aim) % 8);
-    if (type.kind === 'int') this.hints.push({ key, value: value ^ flip, aim });
+    const aim = feature(instr, 1 - taken);
+    if (this.sources.of(condition) && this.wants(aim, true)) this.flip(condition, valueOf, aim);
   }
 
-  /** Proposes what would turn an operand from one value to another, undoing simple operations. */
-  private steer(operand: Operand, from: bigint, to: bigint, aim: number): void {
-    const source = this.sourceOf(operand);
-    if (source === NO_SOURCE) return;
-    const { key, value } = this.world.chooser.choices[source];
+  /** Works back through the logic behind a condition, to one comparison that stands in the way. */
+  private flip(condition: Operand, valueOf: Reader, aim: number, depth = 0): void {
+    const producer = this.fn.definition(condition.virtReg);
+    const [, left, right] = producer?.operands ?? [];
+    if (producer?.opcode === IR.icmp) {
+      const [a, b] = [bitsOf(valueOf(left)) ?? 0n, bitsOf(valueOf(right)) ?? 0n];
+      const predicate = producer.detail.predicate ?? '';
+      const wantsTrue = valueOf(condition) !== 1n;
+      const step = BigInt(1 + (this.seed % 2));
+      const gap = /eq|ne/.test(predicate)
+        ? a === b
+          ? step
+          : 0n
+        : predicate.includes('g') === wantsTrue
+          ? step
+          : -step;
+      const wanted = b + gap < 0n && predicate.startsWith('u') ? 0n : b + gap;
+      if (this.sources.of(left) && (!this.sources.of(right) || this.seed & 4))
+        return this.steer(left, a, wanted, aim, true);
+      return this.steer(right, b, a - gap, aim, true);
+    }
+    const isLogic = producer && producer.opcode !== IR.phi && depth < 4;
+    const terms = (isLogic ? producer.inputs : []).filter(
+      (term) =>
+        this.sources.of(term) &&
+        this.fn.typeOf(term).text === 'i1' &&
+        valueOf(term) === valueOf(condition),
+    );
+    if (terms.length > 0)
+      return this.flip(terms[this.seed % terms.length], valueOf, aim, depth + 1);
+    const source = this.sources.of(condition);
+    if (source?.type.kind !== 'int') return;
+    const value = source.value ^ (1n << BigInt(this.seed % 2 === 0 ? 0 : (this.seed >>> 1) % 8));
+    this.hints.push({ key: source.key, value, aim, isUrgent: true });
+  }
+
+  /** Proposes what would turn an operand from one value to another. */
+  private steer(operand: Operand, from: bigint, to: bigint, aim: number, isUrgent: boolean): void {
+    const source = this.sources.of(operand);
+    if (!source) return;
     const producer = this.fn.definition(operand.virtReg);
-    const amount = producer?.operands.at(2)?.constant;
-    const by = amount?.kind === 'int' ? amount.value : undefined;
-    let proposal = value + to - from;
-    if (by !== undefined && producer?.opcode === IR.and)
-      proposal = to & by ? (value & ~by) | (to & by) : to === 0n ? value & ~by : value | by;
-    else if (by !== undefined && /^[la]shr$/.test(producer?.opcode.name ?? ''))
-      proposal = value + ((to - from) << by);
-    else if (value !== from && mix(this.seed, aim) % 3 === 0) proposal = value - (to - from);
-    this.hints.push({ key, value: proposal, aim });
-  }
-
-  private shift(source: number, distance: bigint, aim: number): void {
-    const choice = source === NO_SOURCE ? undefined : this.world.chooser.choices[source];
-    if (choice?.type.kind !== 'pointer' || !this.wants(aim)) return;
-    this.hints.push({ key: choice.key, value: choice.value + distance, aim });
+    const value = solve(producer, source.value, from, to, mix(this.seed, aim) >>> 1);
+    this.hints.push({ key: source.key, value, aim, isUrgent });
   }
 
   /** True at most once a run for each feature. */
-  private wants(aim: number): boolean {
-    if (this.seen.has(aim) || !this.isWanted(aim) || this.aimedAt.has(aim)) return false;
+  private wants(aim: number, isUrgent: boolean): boolean {
+    if (!this.goals.wants(aim, isUrgent) || this.seen.has(aim) || this.aimedAt.has(aim))
+      return false;
     this.aimedAt.add(aim);
     return true;
   }
 
-  private suspect(operand: Operand): void {
-    const source = this.sourceOf(operand);
-    if (source === NO_SOURCE) return;
-    if (this.suspects.push(this.world.chooser.choices[source]) > RECENT_REACHES)
-      this.suspects.shift();
+  private noteSteering(operand: Operand): void {
+    const source = this.sources.of(operand);
+    if (!source) return;
+    this.lastSteered = this.world.spent;
+    if (this.suspects.push(source) > RECENT) this.suspects.shift();
   }
 
   private sight(found: number, block?: Block): void {
@@ -263,4 +246,25 @@ export class Guide implements Observer {
 
 function feature({ id }: Instr, aspect: number): number {
   return id * ASPECTS + (aspect % ASPECTS);
+}
+
+/** A guess at the choice that makes `producer` give `to`, where `choice` made it give `from`. */
+function solve(
+  producer: Instr | undefined,
+  choice: bigint,
+  from: bigint,
+  to: bigint,
+  luck: number,
+): bigint {
+  const constant = producer?.operands.at(2)?.constant;
+  const by = constant?.kind === 'int' ? constant.value : undefined;
+  if (by !== undefined && producer?.opcode === IR.and) {
+    return (choice & ~by) | (to !== 0n && (to & by) === 0n ? by : to & by);
+  }
+  if (by !== undefined && (producer?.opcode === IR.lshr || producer?.opcode === IR.ashr)) {
+    return choice + ((to - from) << by);
+  }
+  // The choice may be a high byte of the value, or be subtracted from it.
+  const guesses = [to - from, to - from, to - from, from - to, (to - from) >> 8n, -choice];
+  return choice + guesses[choice === from ? 0 : luck % guesses.length];
 }

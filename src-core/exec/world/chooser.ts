@@ -12,6 +12,8 @@ export interface Input {
   readonly seed: number;
   /** Values to take instead of the seed's, by the key of the choice. */
   readonly overrides: ReadonlyMap<number, bigint>;
+  /** What the user gave, which is kept even if it breaks a promise. */
+  readonly pinned?: ReadonlyMap<number, bigint>;
 }
 
 export interface Choice {
@@ -57,15 +59,22 @@ export class Chooser {
     let scalars = 0;
     return buildValue(this.program.layout, type, (scalar) => {
       const key = choiceKey(purpose, position, scalars++);
-      const bits = this.program.layout.bitsOf(scalar);
-      const given = this.input.overrides.get(key);
-      const value = BigInt.asUintN(bits, given ?? this.invent(key, scalar, promises));
+      const value = this.decide(key, scalar, promises);
       this.choices.push({ key, type: scalar, value });
-      if (!this.isAllowed(value, scalar, promises)) {
-        undefinedBehaviour('the input breaks a promise of an attribute or of metadata');
-      }
       return value;
     });
+  }
+
+  private decide(key: number, type: Type, promises: Promises): bigint {
+    const bits = this.program.layout.bitsOf(type);
+    const pinned = this.input.pinned?.get(key);
+    const given = pinned ?? this.input.overrides.get(key);
+    if (given !== undefined && this.isAllowed(BigInt.asUintN(bits, given), type, promises)) {
+      return BigInt.asUintN(bits, given);
+    }
+    const value = BigInt.asUintN(bits, this.invent(key, type, promises));
+    if (pinned === undefined && this.isAllowed(value, type, promises)) return value;
+    return undefinedBehaviour('the input breaks a promise of an attribute or of metadata');
   }
 
   private isAllowed(value: bigint, type: Type, promises: Promises): boolean {
