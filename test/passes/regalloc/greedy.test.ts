@@ -126,6 +126,16 @@ describe('splitting and spilling', () => {
     expect(count(listing, 'tLDRspi')).toBe(4);
   });
 
+  test('cuts a very long interval into runs before it searches them', () => {
+    const round = `${`%1:tgpr, dead $cpsr = tADDrr %1, %0, ${AL}\n    `.repeat(30)}${call('%1', '%1')}
+    %1:tgpr = COPY $r0\n    `;
+    const run = new Run(thumb(`\n  bb.0:${ENTRY}\n    ${round.repeat(5)}${RETURN}`), {
+      registers: CALLER_SAVED,
+    });
+    expect(run.problems(({ kind }) => kind === 'split')).toEqual([]);
+    expect(run.explain(run.ofKind('split')[0]).summary).toMatch(/each run of 48 of its 151/);
+  });
+
   test('remakes a constant only where the flags are dead', () => {
     const text = (opcode: string, flags: string) =>
       thumb(`

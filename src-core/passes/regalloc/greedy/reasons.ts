@@ -84,6 +84,7 @@ export type SplitReason =
       candidates: readonly LocalCandidate[];
     } & LocalCandidate)
   | RegionSplit
+  | { rule: 'run-split'; instrs: number; length: number; standing: Standing }
   | { rule: 'block-split'; blocks: number; standing: Standing }
   | { rule: 'instruction-split'; instrs: number; widest: string; standing: Standing };
 

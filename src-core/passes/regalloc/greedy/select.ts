@@ -7,7 +7,7 @@ import { Evictor } from './evict.ts';
 import type { EvictionOption, GreedyReason } from './reasons.ts';
 import { recolorToFit } from './recolor.ts';
 import { spill } from './spill/spiller.ts';
-import { splitByBlock, splitByInstruction } from './split/isolate.ts';
+import { splitByBlock, splitByInstruction, splitIntoRuns } from './split/isolate.ts';
 import { splitLocally } from './split/local.ts';
 import { RegionSplitter, spillCost } from './split/region.ts';
 import { Turn } from './turn.ts';
@@ -118,7 +118,9 @@ export class Selector {
     const spans = allocation.liveness.spansOf(reg);
     if (spans.length === 0) return false;
     if (allocation.isLocal(reg)) {
-      return splitLocally(turn, spans[0]) || splitByInstruction(turn, spans[0]);
+      return [splitIntoRuns, splitLocally, splitByInstruction].some((split) =>
+        split(turn, spans[0]),
+      );
     }
     if (stage === 'split' && new RegionSplitter(turn, spans).split()) return true;
     return splitByBlock(turn, spans);

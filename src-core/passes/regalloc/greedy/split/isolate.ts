@@ -1,9 +1,11 @@
-/** The splits that need no search: around each block's references, or around single instructions. */
+/** The splits that need no search: by block, into runs, or around single instructions. */
 import type { Span } from '../../../../analysis/intervals/liveness.ts';
 import type { Instr } from '../../../../model/instr.ts';
 import { isFullCopy } from '../../shared/operands.ts';
 import type { Turn } from '../turn.ts';
 import { REMAINDER, SplitPlan, type Handover } from './plan.ts';
+
+const RUN_LENGTH = 48;
 
 /** A piece of its own for a span's references, unless a reload would serve just as well. */
 export function isolateSpan(turn: Turn, plan: SplitPlan, span: Span): Handover[] {
@@ -26,6 +28,25 @@ export function splitByBlock(turn: Turn, spans: readonly Span[]): boolean {
     if (handovers.length > 0) blocks++;
   }
   return plan.apply({ rule: 'block-split', blocks, standing: turn.standing() });
+}
+
+/** The search for a local split peels off one piece at a time, so it gets a long interval in runs. */
+export function splitIntoRuns(turn: Turn, span: Span): boolean {
+  const { refs } = span;
+  if (refs.length <= 2 * RUN_LENGTH) return false;
+  const plan = new SplitPlan(turn, 'assign');
+  const starts = refs.filter((_, at) => at > 0 && at % RUN_LENGTH === 0);
+  plan.lay(
+    span,
+    REMAINDER,
+    starts.map((before) => ({ before, to: plan.addPiece('assign') })),
+  );
+  return plan.apply({
+    rule: 'run-split',
+    instrs: refs.length,
+    length: RUN_LENGTH,
+    standing: turn.standing(),
+  });
 }
 
 /** Copies into the narrow class only where it is needed, which is like spilling to a wider one. */

@@ -26,16 +26,15 @@ function split(standing: Standing, words: Words, told: Required<Explanation>): E
 }
 
 function windowTable(candidates: readonly LocalCandidate[], chosen: string): Evidence[] {
-  const rows = candidates.map(({ register, from, to, instrs, weight, against, score }) => ({
+  const rows = candidates.map(({ register, from, to, weight, against, score }) => ({
     cells: [
       `$${register}`,
       `${formatIndex(from)}–${formatIndex(to)}`,
-      String(instrs),
       ...[weight, against, score].map(showWeight),
     ],
     chosen: register === chosen,
   }));
-  const columns = ['Register', 'Best range', 'Instructions', 'Would weigh', 'Against', 'Score'];
+  const columns = ['Register', 'Range', 'Weight', 'Against', 'Score'];
   return [{ title: 'Candidate splits', columns, rows }];
 }
 
@@ -78,6 +77,14 @@ export const splitNarrator: Narrator<SplitReason | SplitRefusal> = {
       summary: `because copies around $${register} cost less than saving another callee-saved register`,
       notes: [`The first use of one counts as ${showFrequency(limit)} copies a call.`, REGION_NOTE],
       evidence: regionTable(candidates, register),
+    }),
+  'run-split': ({ instrs, length, standing }, words) =>
+    split(standing, words, {
+      summary: `one for each run of ${length} of its ${instrs} instructions`,
+      notes: [
+        'Searching so long an interval for its best part, again and again, would take too long.',
+      ],
+      evidence: [],
     }),
   'block-split': ({ blocks, standing }, words) =>
     split(standing, words, {
