@@ -33,9 +33,28 @@ export class StateHasher {
   private readonly strings = new Map<string, number>();
   private readonly physRegs: number[] = [];
   private readonly details: Memo = { values: [], hashes: [] };
+  private readonly blockDetails: Memo = { values: [], hashes: [] };
   private readonly tables = new Map<string, Memo>();
+  /** By instruction id; 0 where it is not known. */
+  private instrs = new Int32Array(0);
+
+  /** Says that an edit has changed what an instruction says, for `hashSinceLast`. */
+  forget({ id }: Instr): void {
+    if (id < this.instrs.length) this.instrs[id] = 0;
+  }
 
   hash(fn: Func): number {
+    this.instrs.fill(0);
+    return this.hashSinceLast(fn);
+  }
+
+  /** Gives the same as `hash`, but reads only the instructions that are new or forgotten. */
+  hashSinceLast(fn: Func): number {
+    if (this.instrs.length < fn.allInstrs.length) {
+      const grown = new Int32Array(2 * fn.allInstrs.length);
+      grown.set(this.instrs);
+      this.instrs = grown;
+    }
     let hash = 0;
     for (let block = fn.firstBlock; block; block = block.next) hash = mix(hash, this.block(block));
     // Summed, because the order in which tables came to exist is no part of the state.
@@ -44,9 +63,12 @@ export class StateHasher {
   }
 
   private block(block: Block): number {
-    let hash = mix(mix(block.id, this.value(block.detail)), this.value(block.probabilities));
+    const detail = this.remembered(this.blockDetails, block.id, block.detail);
+    let hash = mix(mix(block.id, detail), this.value(block.probabilities));
     for (const successor of block.successors) hash = mix(hash, successor.id);
-    for (let instr = block.first; instr; instr = instr.next) hash = mix(hash, this.instr(instr));
+    for (let instr = block.first; instr; instr = instr.next) {
+      hash = mix(hash, (this.instrs[instr.id] ||= this.instr(instr)));
+    }
     return hash;
   }
 

@@ -51,6 +51,7 @@ export class RecordingWriter {
 
   edit(edit: Edit): void {
     this.edits.edit(edit);
+    if (edit.kind === 'set-operand' || edit.kind === 'set-content') this.hasher.forget(edit.instr);
   }
 
   endStep({ kind, subjects, reason }: Decision, settled: boolean): void {
@@ -85,6 +86,8 @@ export class RecordingWriter {
 
   finish(): Recording {
     this.endPass();
+    // The last hash reads everything, so that it would show a change that no edit made.
+    this.checkpoints.splice(-1, 1, { step: this.lastStep, hash: this.hasher.hash(this.fn) });
     const { values, edits, steps, reasons, refusals } = this;
     const data = new ByteWriter();
     for (const stream of [values.dictionary, edits.out, steps, reasons, refusals]) {
@@ -118,6 +121,6 @@ export class RecordingWriter {
   private checkpoint(): void {
     if (this.lastCheckpoint === this.lastStep) return;
     this.lastCheckpoint = this.lastStep;
-    this.checkpoints.push({ step: this.lastStep, hash: this.hasher.hash(this.fn) });
+    this.checkpoints.push({ step: this.lastStep, hash: this.hasher.hashSinceLast(this.fn) });
   }
 }

@@ -64,8 +64,8 @@ export function integerCases(t: string): Case[] {
       same(call(name, t, [a])),
     ),
     ...['fshl', 'fshr'].flatMap((name) => [
-      same(call(name, t, [a, b, c])),
-      same(call(name, t, [a, a, c])),
+      // llc has no variable funnel shift beyond 128 bits.
+      ...(bits > 128 ? [] : [b, a]).map((low) => same(call(name, t, [a, low, c]))),
       ...amounts.map((by) => same(call(name, t, [a, b, `${t} ${k(by)}`]))),
     ]),
     ...['scmp', 'ucmp'].map((name) => ({
@@ -115,7 +115,8 @@ export function floatCases(t: string): Case[] {
     ),
     ...['copysign', 'minimum', 'maximum'].map((name) => same(call(name, t, [a, b]))),
     same(call('fma', t, [a, b, c])),
-    ...[3, 0x204, 0x60, 0x90, 0x1f8, 0x10b].map((mask) => ({
+    // llc cannot classify an fp128.
+    ...(t === 'fp128' ? [] : [3, 0x204, 0x60, 0x90, 0x1f8, 0x10b]).map((mask) => ({
       input: t,
       result: bool,
       body: call('is.fpclass', bool, [a, `i32 ${mask}`]),
@@ -165,7 +166,8 @@ export function vectorCases(): Case[] {
   ];
 }
 
-export function atomicCases(t: string): Case[] {
+/** llc cannot compile the wrapping operations for Thumb. */
+export function atomicCases(t: string, wrapping: boolean): Case[] {
   const around = (operation: string): Case => ({
     input: t,
     result: t,

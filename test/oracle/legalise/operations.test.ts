@@ -4,7 +4,14 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { FULL, spillway, tool } from '../../support/process.ts';
 import { scratchFolder } from '../../support/scratch.ts';
-import { assemble, emulate, link, TOOLCHAINS, type TargetName } from '../support/toolchain.ts';
+import {
+  assemble,
+  emulate,
+  link,
+  TARGET_NAMES,
+  TOOLCHAINS,
+  type TargetName,
+} from '../support/toolchain.ts';
 import * as cases from './cases.ts';
 import type { Case } from './cases.ts';
 
@@ -41,15 +48,17 @@ function moduleFor(all: readonly Case[]) {
 ${all.map(functionFor).join('\n')}`;
 }
 
+const QUICK_STRIDE = 5;
+
 const GROUPS: Record<string, (target: TargetName) => Case[]> = {
   'narrow integers': () => ['i8', 'i13', 'i32'].flatMap(cases.integerCases),
   'wide integers': () => ['i64', 'i128'].flatMap(cases.integerCases),
   floats: (target) =>
     ['float', 'double', ...(target === 'aarch64' ? ['fp128'] : [])].flatMap(cases.floatCases),
-  'vectors, atomics and switches': () => [
+  'vectors, atomics and switches': (target) => [
     ...cases.vectorCases(),
     ...['i8', 'i32', 'i64'].flatMap((type) => [
-      ...cases.atomicCases(type),
+      ...cases.atomicCases(type, target === 'aarch64'),
       ...cases.switchCases(type),
     ]),
   ],
@@ -73,7 +82,7 @@ function outputOf(target: TargetName, assembly: string, driver: string) {
 }
 
 describe.each(Object.entries(GROUPS))('%s', (_, casesFor) => {
-  test.each(Object.keys(TOOLCHAINS) as TargetName[])('%s', (target) => {
+  test.each(TARGET_NAMES)('%s', (target) => {
     const { triple, clangFlags } = TOOLCHAINS[target];
     const [source, input, driver, ours, theirs] = [
       'raw.ll',
@@ -82,7 +91,9 @@ describe.each(Object.entries(GROUPS))('%s', (_, casesFor) => {
       'ours.s',
       'llc.s',
     ].map(scratchFolder());
-    const all = casesFor(target);
+    // A quick run gives each target a different share of the cases.
+    const share = TARGET_NAMES.indexOf(target);
+    const all = casesFor(target).filter((_, index) => FULL || index % QUICK_STRIDE === share);
     writeFileSync(source, moduleFor(all));
     // This only declares the intrinsics under their full names.
     tool(['opt-22', '-S', `-mtriple=${triple}`, source, '-o', input]);
@@ -96,10 +107,10 @@ describe.each(Object.entries(GROUPS))('%s', (_, casesFor) => {
       '-o',
       driver,
     ]);
-    const scalarised = ['-float-abi=soft', '-expand-div-rem-bits=64'].filter(
+    const softFlags = ['-float-abi=soft', '-expand-div-rem-bits=64'].filter(
       () => target !== 'aarch64',
     );
-    tool(['llc-22', '-O1', ...scalarised, input, '-o', theirs]);
+    tool(['llc-22', '-O1', ...softFlags, input, '-o', theirs]);
     const compiled = spillway(['compile', input, '-o', ours]);
     expect(compiled.stderr).toBe('');
 
