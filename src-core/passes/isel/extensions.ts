@@ -70,6 +70,8 @@ export class KnownExtensions {
       case IR.udiv:
       case IR.urem:
         return BIT.zero;
+      case IR.freeze:
+        return this.of(operands[1]);
       case IR.zext:
         return BOTH;
       case IR.sext:

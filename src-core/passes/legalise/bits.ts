@@ -63,7 +63,7 @@ export function extractBits(builder: Builder, leaves: readonly Leaf[], wanted: P
     if (distance + leafBits <= 0) continue;
     const lowered = builder.binary('lshr', definite(builder, value), Math.max(0, -distance));
     const placed = builder.binary('shl', builder.resize(lowered, container), Math.max(0, distance));
-    result = builder.binary('or', result, placed);
+    result = builder.joinBits(result, placed);
   }
   return reinterpret(builder, result, wanted.type);
 }

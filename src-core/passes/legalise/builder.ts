@@ -116,6 +116,12 @@ export class Builder {
     return this.emit(opcode, a.type, swap ? [operandOf(b), a.operand] : [a.operand, operandOf(b)]);
   }
 
+  /** The `or` of two values that have no bit in common, which a target may select as a sum. */
+  joinBits(a: Value, b: Value): Value {
+    if (!a.operand?.isVirtual || !b.operand?.isVirtual) return this.binary('or', a, b);
+    return this.emit(IR.or, a.type, [a.operand, b.operand], { flags: ['disjoint'] });
+  }
+
   not(value: Value): Value {
     return this.binary('xor', value, -1);
   }

@@ -113,18 +113,30 @@ function multiply(builder: Builder, a: Value, b: Value): Value {
       fitsSignedWord(b, word) &&
       builder.legality.selects('spillway.smulh', word)
     ) {
+      const low = builder.binary('mul', left[0], right[0]);
       const high = callIntrinsic(builder, 'spillway.smulh', word, [left[0], right[0]]);
-      return fromWords(builder, type, [builder.binary('mul', left[0], right[0]), high]);
+      return fromWords(builder, type, [low, high]);
     }
   }
-  let sum = left.map(() => builder.int(word, 0));
-  right.forEach((factor, at) => {
-    const inRange = left.slice(0, left.length - at);
-    const lows = inRange.map((other) => builder.binary('mul', other, factor));
-    const highs = inRange.slice(0, -1).map((other) => multiplyHigh(builder, other, factor));
-    sum = addAt(builder, addAt(builder, sum, highs, at + 1), lows, at);
+  return fromWords(builder, type, longMultiply(builder, left, right));
+}
+
+/** A product of two words, plus two more, always fits two words: so no carry goes further. */
+function longMultiply(builder: Builder, left: readonly Value[], right: readonly Value[]): Value[] {
+  const zero = builder.int(builder.shapes.word, 0);
+  const sum = left.map(() => zero);
+  const top = sum.length - 1;
+  right.forEach((factor, row) => {
+    let carry = zero;
+    for (let at = row; at < top; at++) {
+      const product = fullProduct(builder, left[at - row], factor);
+      const partial = addWords(builder, 'add', product, [sum[at], zero]);
+      [sum[at], carry] = addWords(builder, 'add', partial, [carry, zero]);
+    }
+    const rest = builder.binary('add', sum[top], carry);
+    sum[top] = builder.binary('add', rest, builder.binary('mul', left[top - row], factor));
   });
-  return fromWords(builder, type, sum);
+  return sum;
 }
 
 function fitsSignedWord(value: Value, word: IntType): boolean {
@@ -133,20 +145,15 @@ function fitsSignedWord(value: Value, word: IntType): boolean {
   return BigInt.asIntN(bitsOfInt(value), known) === BigInt.asIntN(word.bits, known);
 }
 
-/** Adds words into a sum, from its word `at` up. */
-function addAt(builder: Builder, sum: Value[], words: Value[], at: number): Value[] {
-  if (words.length === 0) return sum;
-  return [...sum.slice(0, at), ...addWords(builder, 'add', sum.slice(at), words)];
-}
-
-/** The high word of the unsigned product of two words. */
-function multiplyHigh(builder: Builder, a: Value, b: Value): Value {
+/** Both words of the unsigned product of two words. A target may select the pair as one. */
+function fullProduct(builder: Builder, a: Value, b: Value): readonly Value[] {
   const { word } = builder.shapes;
-  if ([a, b].some((factor) => (knownInteger(factor) ?? 2n) < 2n)) return builder.int(word, 0);
+  if ([a, b].some((factor) => (knownInteger(factor) ?? 2n) < 2n))
+    return [builder.binary('mul', a, b), builder.int(word, 0)];
   if (builder.legality.selects('spillway.umulh', word))
-    return callIntrinsic(builder, 'spillway.umulh', word, [a, b]);
+    return [builder.binary('mul', a, b), callIntrinsic(builder, 'spillway.umulh', word, [a, b])];
   const double = intType(2 * word.bits);
-  return builder.binary('mul', builder.resize(a, double), builder.resize(b, double)).parts[1];
+  return builder.binary('mul', builder.resize(a, double), builder.resize(b, double)).parts;
 }
 
 const SHIFT_HELPERS: Readonly<Record<string, string>> = {
@@ -211,11 +218,11 @@ function shiftByConstant(
       const own = builder.binary('shl', word, bits);
       return index === 0
         ? own
-        : builder.binary('or', own, builder.binary('lshr', words[index - 1], wordBits - bits));
+        : builder.joinBits(own, builder.binary('lshr', words[index - 1], wordBits - bits));
     }
     if (index >= lastKept) return index === lastKept ? builder.binary(operation, word, bits) : word;
     const fromAbove = builder.binary('shl', words[index + 1], wordBits - bits);
-    return builder.binary('or', builder.binary('lshr', word, bits), fromAbove);
+    return builder.joinBits(builder.binary('lshr', word, bits), fromAbove);
   });
 }
 

@@ -11,6 +11,8 @@ export interface Subtarget {
   readonly strictAlignment: boolean;
   /** Floating-point arguments travel in VFP registers, which Spillway does not use. */
   readonly hardFloatAbi: boolean;
+  /** Its runtime has atomics under their `__sync` names. */
+  readonly linux: boolean;
   readonly longCalls: boolean;
   /** Code may not be read as data, so it holds no pools or tables. */
   readonly executeOnly: boolean;
@@ -67,6 +69,7 @@ export function subtargetOf(request: SubtargetRequest): Subtarget {
     hardwareDivide: base.thumb2 && has('hwdiv', base.hardwareDivide),
     strictAlignment: !base.thumb2 || has('strict-align'),
     hardFloatAbi: /eabihf/.test(triple),
+    linux: triple.includes('-linux'),
     longCalls: has('long-calls'),
     executeOnly: has('execute-only'),
     noMovt: has('no-movt'),

@@ -7,7 +7,7 @@ import type { VirtReg } from '../../../model/register.ts';
 import { exactLog2 } from '../../../support/bits.ts';
 import { inRange, isModifiedImmediate, packShift, Shift } from '../immediates.ts';
 import { ARM } from '../opcodes.ts';
-import { commuted, eitherWay, rule, signed, thumb2Rule } from './builder.ts';
+import { commuted, eitherWay, isSameValue, rule, signed, thumb2Rule } from './builder.ts';
 import type { Builder, Rule, Rules, Verb } from './builder.ts';
 import { addNumber, number } from './constants.ts';
 import { withShifted } from './shifted.ts';
@@ -89,10 +89,18 @@ function division(name: string, extension: 'zero' | 'sign', remainder: boolean):
   });
 }
 
+/** Takes over the multiplication that gives the low word, if that comes just before. */
 function highProduct(name: string, opcode: Opcode): Rule {
   return thumb2Rule(name, (build, instr) => {
-    const [left, right] = argumentsOf(instr).map((input) => build.use(input));
-    build.emit(opcode, build.temporary(), build.context.result(instr), left, right);
+    const { context } = build;
+    const factors = argumentsOf(instr);
+    const { previous } = instr;
+    const sharesFactors =
+      previous?.opcode === IR.mul &&
+      factors.every((factor, at) => isSameValue(factor, previous.inputs[at]));
+    const low = sharesFactors ? context.result(previous) : build.temporary();
+    build.emit(opcode, low, context.result(instr), ...factors.map((factor) => build.use(factor)));
+    if (sharesFactors) context.edit.remove(previous);
     return true;
   });
 }

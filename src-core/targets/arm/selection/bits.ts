@@ -65,7 +65,8 @@ const extractField = withMask((build, instr, value, mask) => {
 const keepLowBits = withMask((build, instr, value, mask) => {
   const field = bitField(mask);
   if (field?.low !== 0 || (build.thumb2 && field.width < 8)) return false;
-  extract(build, build.context.result(instr), build.use(value), field, false);
+  const source = withoutHighPart(build, value, field.width) ?? value;
+  extract(build, build.context.result(instr), build.use(source), field, false);
   return true;
 });
 
@@ -197,6 +198,24 @@ function shiftByRegister(verb: Verb, extension?: 'zero' | 'sign'): Rule {
   });
 }
 
+/** The part of a value that a shift has put above the low `bits` does not matter to them. */
+function withoutHighPart({ context }: Builder, value: Operand, bits: number): Operand | undefined {
+  const or = context.producer(value);
+  const isAbove = (side: Operand): boolean => {
+    const shift = context.producer(side);
+    return shift?.opcode === IR.shl && (unsigned(shift.operands[2]) ?? 0) >= bits;
+  };
+  const high = or?.opcode === IR.or ? or.inputs.findIndex(isAbove) : -1;
+  return high >= 0 && context.foldable(value) ? or?.inputs[1 - high] : undefined;
+}
+
+const truncateJoined = rule('drop-high-part', (build, instr) => {
+  const [result, value] = instr.operands;
+  const low = withoutHighPart(build, value, build.context.bitsOf(result));
+  if (low) build.context.forward(instr, build.use(low));
+  return low !== undefined;
+});
+
 function unary(name: string, what: Verb | Opcode): Rule {
   return rule(name, (build, instr) => build.define(instr, what, build.use(argumentsOf(instr)[0])));
 }
@@ -244,6 +263,7 @@ export const BIT_RULES: Rules = {
   shl: [shiftLeftByConstant, shiftByRegister('shl')],
   lshr: [shiftRightByConstant(false), shiftByRegister('lshr', 'zero')],
   ashr: [shiftRightByConstant(true), shiftByRegister('ashr', 'sign')],
+  trunc: [truncateJoined],
   bswap: [swapBytes],
   ctlz: [unary('count-leading-zeros', ARM.t2CLZ)],
   cttz: [countTrailing],

@@ -135,3 +135,9 @@ export function eitherWay(instr: Instr, match: (a: Operand, b: Operand) => boole
   const [, left, right] = instr.operands;
   return match(left, right) || match(right, left);
 }
+
+export function isSameValue(a: Operand, b: Operand): boolean {
+  return a.isVirtual
+    ? b.isVirtual && a.reg === b.reg
+    : unsigned(a) !== undefined && unsigned(a) === unsigned(b);
+}

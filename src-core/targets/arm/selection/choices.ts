@@ -11,7 +11,7 @@ import { Cond, opposite } from '../conditions.ts';
 import { isModifiedImmediate } from '../immediates.ts';
 import { ARM } from '../opcodes.ts';
 import { extract } from './bits.ts';
-import { rule, signed, unsigned, type Builder, type Rules } from './builder.ts';
+import { isSameValue, rule, signed, unsigned, type Builder, type Rules } from './builder.ts';
 import { number, plusNumber } from './constants.ts';
 import { comparisonOf, extensionFor, flagsOfComparison } from './flags.ts';
 import { mirrored, setFlags, signTest, type Comparison } from './flags.ts';
@@ -137,8 +137,7 @@ const select = rule('conditional-move', (build, instr) => {
     at = at.previous
   ) {
     const users = build.context.fn.uses(at.operands[0].virtReg);
-    const shares =
-      condition.isVirtual && at.operands[1].isVirtual && at.operands[1].reg === condition.reg;
+    const shares = isSameValue(at.operands[1], condition);
     if (!shares || users.length === 0 || users.some((user) => group.includes(user))) break;
     group.unshift(at);
   }
@@ -161,8 +160,7 @@ const maskBySign = rule('mask-by-sign', (build, instr) => {
   const clamps =
     comparison.condition === Cond.gt &&
     signed(comparison.right) === 0 &&
-    ifTrue.isVirtual &&
-    ifTrue.reg === comparison.left.reg;
+    isSameValue(ifTrue, comparison.left);
   const sign = clamps ? Cond.pl : signTest(comparison);
   if (sign === undefined) return false;
   const [negative, positive] = sign === Cond.mi ? [ifTrue, ifFalse] : [ifFalse, ifTrue];

@@ -1,16 +1,11 @@
 /** Rules for rotations and funnel shifts of whole words. */
 import { argumentsOf } from '../../../ir/instructions.ts';
-import type { Operand } from '../../../model/operand.ts';
 import type { VirtReg } from '../../../model/register.ts';
 import { packShift, Shift } from '../immediates.ts';
 import { ARM } from '../opcodes.ts';
-import { rule, unsigned, type Builder, type Rule, type Rules } from './builder.ts';
+import { isSameValue, rule, unsigned, type Builder, type Rule, type Rules } from './builder.ts';
 import { extract } from './bits.ts';
 import { number } from './constants.ts';
-
-function isRotation(high: Operand, low: Operand): boolean {
-  return high.isVirtual && low.isVirtual && high.reg === low.reg;
-}
 
 function byConstant(leftward: boolean): Rule {
   return rule('funnel-by-constant', (build, instr) => {
@@ -19,9 +14,9 @@ function byConstant(leftward: boolean): Rule {
     if (given === undefined) return false;
     const right = (leftward ? -given : given) & 31;
     if (right === 0) build.context.forward(instr, build.use(leftward ? high : low));
-    else if (isRotation(high, low) && build.thumb2)
+    else if (isSameValue(high, low) && build.thumb2)
       build.define(instr, ARM.t2RORri, build.use(low), right);
-    else if (isRotation(high, low))
+    else if (isSameValue(high, low))
       build.define(instr, 'ror', build.use(low), number(build, right));
     else {
       const upper = build.value('shlBy', build.use(high), 32 - right);
@@ -42,7 +37,7 @@ function negated(build: Builder, value: VirtReg): VirtReg {
 function rotation(leftward: boolean): Rule {
   return rule('rotate-by-register', (build, instr) => {
     const [high, low, count] = argumentsOf(instr);
-    if (!isRotation(high, low)) return false;
+    if (!isSameValue(high, low)) return false;
     return build.define(
       instr,
       'ror',

@@ -15,7 +15,7 @@ const ON_EVERY_CORE = [
 const WITH_THUMB2 = ['ctlz', 'cttz', 'bitreverse', 'spillway.umulh', 'spillway.smulh'];
 const WITH_DIVIDE = ['sdiv', 'udiv', 'srem', 'urem'];
 
-export function legality({ thumb2, hardwareDivide, strictAlignment }: Subtarget): Legality {
+export function legality({ thumb2, hardwareDivide, strictAlignment, linux }: Subtarget): Legality {
   const selected = new Set([
     ...ON_EVERY_CORE,
     ...(thumb2 ? WITH_THUMB2 : []),
@@ -27,6 +27,7 @@ export function legality({ thumb2, hardwareDivide, strictAlignment }: Subtarget)
     unalignedAccess: !strictAlignment,
     runtime: 'aeabi',
     atomicBits: thumb2 ? 32 : 0,
+    atomicRuntime: linux ? 'sync' : 'atomic',
     selects: (operation, type) => {
       if (!selected.has(operation)) return false;
       if (operation.endsWith('.wide') || WITH_DIVIDE.includes(operation)) return true;
