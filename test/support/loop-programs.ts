@@ -3,7 +3,7 @@
  * accesses. They always end and have no undefined behaviour. Variables are allocas, so `mem2reg`
  * turns them into phis.
  */
-import fc from 'fast-check';
+import { Random } from './random.ts';
 
 const VARIABLES = 4;
 const INTEGERS = ['%a', '%b', '%c'];
@@ -26,25 +26,12 @@ define i32 @peek(ptr captures(none) %p) nounwind willreturn memory(argmem: read)
 }
 `;
 
-class Generator {
+class Generator extends Random {
   lines = [];
   count = 0;
   /** The labels to continue and to leave each enclosing loop. */
   loops = [];
   counters = [];
-
-  constructor(seed) {
-    this.numbers = fc.sample(fc.noBias(fc.nat()), { seed, numRuns: 997 });
-    this.drawn = 0;
-  }
-
-  below(limit) {
-    return (this.numbers[this.drawn++ % this.numbers.length] + this.count) % limit;
-  }
-
-  pick(items) {
-    return items[this.below(items.length)];
-  }
 
   emit(text) {
     this.lines.push(`  ${text}`);

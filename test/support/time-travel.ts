@@ -4,8 +4,8 @@ import { compileFunction } from '../../src-core/compile/compile-function.ts';
 import { environmentFor } from '../../src-core/compile/environment.ts';
 import type { Extensions } from '../../src-core/compile/extensions.ts';
 import type { CompileOptions } from '../../src-core/compile/options.ts';
-import { listFunction } from '../../src-core/compile/print.ts';
-import { readUnit } from '../../src-core/compile/unit.ts';
+import { listFunction, printUnit } from '../../src-core/compile/print.ts';
+import { readUnit, type Unit } from '../../src-core/compile/unit.ts';
 import { explain } from '../../src-core/explain/explain.ts';
 import { opcodeResolver } from '../../src-core/targets/registry.ts';
 import { checkReplay } from '../../src-core/timeline/check.ts';
@@ -19,12 +19,16 @@ export interface Trip extends CompileOptions {
   readonly fails?: boolean;
 }
 
+function unitOf(text: string): Unit {
+  return readUnit({ path: /^name:/m.test(text) ? 'test.mir' : 'test.ll', text });
+}
+
 /** Compiles IR or MIR with every settled step verified, and replays it from its stored bytes. */
 export function timeTravel(
-  text: string,
+  input: string | Unit,
   { function: wanted, extensions, fails, ...given }: Trip = {},
 ) {
-  const unit = readUnit({ path: /^name:/m.test(text) ? 'test.mir' : 'test.ll', text });
+  const unit = typeof input === 'string' ? unitOf(input) : input;
   const name = wanted ?? unit.functions[unit.functions.length - 1].name;
   const options = { verify: true, ...given };
   const { target } = environmentFor(unit.module, options, name);
@@ -37,11 +41,12 @@ export function timeTravel(
   const timeline = new Timeline(result.recording, opcodeResolver(target));
   const steps = Array.from({ length: timeline.lastStep }, (_, index) => {
     const step = timeline.step(index + 1);
-    return { ...step, summary: explain(step, timeline.seek(index + 1)).summary };
+    return { ...step, ...explain(step, timeline.seek(index + 1)) };
   });
+  const refusals = timeline.refusals().map((one) => ({ ...one, ...explain(one, timeline.fn) }));
   expect(listFunction(timeline.fn, target)).toBe(listing);
-  const input = listFunction(unit.readFunction(name, target), target);
-  expect(listFunction(timeline.seek(0), target)).toBe(input);
+  const original = listFunction(unit.readFunction(name, target), target);
+  expect(listFunction(timeline.seek(0), target)).toBe(original);
   expect(checkReplay(timeline)).toBeUndefined();
 
   const assembly = result.assembly?.text ?? '';
@@ -52,8 +57,19 @@ export function timeTravel(
     result,
     timeline,
     steps,
-    refusals: timeline.refusals(),
+    kinds: steps.map(({ kind }) => kind),
+    refusals,
     listing,
     assembly,
   };
+}
+
+/** Travels through every function, and returns the file with their final states. */
+export function timeTravelAll(text: string, options: CompileOptions) {
+  const unit = unitOf(text);
+  const travels = unit.functions.map(({ name }) =>
+    timeTravel(unit, { ...options, function: name }),
+  );
+  const functions = travels.map(({ fn }) => fn);
+  return { travels, functions, text: printUnit(unit, functions, options) };
 }

@@ -61,10 +61,12 @@ export class AliasAnalysis {
   footprint(instr: Instr): Footprint {
     const { opcode, detail } = instr;
     if (opcode === IR.load || opcode === IR.store) {
-      const access = opcode === IR.load ? Access.Read : Access.Write;
+      const { ordering = 'unordered' } = detail;
+      const plain = opcode === IR.load ? Access.Read : Access.Write;
+      const access = ordering === 'unordered' ? plain : Access.Both;
       const places = [{ location: this.locationOf(instr), access }];
-      // An ordered access lets other threads' writes be seen, and publishes ours.
-      const ordered = detail.ordering !== undefined && detail.ordering !== 'unordered';
+      // Acquiring lets other threads' writes be seen, and releasing publishes ours.
+      const ordered = ordering !== 'unordered' && ordering !== 'monotonic';
       return { ...NOTHING, instr, places, shared: ordered ? Access.Both : Access.None };
     }
     if (instr.is(Trait.Call) && intrinsicName(instr) !== 'stackrestore')

@@ -41,7 +41,8 @@ export class Certainty {
     for (let instr = block.first; instr; instr = instr.next) {
       if (isSure) this.sure.add(instr);
       const stops = instr.is(Trait.Call) && !callEffects(this.context.module, instr).returns;
-      if (!stops && !instr.hasFlag('volatile')) continue;
+      // The LangRef lets a volatile store, but not a volatile load, fail to come back.
+      if (!stops && (instr.opcode === IR.load || !instr.hasFlag('volatile'))) continue;
       this.barrier = instr;
       return false;
     }

@@ -72,11 +72,14 @@ function optimise(scope: LoopScope): void {
   explainWhatStays(scope, { rule: 'carried-by-loop' });
 }
 
-function explainWhatStays({ context, ownBlocks, obstacles }: LoopScope, otherwise: Obstacle): void {
+function explainWhatStays(scope: LoopScope, otherwise: Obstacle): void {
+  const { context, loop, analyses, obstacles, firstNewInstr } = scope;
   if (!context.record.keepsReasons) return;
-  for (const block of ownBlocks) {
-    for (let instr = block.first; instr; instr = instr.next) {
-      if (instr.is(Trait.Debug)) continue;
+  for (const block of loop.blocks) {
+    // An inner loop has spoken for itself, but for the phis that promotion has added to it since.
+    const isOwn = analyses.loops.loopOf(block) === loop;
+    for (const instr of isOwn ? block.instrs() : block.phis()) {
+      if (instr.is(Trait.Debug) || (!isOwn && instr.id < firstNewInstr)) continue;
       context.record.refuse({
         kind: 'hoist',
         subjects: [instr],

@@ -40,13 +40,23 @@ export function varyingOperand(scope: LoopScope, instr: Instr): Obstacle | undef
 /** For anything but a phi. */
 export function hoistObstacle(scope: LoopScope, instr: Instr): Obstacle | undefined {
   const pin = pinOf(scope, instr);
-  if (pin) return { rule: 'pinned-in-loop', pin };
+  if (pin && !(pin === 'may-not-return' && runsFirst(scope, instr)))
+    return { rule: 'pinned-in-loop', pin };
   return (
     varyingOperand(scope, instr) ??
     clobberOf(scope, instr) ??
     trapObstacle(scope, instr) ??
     sizeObstacle(scope, instr)
   );
+}
+
+/** A call that may never come back can still go ahead of the loop, if it passes no effect. */
+function runsFirst({ context, loop }: LoopScope, call: Instr): boolean {
+  if (call.block !== loop.header || callEffects(context.module, call).unwinds) return false;
+  for (let at = call.previous; at; at = at.previous) {
+    if (at.is(Trait.MayStore | Trait.SideEffects) || at.hasFlag('volatile')) return false;
+  }
+  return true;
 }
 
 function trapObstacle(scope: LoopScope, instr: Instr): Obstacle | undefined {

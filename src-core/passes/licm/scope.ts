@@ -29,6 +29,8 @@ export class LoopScope {
   readonly hasDedicatedExits: boolean;
   /** Why each instruction that was not hoisted stays. */
   readonly obstacles = new Map<Instr, Obstacle>();
+  /** The id from which instructions are of this loop's making. */
+  readonly firstNewInstr: number;
   private knownCertainty: Certainty | undefined;
   private knownFootprints: Footprint[] | undefined;
   private queries = 0;
@@ -40,6 +42,7 @@ export class LoopScope {
   ) {
     this.ownBlocks = loop.blocks.filter((block) => analyses.loops.loopOf(block) === loop);
     this.exits = loop.exits;
+    this.firstNewInstr = context.fn.allInstrs.length;
     this.hasDedicatedExits = hasDedicatedExits(loop, this.exits);
   }
 

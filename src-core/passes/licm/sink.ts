@@ -19,12 +19,13 @@ export function sinkUnusedInside(scope: LoopScope): void {
   for (const block of scope.ownBlocks.toReversed()) {
     for (const instr of block.instrs().reverse()) {
       const reg = instr.result;
-      if (reg === undefined || instr.opcode === IR.phi || instr.is(Trait.Debug)) continue;
+      if (reg === undefined || instr.is(Trait.Debug)) continue;
       if (fn.uses(reg).some((user) => scope.holds(user)) || pinOf(scope, instr)) continue;
       if (fn.uses(reg).length === 0) {
         deleteUnused(scope, instr);
         continue;
       }
+      if (instr.opcode === IR.phi) continue;
       const reason = sinkObstacle(scope, instr, reg);
       if (reason) record.refuse({ kind: 'sink', subjects: [instr], reason });
       else sink(scope, instr, reg);

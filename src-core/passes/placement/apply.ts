@@ -1,5 +1,11 @@
 /** Moves the blocks into the chosen order, and gives each the branches that the order needs. */
-import { fallsThrough, setBranch, shortestBranch, terminatorsOf } from '../../mir/branches.ts';
+import {
+  fallsThrough,
+  setBranch,
+  shortestBranch,
+  terminatorsOf,
+  type Route,
+} from '../../mir/branches.ts';
 import type { Block } from '../../model/block.ts';
 import { longestRise } from '../../support/longest-rise.ts';
 import type { Editor } from '../../timeline/editor.ts';
@@ -43,7 +49,7 @@ export function fixBranches(layout: Layout): void {
     const route = layout.routeOf(block);
     const present = route && info.analyzeBranch(block, context.fn);
     if (!present) continue;
-    const wanted = shortestBranch(info, route, block.next);
+    const wanted = shortestBranch(info, likelierFirst(layout, block, route), block.next);
     const same = present.taken === wanted.taken && present.otherwise === wanted.otherwise;
     if (same && !present.condition === !wanted.condition) continue;
     const reversed = !!wanted.condition && present.taken !== wanted.taken;
@@ -58,4 +64,14 @@ export function fixBranches(layout: Layout): void {
     );
     context.count(reversed ? 'reversed-branches' : 'removed-jumps');
   }
+}
+
+/** Where neither way falls through, the rarer one should be the one to run both branches. */
+function likelierFirst({ info, profile, favoursSize }: Layout, block: Block, route: Route): Route {
+  const { taken, condition, otherwise } = route;
+  if (favoursSize || !condition || !otherwise || block.successors.some((one) => one === block.next))
+    return route;
+  const isBackward = profile.probability(block, otherwise) > profile.probability(block, taken);
+  const reversed = isBackward && info.reverseCondition(condition);
+  return reversed ? { taken: otherwise, condition: reversed, otherwise: taken } : route;
 }

@@ -46,6 +46,8 @@ export interface Rotation {
   readonly entry: number;
   readonly exit: number;
   readonly cut: number;
+  /** How often the bottom would run an unconditional jump. */
+  readonly jumps: number;
 }
 
 interface Figures {
@@ -112,7 +114,7 @@ function withFollowers(count: number, words: Words): string {
 }
 
 function savings({ gain, threshold, size }: Figures): string {
-  return `it saves ${figure(gain)} taken branches a call, and its ${size} instructions must save over ${figure(threshold)}`;
+  return `it saves ${figure(gain)} taken branches a call, and a copy of size ${size} must save over ${figure(threshold)}`;
 }
 
 function successorTable(
@@ -167,14 +169,14 @@ export const placementNarrator: Narrator<PlacementReason> = {
   'loop-top': ({ header, candidates }, words) => ({
     summary: `Rotated the loop at ${words.block(header)} so that ${words.subject()} is its top.`,
     notes: [
-      'The best top has the most falling in and out, less the fall-through that the rotation cuts.',
+      'The best top has the most falling in and out, less the fall-through that it cuts and half the jumps that it runs.',
     ],
     evidence: [
       {
         title: 'Tops',
-        columns: ['Top', 'Falls in', 'Falls out', 'Cut'],
-        rows: candidates.map(({ top, entry, exit, cut }, index) => ({
-          cells: [words.block(top), ...[entry, exit, cut].map(figure)],
+        columns: ['Top', 'Falls in', 'Falls out', 'Cut', 'Jumps'],
+        rows: candidates.map(({ top, entry, exit, cut, jumps }, index) => ({
+          cells: [words.block(top), ...[entry, exit, cut, jumps].map(figure)],
           chosen: index === 0,
         })),
       },
@@ -199,7 +201,8 @@ export const placementNarrator: Narrator<PlacementReason> = {
   'order-applied': ({ after, blocks }, words) =>
     `Moved ${withFollowers(blocks, words)} to follow ${words.block(after)}, as the chain has it.`,
   'branches-follow-order': ({ next, reversed }, words) => {
-    const onward = next === undefined ? 'ends the function' : `falls into ${words.block(next)}`;
+    const onward =
+      next === undefined ? 'ends the function' : `now comes ahead of ${words.block(next)}`;
     return `${reversed ? 'Reversed the condition' : 'Removed a needless branch'} of ${words.subject()}, which ${onward}.`;
   },
   'placement-done': () => 'The blocks are in their final order, so the chains are dropped.',

@@ -4,6 +4,8 @@ import type { TailDuplicator } from './duplication.ts';
 import type { Layout } from './layout.ts';
 import type { PlacementReason, Rotation } from './reasons.ts';
 
+/** Beyond being a taken branch, a jump is one more instruction to run. */
+const JUMP_COST = 0.5;
 const MOST_ROTATIONS_KEPT = 6;
 /** A smaller gain, against the header's frequency, is rounding. */
 const LEAST_GAIN = 1e-6;
@@ -35,8 +37,8 @@ export function rotateLoop(layout: Layout, duplicator: TailDuplicator): void {
   if (made) context.count('rotations');
 }
 
-function valueOf({ entry, exit, cut }: Rotation): number {
-  return entry + exit - cut;
+function valueOf({ entry, exit, cut, jumps }: Rotation): number {
+  return entry + exit - cut - JUMP_COST * jumps;
 }
 
 /** Seen as a ring, the chain loses one edge where it is cut, and may gain a way in and a way out. */
@@ -53,5 +55,7 @@ function weigh(layout: Layout, top: Block, bottom: Block): Rotation {
     if (!chain.inFilter && chain.head === block)
       exit = Math.max(exit, layout.fallThrough(bottom, block));
   }
-  return { top: top.id, entry, exit, cut: layout.fallThrough(bottom, top) };
+  const ways = bottom.successors.slice(0, 2).map((block) => layout.fallThrough(bottom, block));
+  const jumps = exit > 0 || ways.length === 0 ? 0 : Math.min(...ways);
+  return { top: top.id, entry, exit, cut: layout.fallThrough(bottom, top), jumps };
 }
