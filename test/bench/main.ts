@@ -2,6 +2,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { allocation } from './allocation.ts';
 import { bisect } from './bisect.ts';
 import { size } from './code-size.ts';
 import { sqlite, startup } from './compile.ts';
@@ -14,6 +15,7 @@ const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
   startup,
   scaling,
   size,
+  allocation,
   bisect,
   import: importing,
 };
