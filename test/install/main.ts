@@ -84,7 +84,10 @@ async function testApp(executablePath: string, ...app: string[]): Promise<void> 
     await expect(timeline).toHaveAttribute('aria-valuemax', /^[1-9]/, { timeout: 120_000 });
     passed('the desktop app');
   } finally {
+    // Quitting would ask about the unsaved session.
+    const closed = electron.waitForEvent('close');
     await electron.evaluate(({ app }) => app.exit()).catch(() => undefined);
+    await closed;
   }
 }
 
