@@ -89,8 +89,8 @@ export function bitsOfCells(cells: readonly Cell[], from = 0, count = cells.leng
 
 /** The pointer whose bytes are all there, in order. */
 export function pointerIn(cells: readonly Cell[], from: number, size: number): Pointer | undefined {
-  const first = cells.at(from);
-  if (typeof first !== 'object') return undefined;
+  const first = cells[from] as Cell | undefined;
+  if (typeof first !== 'object' || first.index !== 0) return undefined;
   for (let index = 0; index < size; index++) {
     const cell = cells.at(from + index);
     const fits = typeof cell === 'object' && cell.pointer === first.pointer && cell.index === index;

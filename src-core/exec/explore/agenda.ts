@@ -1,12 +1,11 @@
 /** The changes to inputs that are waiting to be tried, the most promising first. */
 import type { Dice } from '../seeded.ts';
 import type { Input } from '../world/chooser.ts';
-import type { Hint } from './guide.ts';
+import type { Changes } from './solver.ts';
 
 export interface Lead {
   readonly input: Input;
-  /** A change to make to it. */
-  readonly change?: Pick<Hint, 'key' | 'value'>;
+  readonly changes?: Changes;
   readonly aim?: number;
   /** How often it has been changed to get past undefined behaviour or an endless loop. */
   readonly repairs?: number;
@@ -15,7 +14,7 @@ export interface Lead {
 }
 
 /** Hints for an aim that leads to a block not yet covered, and for any other. */
-const TRIES = { urgent: 16, other: 3 };
+const TRIES = { urgent: 12, other: 2 };
 
 export class Agenda {
   private readonly urgent: Lead[] = [];

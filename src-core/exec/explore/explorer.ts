@@ -85,8 +85,8 @@ export class Explorer implements Goals {
     return this.agenda.wants(aim, isUrgent);
   }
 
-  isFrontier({ successors }: Block): boolean {
-    return successors.some((successor) => !this.coveredBlocks.has(successor));
+  isCovered(block: Block): boolean {
+    return this.coveredBlocks.has(block);
   }
 
   private nextLead(): Lead {
@@ -110,9 +110,9 @@ export class Explorer implements Goals {
 
   private run(lead: Lead): Behaviour | undefined {
     const { harness } = this;
-    const { change, stamina = 1 } = lead;
-    const overrides = change
-      ? new Map(lead.input.overrides).set(change.key, change.value)
+    const { changes, stamina = 1 } = lead;
+    const overrides = changes
+      ? new Map([...lead.input.overrides, ...changes])
       : lead.input.overrides;
     const input = { seed: lead.input.seed, overrides, pinned: this.options.pinned };
     const world = harness.worldFor(input, this.fuel * stamina);
@@ -124,17 +124,10 @@ export class Explorer implements Goals {
     const proves = provesSomething(behaviour) && harness.isRepeatable(behaviour);
     const isNew = this.absorb(guide, proves ? behaviour : undefined);
     if (isNew) this.corpus.push(world.chooser.choices);
+    const needed =
+      ranToEnd(behaviour) && behaviour.spent > this.fuel && this.reserve > 0 ? stamina : 1;
     for (const hint of guide.hints)
-      this.agenda.add(
-        {
-          input,
-          change: hint,
-          aim: hint.aim,
-          stamina:
-            ranToEnd(behaviour) && behaviour.spent > this.fuel && this.reserve > 0 ? stamina : 1,
-        },
-        hint.isUrgent,
-      );
+      this.agenda.add({ ...hint, input, stamina: needed }, hint.isUrgent);
     if (!ranToEnd(behaviour)) this.rescue({ ...lead, input }, guide, behaviour);
     if (proves)
       return isNew || this.completed < PLAIN_INPUTS || this.runs % PLAIN_SHARE === 0
@@ -167,14 +160,14 @@ export class Explorer implements Goals {
   ): void {
     const isWorthIt = guide.sightings.some(({ block }) => block && !this.coveredBlocks.has(block));
     if (!isWorthIt && this.completed > 0) return;
-    const change = repairs < MOST_REPAIRS ? this.tameValue(guide) : undefined;
+    const changes = repairs < MOST_REPAIRS ? this.tameValue(guide) : undefined;
     const longer = stamina * STAMINA_STEP;
     const mayGoOn = this.reserve > 0 || (this.completed === 0 && this.reserve > -MOST_FUEL);
-    if (change)
+    if (changes)
       this.agenda.add(
         {
           input,
-          change,
+          changes,
           repairs: repairs + 1,
           stamina: ending !== 'out-of-fuel' && mayGoOn ? stamina : 1,
         },
@@ -185,13 +178,13 @@ export class Explorer implements Goals {
     if (!guide.isSteered || repairs > 2) this.agenda.add({ input, repairs, stamina: longer }, true);
   }
 
-  private tameValue(guide: Guide): Lead['change'] {
+  private tameValue(guide: Guide): Lead['changes'] {
     const { dice } = this;
     const suspect = guide.suspect(dice);
     if (!suspect) return undefined;
     const { key, type, value } = suspect;
-    if (type.kind !== 'pointer') return { key, value: BigInt(dice.below(4)) };
+    if (type.kind !== 'pointer') return new Map([[key, BigInt(dice.below(4))]]);
     const fresh = this.harness.program.space.heapPointer(dice.below(2 ** 30));
-    return { key, value: value !== 0n && dice.percent(50) ? 0n : fresh };
+    return new Map([[key, value !== 0n && dice.percent(50) ? 0n : fresh]]);
   }
 }

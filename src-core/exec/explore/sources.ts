@@ -13,6 +13,8 @@ import type { Choice } from '../world/chooser.ts';
 export class Sources {
   private readonly byRegister: (Choice | undefined)[];
   private readonly byAddress = new Map<number, Choice | undefined>();
+  private readonly incoming = new Map<Instr, Operand>();
+  private readonly followed = new Set<Choice | undefined>();
   private choicesSeen = 0;
 
   /** `choices` is the list that the run goes on adding to. */
@@ -36,6 +38,16 @@ export class Sources {
     return operand.isVirtual ? this.byRegister[operand.value] : undefined;
   }
 
+  /** The value that a phi took when it was last executed. */
+  incomingOf(phi: Instr): Operand | undefined {
+    return this.incoming.get(phi);
+  }
+
+  /** Whether memory was accessed through a pointer that came from the choice. */
+  isFollowed(choice: Choice): boolean {
+    return this.followed.has(choice);
+  }
+
   follow(instr: Instr, valueOf: Reader, from: Block | undefined): void {
     const { opcode, operands } = instr;
     const { choices } = this;
@@ -45,6 +57,7 @@ export class Sources {
       const address = Number(addressOf(valueOf(operands[1]) as bigint));
       source = opcode === IR.store ? this.of(operands[0]) : (source ?? this.byAddress.get(address));
       this.byAddress.set(address, source);
+      this.followed.add(this.of(operands[1]));
     }
     if (!operands[0]?.isDef) return;
     this.byRegister[operands[0].value] =
@@ -54,7 +67,11 @@ export class Sources {
   /** Where several choices meet, which one is followed differs from run to run. */
   private inherited(instr: Instr, valueOf: Reader, from: Block | undefined): Choice | undefined {
     const { opcode, operands, id } = instr;
-    if (opcode === IR.phi && from) return this.of(operands[incomingIndex(instr, from)]);
+    if (opcode === IR.phi && from) {
+      const taken = operands[incomingIndex(instr, from)];
+      this.incoming.set(instr, taken);
+      return this.of(taken);
+    }
     let source = opcode === IR.select ? this.of(operands[valueOf(operands[1]) ? 2 : 3]) : undefined;
     const keepsFirst = opcode === IR.select || opcode === IR.getelementptr;
     for (let index = 1; index < operands.length; index++) {

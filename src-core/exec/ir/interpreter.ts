@@ -75,6 +75,7 @@ export class IrInterpreter implements Executor {
   }
 
   private takePhis(block: Block, from: Block, observer: Observer | undefined): void {
+    if (!block.first || !isPhi(block.first)) return;
     const phis = block.phis();
     const taken = phis.map((phi) => {
       const index = incomingIndex(phi, from);
@@ -94,8 +95,8 @@ export class IrInterpreter implements Executor {
       this.translate(block))) {
       world.instr = instr;
       world.spend(fuel);
-      const inputs: Value[] = [];
-      for (const slot of slots) inputs.push(values[slot]);
+      const inputs = new Array<Value>(slots.length);
+      for (let index = 0; index < slots.length; index++) inputs[index] = values[slots[index]];
       const value = act(inputs, activation);
       if (result >= 0) values[result] = value;
       observer?.executed(instr, this.valueOf);

@@ -1,12 +1,31 @@
 /** Arithmetic on pointers, which must not let a result depend on where the stack objects are. */
+import type { DataLayout } from '../../ir/data-layout.ts';
 import { scalarType, type Type } from '../../model/type.ts';
 import { required } from '../../support/errors.ts';
-import { addressOf, Pointer, type Scalar } from '../values.ts';
+import { addressOf, Pointer, type Scalar, type Value } from '../values.ts';
 import type { Form, Operation } from './operations.ts';
 
 export function offsetPointer(base: bigint | Pointer, offset: bigint, bits: number): Scalar {
   const address = BigInt.asUintN(bits, addressOf(base) + offset);
   return base instanceof Pointer ? new Pointer(address, base.object) : address;
+}
+
+/** What one index adds: the offset of a field, or so many bytes for each element. */
+interface Stride {
+  readonly bytes: bigint;
+  readonly isField: boolean;
+}
+
+/** The indexes of fields are constants, so any execution's values will do. */
+function stridesOf(layout: DataLayout, element: Type, values: readonly Value[]): Stride[] {
+  let type = element;
+  return values.slice(1).map((index, at) => {
+    if (at === 0) return { bytes: BigInt(layout.sizeOf(element)), isField: false };
+    const isField = layout.resolve(type).kind === 'struct';
+    const member = layout.member(type, isField ? Number(index) : 1);
+    type = member.type;
+    return { bytes: BigInt(member.offset), isField };
+  });
 }
 
 export function elementPointer({ codec: { layout }, detail, inputs }: Form): Operation {
@@ -16,23 +35,19 @@ export function elementPointer({ codec: { layout }, detail, inputs }: Form): Ope
   const [inBounds, nusw, nuw] = ['inbounds', 'nusw', 'nuw'].map((flag) =>
     detail.flags?.includes(flag),
   );
+  let strides: readonly Stride[] | undefined;
   return (values) => {
     const base = values[0] as Scalar;
-    let type: Type | undefined;
     let offset = 0n;
+    strides ??= stridesOf(layout, element, values);
     for (let at = 1; at < values.length; at++) {
       const value = values[at];
       if (typeof value !== 'bigint') return undefined;
-      const index = BigInt.asIntN(widths[at], value);
-      const isField = type !== undefined && layout.resolve(type).kind === 'struct';
-      const member: { type: Type; offset: number } = type
-        ? layout.member(type, isField ? Number(index) : 1)
-        : { type: element, offset: layout.sizeOf(element) };
-      const distance = BigInt(member.offset) * (isField ? 1n : index);
+      const { bytes, isField } = strides[at - 1];
+      const distance = isField ? bytes : bytes * BigInt.asIntN(widths[at], value);
       if (nuw && distance < 0n) return undefined;
       offset += distance;
       if ((inBounds || nusw) && BigInt.asIntN(bits, offset) !== offset) return undefined;
-      type = member.type;
     }
     if (base === undefined || offset === 0n) return base;
     const end = addressOf(base) + offset;

@@ -72,16 +72,33 @@ function leadsTo(module: Module, tag: string, other: string): boolean {
   return false;
 }
 
+const verdicts = new WeakMap<Module, Map<string, boolean>>();
+
+function typesMayAlias(module: Module, a: string, b: string): boolean {
+  const known = verdicts.get(module) ?? new Map<string, boolean>();
+  const verdict = known.get(a + b) ?? (leadsTo(module, a, b) || leadsTo(module, b, a));
+  verdicts.set(module, known.set(a + b, verdict));
+  return verdict;
+}
+
 export class AliasLog {
   private readonly granules = new Map<number, Touch[]>();
+  private readonly labelled = new Set<MemoryObject>();
 
   constructor(private readonly module: Module) {}
 
   note(object: MemoryObject, address: number, size: number, writes: boolean, source?: Instr): void {
     const label = labelOf(this.module, source);
     const exclusive = object.kind === 'exclusive' ? object : undefined;
-    const promisesNothing = label === UNLABELLED && object.kind !== 'outside' && !exclusive;
-    if (promisesNothing && !writes) return;
+    // A stack object or a global has one name, so only a label can promise anything of it.
+    if (
+      label === UNLABELLED &&
+      object.kind !== 'outside' &&
+      !exclusive &&
+      !this.labelled.has(object)
+    )
+      return;
+    this.labelled.add(object);
     const end = address + size;
     for (let base = address - (address % GRANULE); base < end; base += GRANULE) {
       const bytes = (1 << Math.min(GRANULE, end - base)) - (1 << Math.max(0, address - base));
@@ -90,7 +107,9 @@ export class AliasLog {
   }
 
   /** Memory that comes into use again may hold another type. */
-  forget({ address, size }: MemoryObject): void {
+  forget(object: MemoryObject): void {
+    if (!this.labelled.delete(object)) return;
+    const { address, size } = object;
     for (let at = address; at < address + size; at += GRANULE) this.granules.delete(at / GRANULE);
   }
 
@@ -119,7 +138,7 @@ export class AliasLog {
       one.scopes.some((scope) => two.excluded.includes(scope));
     if (excludes(a, b) || excludes(b, a)) undefinedBehaviour('the input breaks an alias scope');
     if (a.tbaa === undefined || b.tbaa === undefined || a.tbaa === b.tbaa) return;
-    if (leadsTo(this.module, a.tbaa, b.tbaa) || leadsTo(this.module, b.tbaa, a.tbaa)) return;
+    if (typesMayAlias(this.module, a.tbaa, b.tbaa)) return;
     undefinedBehaviour('the input breaks type-based aliasing');
   }
 }

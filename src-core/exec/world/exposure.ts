@@ -19,6 +19,8 @@ export interface LazySpan extends Omit<Extent, 'size'> {
 
 /** How many of the latest accesses a callee considers overwriting. */
 const RECENT_ACCESSES = 12;
+/** Of each stretch of written memory, how much a callee looks at. */
+const MOST_BYTES_SEEN = 512;
 
 export class Exposure {
   /** What has been written since a callee could last see it. */
@@ -61,9 +63,10 @@ export class Exposure {
       if (!this.isReachable(object, call)) continue;
       for (const span of this.takeUnseen(object)) {
         spans.push(span);
-        if (reads) for (const found of this.objectsIn(span)) visible.add(found);
-        if (reads && this.isPublic(object))
-          for (const found of this.objectsIn(span)) this.escaped.add(found);
+        for (const found of reads ? this.objectsIn(span) : []) {
+          visible.add(found);
+          if (this.isPublic(object)) this.escaped.add(found);
+        }
       }
     }
     return spans;
@@ -101,11 +104,14 @@ export class Exposure {
   }
 
   private objectsIn({ cells }: LazySpan): MemoryObject[] {
-    return cells.flatMap((cell, index) =>
-      typeof cell === 'object' && 'pointer' in cell
-        ? (pointerIn(cells as readonly Cell[], index, this.pointerBytes)?.object ?? [])
-        : [],
-    );
+    const objects: MemoryObject[] = [];
+    for (let index = 0; index < cells.length; index++) {
+      const pointer =
+        typeof cells[index] === 'object' &&
+        pointerIn(cells as readonly Cell[], index, this.pointerBytes);
+      if (pointer) objects.push(pointer.object);
+    }
+    return objects;
   }
 
   private takeUnseen(object: MemoryObject): LazySpan[] {
@@ -114,7 +120,7 @@ export class Exposure {
     return extents.map(({ address, size }) => ({
       object,
       address,
-      cells: this.memory.peek(object, address, size),
+      cells: this.memory.peek(object, address, Math.min(size, MOST_BYTES_SEEN)),
     }));
   }
 }
