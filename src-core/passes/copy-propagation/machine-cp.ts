@@ -48,16 +48,19 @@ class BlockPropagator {
   }
 
   run(): void {
-    for (const copy of this.block.instrs()) {
-      if (!this.isPlainCopy(copy)) continue;
-      const [to, from] = [copy.operands[0].physReg, copy.operands[1].physReg];
-      if (
-        this.dropRepeat(copy, to, from) ||
-        this.readAtSource(copy, to, from) ||
-        this.computeInPlace(copy, to, from)
-      ) {
+    // Repeats go first, since renaming would turn them into copies of a register to itself.
+    this.sweep((copy, to, from) => this.dropRepeat(copy, to, from));
+    this.sweep(
+      (copy, to, from) => this.readAtSource(copy, to, from) || this.computeInPlace(copy, to, from),
+    );
+  }
+
+  private sweep(remove: (copy: Instr, to: PhysReg, from: PhysReg) => boolean): void {
+    for (let copy = this.block.first; copy;) {
+      const { next, operands } = copy;
+      if (this.isPlainCopy(copy) && remove(copy, operands[0].physReg, operands[1].physReg))
         this.context.count('copies');
-      }
+      copy = next;
     }
   }
 

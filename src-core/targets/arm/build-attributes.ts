@@ -50,8 +50,9 @@ function instructionSet(
   return [
     `.arch ${architecture}`,
     ...(profile === 'A' && hardwareDivide ? ['.arch_extension idiv'] : []),
-    ...(architecture.endsWith('.main') && hasFeature(request, 'dsp')
-      ? ['.arch_extension dsp']
+    // The assembler has no name for ARMv8-M's DSP extension, but knows which cores have it.
+    ...(architecture.endsWith('.main') && request.cpu.startsWith('cortex-')
+      ? [`.cpu ${request.cpu}`]
       : []),
     ...(fpu ? [`.fpu ${fpu}`] : []),
   ];

@@ -1,7 +1,7 @@
 /** Thumb-1 has no conditional move, so a select becomes a branch around one side, and a phi. */
 import { buildInstr } from '../../../mir/build.ts';
 import { GENERIC } from '../../../mir/opcodes.ts';
-import { afterPhis, atEnd, atStart, CERTAIN, type Block } from '../../../model/block.ts';
+import { afterPhis, atEnd, atStart, CERTAIN, isPhi, type Block } from '../../../model/block.ts';
 import type { Func } from '../../../model/func.ts';
 import type { Instr } from '../../../model/instr.ts';
 import { Trait } from '../../../model/opcode.ts';
@@ -53,12 +53,12 @@ function groupEndingAt(last: Instr): Instr[] {
 function expand(edit: Editor, group: readonly Instr[]): number {
   const { fn } = edit;
   const { block: head } = group[0];
+  const tail = splitBlock(edit, head, group[group.length - 1].next);
   const swaps =
     copiesNeeded(fn, group, IF_FALSE, IF_TRUE) < copiesNeeded(fn, group, IF_TRUE, IF_FALSE);
   const [direct, detour] = swaps ? [IF_FALSE, IF_TRUE] : [IF_TRUE, IF_FALSE];
   const condition = conditionOf(group[0]);
 
-  const tail = splitBlock(edit, head, group[group.length - 1].next);
   const side = addBlockAfter(edit, head);
   edit.setSuccessors(head, [side, tail], [CERTAIN / 2, CERTAIN / 2]);
   edit.setSuccessors(side, [tail]);
@@ -88,7 +88,9 @@ function expand(edit: Editor, group: readonly Instr[]): number {
 
 /** The value that skips the side needs a copy if it lives on; the other, unless it is computed there. */
 function copiesNeeded(fn: Func, group: readonly Instr[], direct: number, detour: number): number {
-  const livesOn = group.filter(({ operands }) => fn.uses(operands[direct].virtReg).length > 1);
+  const livesOn = group.filter(({ operands, block }) =>
+    fn.uses(operands[direct].virtReg).some((user) => user.block !== block || isPhi(user)),
+  );
   const stays = group.filter(({ operands, block }) => !sinkable(fn, operands[detour], block));
   return livesOn.length + stays.length;
 }

@@ -52,7 +52,10 @@ function prepareMove(
 ): (condition: number) => void {
   // The kept value shares the result's register, so it had best be one that is needed no further.
   const lives = (value: Operand): boolean =>
-    value.isVirtual && build.context.fn.uses(value.virtReg).length > 1;
+    value.isVirtual &&
+    build.context.fn
+      .uses(value.virtReg)
+      .some((user) => user.block !== instr.block || user.opcode.dialect !== 'ir');
   const prefersFalse = immediateMove(ifFalse) !== undefined || (lives(ifFalse) && !lives(ifTrue));
   const swaps = build.thumb2 && prefersFalse && !immediateMove(ifTrue);
   const [moved, kept] = swaps ? [ifFalse, ifTrue] : [ifTrue, ifFalse];
