@@ -109,7 +109,7 @@ export const EXAMPLES: readonly Example[] = [
     topic: 'block-placement',
     summary: 'Chains grow block by block, and a shared tail is copied into its predecessors.',
     file: 'examples/tail-duplication.ll',
-    function: 'scan',
+    function: 'drain',
     view: 'graph',
     notes: [
       {

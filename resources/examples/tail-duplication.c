@@ -1,16 +1,22 @@
-void flush(int row);
+struct job {
+  struct job *next;
+  unsigned size;
+};
 
-/* Both arms of the inner test end in the same short block, which is worth copying into them. */
-int scan(const int *cells, int rows, int columns, int limit) {
-  int total = 0;
-  for (int row = 0; row < rows; row++) {
-    for (int left = columns; left > 0; left--) {
-      int cell = *cells++;
-      if (cell > limit)
-        flush(row);
+extern volatile unsigned small_port;
+extern volatile char large_port;
+
+/* Both arms end in the same short block,
+   which is worth copying into one of them. */
+void drain(struct job **queues, int count) {
+  for (int at = 0; at < count; at++) {
+    struct job *job = queues[at];
+    do {
+      if (job->size < 100)
+        small_port = job->size;
       else
-        total += cell / limit;
-    }
+        large_port = job->size >> 8;
+      job = job->next;
+    } while (__builtin_expect_with_probability(job != 0, 1, 0.5));
   }
-  return total;
 }

@@ -31,6 +31,6 @@ export function writeNotes(example: Example, session: EditableSession): void {
     return step === undefined ? [] : { function: id, step, label, note };
   });
   for (const note of notes) session.putBookmark(note);
-  const layout = { companion: example.view, inspector: 'notes' };
+  const layout = { companion: example.view };
   session.setView({ layout, place: { function: id, step: notes.at(0)?.step ?? 0 } });
 }

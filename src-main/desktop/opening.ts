@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { parseArgsStringToArgv } from 'string-argv';
 import { EXAMPLES, type Example } from '../../resources/examples/index.ts';
 import type { CompileOptions } from '../../src-core/compile/options.ts';
-import { InputError, required, type SourceText } from '../../src-core/support/errors.ts';
+import { InputError, required } from '../../src-core/support/errors.ts';
 import { classifyFile, isDump, type Input } from '../services/input.ts';
 import { updateSession } from '../store/editable-session.ts';
 import { WorkingCopy } from '../store/working-copy.ts';
@@ -110,25 +110,25 @@ function capture(
   return recordDraft((record) => runJob('capture', { ...request, record }, controls));
 }
 
-function storedInput({ copy }: Workspace): SourceText {
-  const source = copy.moduleSource(copy.modules().at(0)?.id ?? 0);
-  if (source) return source;
-  throw new InputError('this session does not hold its input, so it cannot be compiled again');
+/** Compiles the text that the open session holds, whatever has become of its file. */
+function compileAgain({ copy, controls }: Workspace, options: CompileOptions): Promise<string> {
+  const input = copy.moduleSource(copy.modules().at(0)?.id ?? 0);
+  if (!input) throw new InputError('this session lacks its input, so it cannot be compiled again');
+  const sources = copy.sourcePaths().map((path) => ({ path, text: copy.source(path) ?? '' }));
+  const heritage = { origin: copy.info.origin, sources };
+  return recordDraft((record) => runJob('compile', { input, options, record, heritage }, controls));
 }
 
-/** The new session opens at the same function, and keeps the sources that the old one had. */
+/** The new session opens at the same function and step. */
 async function recompile(
   workspace: Workspace,
   options: CompileOptions,
   reread: boolean,
 ): Promise<string> {
-  const { origin } = workspace.copy.info;
-  if (reread && origin.command) {
-    const command = origin.command.argv.join(' ');
-    if (origin.kind !== 'compiled') throw new InputError(`capture it again with: ${command}`);
-  }
-  const input = reread && origin.path ? origin.path : storedInput(workspace);
-  const draft = await (origin.kind === 'imported' ? importLog : compile)(workspace, input, options);
+  const { kind, path } = workspace.copy.info.origin;
+  const draft = await (reread && path
+    ? (kind === 'imported' ? importLog : compile)(workspace, path, options)
+    : compileAgain(workspace, options));
   carryView(workspace, draft);
   return draft;
 }
@@ -152,7 +152,7 @@ export async function fork(workspace: Workspace, request: ForkRequest): Promise<
     if (options.plugins?.length && !(await confirmPlugins(workspace.window, options.plugins)))
       return;
     const skip = { function: name, step: request.step };
-    draft = await compile(workspace, storedInput(workspace), { ...options, skip });
+    draft = await compileAgain(workspace, { ...options, skip });
   } else {
     const job = { session: copy.path, function: name };
     draft = await recordDraft((record) => runJob('reallocate', { ...job, record }, controls));

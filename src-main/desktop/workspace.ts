@@ -1,6 +1,6 @@
 /** What the main process holds for one window: its session, its jobs, and whether work is unsaved. */
 import type { BrowserWindow } from 'electron';
-import { unwatchFile, watchFile } from 'node:fs';
+import { existsSync, unwatchFile, watchFile } from 'node:fs';
 import { basename, parse } from 'node:path';
 import type { BisectResult } from '../../src-core/bisect/result.ts';
 import { InputError } from '../../src-core/support/errors.ts';
@@ -73,9 +73,10 @@ export class Workspace {
     this.release();
     this.current = copy;
     this.isPrecious = isPrecious;
-    const { path } = copy.info.origin;
+    const { kind, path } = copy.info.origin;
     const watching = { interval: POLL_MILLISECONDS, persistent: false };
-    if (path && !copy.savedPath) watchFile(path, watching, this.onInputChange);
+    const canReload = kind === 'compiled' || kind === 'imported';
+    if (path && canReload && existsSync(path)) watchFile(path, watching, this.onInputChange);
     return this.view();
   }
 

@@ -130,7 +130,8 @@ function essentials(tokens: readonly PrintedToken[], { operands, opcode }: Instr
   for (const token of tokens) {
     const operand = operands[token.operandIndex ?? -1] as Operand | undefined;
     const isTrailer = token.kind === 'metadata' && !operand && opcode.name !== 'dbg';
-    const isHidden = operand && isImplicit(operand);
+    // The clobbers of inline assembly are what it says.
+    const isHidden = operand && isImplicit(operand) && !opcode.name.startsWith('INLINEASM');
     if (isHidden && kept.at(-1)?.text === ', ') kept.pop();
     if (!isHidden && !isTrailer && token.text !== 'renamable ') kept.push(token);
   }

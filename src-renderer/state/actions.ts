@@ -49,7 +49,7 @@ export function isAvailable({ session, workbench }: App, id: CommandId): boolean
   if (!session || !workbench.matches('ready')) return false;
   const { origin } = session.data.info;
   const isOurs = origin.kind === 'compiled';
-  if (id === 'compile.reload') return origin.path !== undefined;
+  if (id === 'compile.reload') return !!origin.path && (isOurs || origin.kind === 'imported');
   if (id === 'compile.options') return isOurs;
   if (id.startsWith('bisect.') && session.bisecting) return false;
   if (id in SESSION_ACTIONS) return true;

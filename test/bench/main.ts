@@ -6,6 +6,7 @@ import { allocation } from './allocation.ts';
 import { bisect } from './bisect.ts';
 import { size } from './code-size.ts';
 import { sqlite, startup } from './compile.ts';
+import { desktop } from './desktop.ts';
 import { importing } from './import.ts';
 import type { Benchmark, Figure } from './measure.ts';
 import { scaling } from './scaling.ts';
@@ -18,6 +19,7 @@ const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
   allocation,
   bisect,
   import: importing,
+  desktop,
 };
 
 function row({ measure, value, unit, limit, atLeast, detail = '' }: Figure): string {

@@ -32,7 +32,7 @@
     {/if}
     <p>{summary}</p>
   </div>
-  {#each violations as { message, instr }, index (index)}
+  {#each violations.filter(({ message }) => !summary.includes(message)) as { message, instr }, index (index)}
     <p>
       {#if isHere && instr !== undefined}<SubjectChip {debug} subject={instrKey(instr)} />{/if}
       {message}

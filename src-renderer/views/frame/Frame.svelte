@@ -12,7 +12,7 @@
 
   const { debug }: { debug: Debugger } = $props();
   const OWNERS_SHOWN = 3;
-  const HUES = { fixed: 7, local: 0, spill: 5, 'variable-sized': 3 };
+  const HUES = { fixed: 7, local: 0, spill: 5, saved: 6, 'variable-sized': 3 };
   const { frame } = $derived(debug);
   const height = ({ offset }: FrameObject): number => offset ?? -Number.MAX_SAFE_INTEGER;
   const objects = $derived(
@@ -60,7 +60,7 @@
         <span class="offset mono soft">{object.offset ?? '?'}</span>
         <div
           class={['row grow object', { changed: changed.includes(index) }]}
-          style:--hue="var(--hue-{HUES[object.kind]})"
+          style:--hue="var(--hue-{object.savedRegister ? HUES.saved : HUES[object.kind]})"
         >
           <span class="mono clip">
             {changed.includes(index) ? '~ ' : ''}{frameObjectName(debug.replay.speller, index)}

@@ -22,7 +22,7 @@
   function follow(surface: HTMLElement): void {
     if (!focused) return;
     const { scrollLeft, scrollTop, clientWidth, clientHeight } = surface;
-    const [x, y] = [focused.x * scale, focused.y * scale];
+    const [x, y] = [(focused.x - drawing.left) * scale, focused.y * scale];
     const [dx, dy] = [(focused.width * scale) / 2, (focused.height * scale) / 2];
     if (x - dx < scrollLeft || x + dx > scrollLeft + clientWidth)
       surface.scrollLeft = x - clientWidth / 2;
@@ -44,7 +44,7 @@
     <svg
       width={drawing.width * scale}
       height={drawing.height * scale}
-      viewBox="0 0 {drawing.width} {drawing.height}"
+      viewBox="{drawing.left} 0 {drawing.width} {drawing.height}"
       data-chart
     >
       <marker

@@ -6,15 +6,18 @@
   import { loopInfo } from '../../../src-core/analysis/loops.ts';
   import { Block, type BlockId } from '../../../src-core/model/block.ts';
   import { Instr } from '../../../src-core/model/instr.ts';
+  import { placementState } from '../../../src-core/passes/placement/tables.ts';
   import { rowsOfStep, rowsShowing } from '../../replay/spotlight.ts';
   import { blockKey, subjectOfKey } from '../../replay/subjects.ts';
   import type { Debugger } from '../../state/debugger.svelte.ts';
   import { grouped, rounded } from '../../ui/format.ts';
   import { MARK_SIGNS } from '../listing/lines.ts';
+  import { chainMarks } from './chains.ts';
   import Diagram from './Diagram.svelte';
   import { curveThrough, drawingOf } from './drawing.svelte.ts';
   import type { Drawing, Sketch } from './layout.ts';
   import { neighbourhood, passGraph } from './pass-graph.ts';
+  import Placement from './Placement.svelte';
 
   const { debug }: { debug: Debugger } = $props();
   const [MOST_BLOCKS, LONGEST_NAME, GLYPH] = [48, 20, 6.7];
@@ -47,7 +50,7 @@
   const drawing = drawingOf((): Sketch => {
     const ids = [...graph.keys()].filter((id) => shown.has(id));
     const widthOf = (id: BlockId): number =>
-      Math.max(92, untrack(() => nameOf(id)).length * GLYPH + 26);
+      Math.max(112, untrack(() => nameOf(id)).length * GLYPH + 26);
     return {
       nodes: ids.map((id) => ({ id, width: widthOf(id), height: 38 })),
       edges: ids.flatMap((id) =>
@@ -59,6 +62,8 @@
   const version = $derived(frame.fn.graphVersion);
   const frequencies = $derived(version >= 0 && fn.firstBlock ? blockFrequencies(fn) : undefined);
   const loops = $derived(frame.fn.firstBlock && loopInfo(fn));
+  const placement = $derived(placementState(frame.fn));
+  const chains = $derived(placement && chainMarks(placement));
   const worked = $derived(new Set([...frame.changes.instrs.keys()].map(({ block }) => block)));
 
   function edgeState({
@@ -79,7 +84,8 @@
     if (!block.attached)
       return replay.index.madeAt(blockKey(block.id)) > debug.step ? 'not yet' : 'removed';
     const depth = loops?.depthOf(block) ?? 0;
-    return `×${rounded(frequencies?.[block.id] ?? 0)}${depth > 0 ? ` ↻${depth}` : ''}`;
+    const standing = chains?.get(block.id)?.caption ?? (depth > 0 && `loop ${depth}`);
+    return [`×${rounded(frequencies?.[block.id] ?? 0)}`, standing].filter(Boolean).join(' · ');
   }
 </script>
 
@@ -114,6 +120,7 @@
         frame.changes.blocks.get(block) ?? (worked.has(block) ? 'changed' : undefined),
       )}
       {const depth = $derived(block.attached && frame ? (loops?.depthOf(block) ?? 0) : 0)}
+      {const hue = $derived(chains?.get(block.id)?.hue)}
       <!-- svelte-ignore a11y_click_events_have_key_events, a11y_no_static_element_interactions -->
       <g
         class={[
@@ -129,6 +136,11 @@
         onclick={() => debug.select(blockKey(block.id))}
       >
         <rect {width} {height} rx="5" />
+        {#if hue !== undefined}<path
+            class="chain"
+            style:stroke="var(--hue-{hue})"
+            d="M4 5V{height - 5}"
+          />{/if}
         <text class="name" x={width / 2} y="16">
           {mark ? `${MARK_SIGNS[mark]} ` : ''}{frame && nameOf(block.id)}
         </text>
@@ -136,6 +148,7 @@
       </g>
     {/each}
   </Diagram>
+  {#if placement}<Placement {debug} {placement} />{/if}
 {:else}
   <p class="empty">Laying out the graph…</p>
 {/if}

@@ -16,6 +16,7 @@ export interface Sketch {
 }
 
 export interface Drawing {
+  readonly left: number;
   readonly width: number;
   readonly height: number;
   /** By their centres. */
@@ -27,20 +28,30 @@ export interface Drawing {
   }[];
 }
 
+const MARGIN = 18;
+
 export function layOut({ nodes, edges }: Sketch): Drawing {
   const graph = new Graph();
-  graph.setGraph({ nodesep: 22, ranksep: 34, edgesep: 12, marginx: 24, marginy: 16 });
+  graph.setGraph({ nodesep: 22, ranksep: 34, edgesep: 12, marginy: MARGIN });
   for (const { id, width, height } of nodes) graph.setNode(`${id}`, { width, height });
   for (const [from, to] of edges) graph.setEdge(`${from}`, `${to}`, {});
   layout(graph);
-  const { width = 0, height = 0 } = graph.graph();
-  return {
-    width,
-    height,
-    nodes: nodes.map((node) => {
-      const { x, y } = graph.node(`${node.id}`);
-      return { ...node, x, y };
-    }),
-    edges: edges.map(([from, to]) => ({ from, to, points: graph.edge(`${from}`, `${to}`).points })),
-  };
+  const placed = nodes.map((node) => ({ ...node, ...centreOf(graph.node(`${node.id}`)) }));
+  const routed = edges.map(([from, to]) => ({
+    from,
+    to,
+    points: graph.edge(`${from}`, `${to}`).points as Point[],
+  }));
+  // Dagre measures the nodes only, and edges go round them.
+  const xs = [
+    ...placed.flatMap(({ x, width }) => [x - width / 2, x + width / 2]),
+    ...routed.flatMap(({ points }) => points.map(({ x }) => x)),
+  ];
+  const left = Math.min(0, ...xs) - MARGIN;
+  const width = Math.max(0, ...xs) + MARGIN - left;
+  return { left, width, height: graph.graph().height ?? 0, nodes: placed, edges: routed };
+}
+
+function centreOf({ x, y }: Point): Point {
+  return { x, y };
 }

@@ -52,13 +52,14 @@
     <Steps {debug} {steps} label="History of the selection" />
   {/if}
 {:else}
-  <p class="empty">
-    Click an instruction, a register or a block, or press <kbd>↓</kbd>, to see every step that
-    touched it.
-  </p>
+  <p class="hint soft">Click an instruction, a register or a block to see only its steps.</p>
+  <Steps {debug} steps={undefined} label="Steps" />
 {/if}
 
 <style>
+  .hint {
+    padding: 5px 10px;
+  }
   .heading {
     gap: 0;
     padding: 3px 4px 3px 10px;

@@ -30,7 +30,9 @@
         title={summary}
         onclick={() => debug.jump(step)}
       >
-        <span class="number soft" style:width="{String(replay.lastStep).length}ch">{step}</span>
+        <span class="number figure soft" style:width="{String(replay.lastStep).length}ch">
+          {step}
+        </span>
         <Kind kind={replay.timeline.kind(step)} />
         <span class="clip">{summary}</span>
       </button>

@@ -46,7 +46,9 @@ export function lineOf(row: Row, frame: Frame, speller: Speller, showsImplicit: 
     showsImplicit || (!!old && speller.text(old, false) === speller.text(row, false));
   const tokens = withAssignments(speller.instr(row, complete), row, frame);
   const formerly = old && speller.instr(old, complete);
-  const lost = formerly?.filter((_, index) => differs(formerly, tokens, index));
+  const lost = formerly?.filter(
+    ({ kind }, index) => kind !== 'type' && differs(formerly, tokens, index),
+  );
   const was = lost?.map(({ text }) => text.trim()).join(' ');
   return {
     ...plain,

@@ -14,6 +14,7 @@
   const app = provideApp(new App());
   let started = $state(false);
   let dropping = $state(false);
+  let byMouse = false;
 
   window.spillway.listen((notice) => app.receive(notice));
   void request('app.pending').then((pending) => {
@@ -22,6 +23,7 @@
   });
 
   function onkeydown(event: KeyboardEvent): void {
+    byMouse = false;
     if (event.defaultPrevented || document.querySelector('dialog[open]')) return;
     if (belongsToControl(event)) {
       if (event.key === 'Escape') void app.focus('timeline');
@@ -31,6 +33,14 @@
     if (!command) return;
     event.preventDefault();
     perform(app, command.id);
+  }
+
+  /** After the mouse has used a button or a list, keys should go on driving the timeline. */
+  function handBackKeys(control: string): void {
+    const used = document.activeElement;
+    if (byMouse && used?.matches(control) && !used.closest('dialog')) {
+      document.getElementById('timeline')?.focus();
+    }
   }
 
   function ondragover(event: DragEvent): void {
@@ -47,7 +57,15 @@
   }
 </script>
 
-<svelte:window {onkeydown} {ondragover} {ondrop} ondragleave={() => (dropping = false)} />
+<svelte:window
+  onpointerdown={() => (byMouse = true)}
+  onclick={() => handBackKeys('button')}
+  onchange={() => handBackKeys('select')}
+  {onkeydown}
+  {ondragover}
+  {ondrop}
+  ondragleave={() => (dropping = false)}
+/>
 
 {#if app.workbench.matches('loading')}
   <Loading />

@@ -1,6 +1,7 @@
 <!-- An open session: the header, the timeline, and the panes under them. -->
 <script lang="ts">
   import { Pane, PaneGroup } from 'paneforge';
+  import { useApp } from '../../state/app.svelte.ts';
   import { request } from '../../state/bridge.ts';
   import type { OpenSession } from '../../state/session.svelte.ts';
   import Divider from '../../ui/Divider.svelte';
@@ -13,11 +14,15 @@
   import Panes from './Panes.svelte';
 
   const { session }: { session: OpenSession } = $props();
+  const app = useApp();
   const SETTLE_MILLISECONDS = 300;
 
   $effect(() => {
     const { view } = session;
-    const timer = setTimeout(() => void request('session.keepView', view), SETTLE_MILLISECONDS);
+    const timer = setTimeout(
+      () => void app.attempt(() => request('session.keepView', view)),
+      SETTLE_MILLISECONDS,
+    );
     return () => clearTimeout(timer);
   });
 </script>

@@ -169,10 +169,12 @@
     margin-left: -7.5px;
     color: var(--hue-3);
   }
-  .cleared {
-    --stripe: color-mix(in srgb, var(--tone) 22%, transparent);
+  .timeline > .cleared {
+    top: 50px;
+    height: 26px;
+    --stripe: color-mix(in srgb, var(--tone) 35%, transparent);
     background: repeating-linear-gradient(var(--slant, 45deg), var(--stripe) 0 1px, #0000 1px 6px);
-    box-shadow: inset 0 -3px var(--tone);
+    box-shadow: inset 0 -2px var(--tone);
   }
   .cleared.bad {
     --slant: -45deg;

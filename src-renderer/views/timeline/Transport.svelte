@@ -45,7 +45,7 @@
     {#each SPEEDS as choice (choice)}<option value={choice}>{choice}/s</option>{/each}
   </select>
   <button
-    class="position"
+    class="position figure"
     title="Go to Step… (G)"
     style:width="{2 * grouped(timeline.lastStep).length + 3}ch"
     onclick={() => perform(app, 'step.goTo')}

@@ -4,7 +4,7 @@
   import Evidence from './Evidence.svelte';
 
   const { debug }: { debug: Debugger } = $props();
-  const SHOWN = 12;
+  const SHOWN = 6;
   const { history, replay } = $derived(debug);
   const refusals = $derived(
     history ? replay.refusalsOf([history.subject, ...history.ancestors]) : [],
@@ -15,14 +15,15 @@
   <h3>Not done to {replay.speller.subject(history.subject)}</h3>
   {#each refusals.slice(-SHOWN) as refusal (refusal)}
     {const explanation = $derived(replay.explain(refusal))}
-    <div class="callout caution stack">
+    <div class="callout caution">
       <p>
         <button class="link" onclick={() => debug.jump(refusal.afterStep)}>
           No {refusal.kind} in {refusal.pass}.
         </button>
         {explanation.summary}
       </p>
-      <Evidence {explanation} />
+      {#if explanation.evidence?.length || explanation.notes?.length}
+        <details><summary>Evidence</summary><Evidence {explanation} /></details>{/if}
     </div>
   {/each}
 {/if}

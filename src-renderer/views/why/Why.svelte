@@ -62,8 +62,8 @@
         {#each subjects as subject, index (index)}<SubjectChip {debug} {subject} />{/each}
       </p>
     {/if}
-    <Evidence {explanation} />
     <Refusals {debug} />
+    <Evidence {explanation} />
   </div>
 </section>
 

@@ -1,0 +1,76 @@
+<!-- One table of evidence, with its winner ticked. A short, wide table is turned on its side. -->
+<script lang="ts">
+  import type { Evidence } from '../../../src-core/explain/narrator.ts';
+  import Icon from '../../ui/Icon.svelte';
+
+  const { evidence }: { evidence: Evidence } = $props();
+  /** A longer table is cut, keeping its winner, until the user asks for the rest. */
+  const ROWS_SHOWN = 8;
+  const LONG_CELL = 12;
+  let unfolded: Evidence | undefined = $state.raw();
+
+  const { title, columns, rows } = $derived(evidence);
+  const shown = $derived(
+    rows.filter(({ chosen }, index) => index < ROWS_SHOWN || chosen || unfolded === evidence),
+  );
+  const isSideways = $derived(columns.length > 5 && rows.length < columns.length - 1);
+</script>
+
+{#snippet cell({ cells, chosen }: Evidence['rows'][number], column: number)}
+  <td class={{ chosen, long: cells[column]?.length > LONG_CELL }}>
+    {cells[column]}
+    {#if chosen && column === 0}
+      <span class="tick"><Icon name="check" /><span class="unseen">chosen</span></span>
+    {/if}
+  </td>
+{/snippet}
+
+<table>
+  <caption>{title}</caption>
+  <tbody>
+    {#if isSideways}
+      {#each columns as name, column (column)}
+        <tr>
+          <th scope="row">{name}</th>
+          {#each shown as row, index (index)}{@render cell(row, column)}{/each}
+        </tr>
+      {/each}
+    {:else}
+      <tr>
+        {#each columns as name, column (column)}<th scope="col">{name}</th>{/each}
+      </tr>
+      {#each shown as row, index (index)}
+        <tr>
+          {#each columns.keys() as column (column)}{@render cell(row, column)}{/each}
+        </tr>
+      {/each}
+    {/if}
+  </tbody>
+</table>
+{#if shown.length < rows.length}
+  <button class="link" onclick={() => (unfolded = evidence)}>Show all {rows.length}</button>
+{/if}
+
+<style>
+  th,
+  td {
+    padding: 1px 4px;
+    font-size: 11.5px;
+  }
+  td:not(.long) {
+    white-space: nowrap;
+  }
+  .long {
+    overflow-wrap: anywhere;
+  }
+  .tick {
+    position: relative;
+    display: inline-flex;
+    vertical-align: top;
+    color: var(--added);
+  }
+  .chosen {
+    background: var(--added-wash);
+    font-weight: 550;
+  }
+</style>

@@ -1,0 +1,128 @@
+/** The desktop app on SQLite: opening, stepping, jumping, memory, and stalls while jobs run. */
+import type { Page } from '@playwright/test';
+import { join } from 'node:path';
+import { DesktopApp } from '../desktop/app.ts';
+import { irOf } from '../oracle/support/programs.ts';
+import type { Benchmark, Figure } from './measure.ts';
+
+const LARGEST_FUNCTION = 'sqlite3VdbeExec';
+const [STEPS, JUMPS] = [300, 100];
+const COMPILE_MILLISECONDS = 30 * 60_000;
+
+/** A key to press, or a share of the timeline's width to click at. */
+type Input = string | number;
+
+/** From the event to the end of that frame's paint, on the page's thread, for each input. */
+export function paintTimes(page: Page, inputs: readonly Input[]): Promise<number[]> {
+  return page.evaluate(async (inputs) => {
+    const timeline = document.getElementById('timeline')!;
+    const { left, top, width } = timeline.getBoundingClientRect();
+    const times: number[] = [];
+    for (const input of inputs) {
+      await new Promise(requestAnimationFrame);
+      const start = performance.now();
+      if (typeof input === 'string') {
+        timeline.dispatchEvent(new KeyboardEvent('keydown', { key: input, bubbles: true }));
+      } else {
+        const place = { clientX: left + input * width, clientY: top, pointerId: 1, bubbles: true };
+        timeline.dispatchEvent(new PointerEvent('pointerdown', place));
+        timeline.dispatchEvent(new PointerEvent('lostpointercapture', place));
+      }
+      // A message that is posted in an animation frame arrives after that frame has been painted.
+      const { port1, port2 } = new MessageChannel();
+      await new Promise((resume) => ((port1.onmessage = resume), port2.postMessage(0)));
+      times.push(performance.now() - start);
+    }
+    return times;
+  }, inputs);
+}
+
+/** Spread evenly and in no order, the same each time. */
+export function scattered(count: number): number[] {
+  return Array.from({ length: count }, (_, index) => ((index + 1) * 0.618034) % 1);
+}
+
+function percentile95(measure: string, times: readonly number[], limit: number): Figure {
+  const sorted = times.toSorted((a, b) => a - b);
+  const detail = `95th percentile of ${times.length}; median ${sorted[times.length >> 1].toFixed(1)} ms`;
+  return { measure, value: sorted[Math.floor(0.95 * times.length)], unit: ' ms', limit, detail };
+}
+
+/** The longest wait for a round trip through the page and the main process, until `work` ends. */
+async function longestStall(page: Page, work: Promise<unknown>): Promise<number> {
+  let [longest, working] = [0, true];
+  const done = work.finally(() => (working = false));
+  while (working) {
+    const start = performance.now();
+    await page.evaluate("spillway.request('app.start')");
+    longest = Math.max(longest, performance.now() - start);
+    await page.waitForTimeout(50);
+  }
+  await done;
+  return longest;
+}
+
+async function record(app: DesktopApp, session: string): Promise<Figure> {
+  await app.open(irOf('sqlite', { target: 'aarch64', level: 'O2', scalar: true }));
+  const value = await longestStall(
+    app.page,
+    app.timeline.waitFor({ timeout: COMPILE_MILLISECONDS }),
+  );
+  await app.answerDialogs({ save: session });
+  await app.press('Control+s');
+  await app.page.getByText(/^Saved/).waitFor();
+  await app.press('Control+w');
+  await app.page.getByRole('heading', { name: 'Spillway' }).waitFor();
+  return { measure: 'The window’s longest stall while compiling SQLite', value, unit: ' ms' };
+}
+
+export async function explore(app: DesktopApp, session: string): Promise<Figure[]> {
+  const { page } = app;
+  const seconds = async (work: () => Promise<unknown>): Promise<number> => {
+    const start = performance.now();
+    await work();
+    await page.waitForFunction(() => document.querySelector('.line'));
+    return (performance.now() - start) / 1000;
+  };
+  const opening = await seconds(() => app.open(session));
+  await page.getByLabel('Search functions').fill(LARGEST_FUNCTION);
+  const loading = await seconds(() => app.press('Enter'));
+
+  const jumps = await paintTimes(page, scattered(JUMPS));
+  const walks = scattered(STEPS / 20).flatMap((place): Input[] => [
+    place,
+    ...Array<string>(10).fill('ArrowRight'),
+    ...Array<string>(10).fill('ArrowLeft'),
+  ]);
+  const steps = (await paintTimes(page, walks)).filter((_, at) => typeof walks[at] === 'string');
+  const metrics = await app.electron.evaluate(({ app }) => app.getAppMetrics());
+  const peak = Math.max(
+    ...metrics.filter(({ type }) => type === 'Tab').map(({ memory }) => memory.peakWorkingSetSize),
+  );
+  const detail = `${await app.timeline.getAttribute('aria-valuemax')} steps`;
+  return [
+    { measure: 'Opening SQLite’s session in the app', value: opening, unit: ' s', limit: 1 },
+    { measure: `Loading ${LARGEST_FUNCTION}`, value: loading, unit: ' s', detail },
+    percentile95('Painting a step of it', steps, 16),
+    percentile95('Painting a jump in it', jumps, 100),
+    { measure: 'The renderer’s peak memory', value: (peak * 1024) / 1e6, unit: ' MB', limit: 1000 },
+  ];
+}
+
+async function bisecting(app: DesktopApp): Promise<Figure> {
+  await app.press('Control+b');
+  const value = await longestStall(app.page, app.page.waitForTimeout(10_000));
+  return { measure: 'The window’s longest stall while bisecting it', value, unit: ' ms' };
+}
+
+/** Needs a display; `xvfb-run npm run bench` gives it one. */
+export const desktop: Benchmark = async (folder) => {
+  const session = join(folder, 'sqlite.spillway');
+  const app = await DesktopApp.launch(join(folder, 'profile'), { size: [1480, 920] });
+  try {
+    await app.page.getByRole('heading', { name: 'Spillway' }).waitFor();
+    return [await record(app, session), ...(await explore(app, session)), await bisecting(app)];
+  } finally {
+    await app.quit();
+  }
+};

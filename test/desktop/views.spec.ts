@@ -1,0 +1,67 @@
+/** Every example has its notes, and every view and dialog passes axe in both themes. */
+import { EXAMPLES } from '../../resources/examples/index.ts';
+import { expect, expectAccessible, test } from './fixture.ts';
+
+test('each example opens, and J walks through all of its notes', async ({ launch }) => {
+  const app = await launch();
+  for (const { title, notes } of EXAMPLES) {
+    await app.openExample(title);
+    for (const { label } of notes) {
+      await expect(app.why.getByRole('complementary')).toContainText(label);
+      await app.press('j');
+    }
+    await app.press('Control+w');
+  }
+});
+
+test('the start screen and the dialogs are accessible', async ({ launch }) => {
+  const app = await launch();
+  await app.page.getByRole('button', { name: EXAMPLES[0].title }).waitFor();
+  await expectAccessible(app);
+  await app.openExample(EXAMPLES[0].title);
+  for (const command of ['Command Palette', 'Keyboard Shortcuts', 'Capture', 'Change Options']) {
+    await app.command(command);
+    await expect(app.page.getByRole('dialog')).toBeVisible();
+    await expectAccessible(app);
+    await app.press('Escape');
+    await expect(app.page.getByRole('dialog')).toBeHidden();
+  }
+});
+
+test('the views are accessible', async ({ launch }) => {
+  const app = await launch();
+  await app.openExample(EXAMPLES[0].title);
+  await app.press('Control+\\', 'j', 's');
+  const views = [
+    { keys: ['1', 'h'], shows: 'Live ranges' },
+    { keys: ['2', 'l'], shows: 'Control-flow graph' },
+    { keys: ['6'], shows: 'Register classes' },
+    { keys: ['4'], shows: 'Final assembly' },
+    { keys: ['End', '3'], shows: 'Frame objects' },
+    { keys: ['5'], shows: 'Source' },
+    { keys: ['d'], shows: 'Differences' },
+  ];
+  for (const { keys, shows } of views) {
+    await app.press(...keys);
+    await expect(app.page.getByRole('group', { name: shows })).toBeVisible();
+    await expectAccessible(app);
+  }
+});
+
+test('the page is sandboxed, and the menus send commands', async ({ launch }) => {
+  const app = await launch();
+  await app.openExample(EXAMPLES[0].title);
+  expect(await app.page.evaluate('[typeof require, typeof process]')).toEqual([
+    'undefined',
+    'undefined',
+  ]);
+  const reply = await app.page.evaluate(
+    "spillway.request('function.recording', { function: 'x' })",
+  );
+  expect(reply).toHaveProperty('problem');
+  await app.electron.evaluate(({ Menu, BrowserWindow }) => {
+    const item = Menu.getApplicationMenu()!.getMenuItemById('step.first')!;
+    item.click(undefined, BrowserWindow.getAllWindows()[0]);
+  });
+  await expect(app.timeline).toHaveAttribute('aria-valuenow', '0');
+});

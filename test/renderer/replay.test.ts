@@ -1,0 +1,125 @@
+import { describe, expect, it } from 'vitest';
+import { EXAMPLES } from '../../resources/examples/index.ts';
+import { Instr } from '../../src-core/model/instr.ts';
+import { Trait } from '../../src-core/model/opcode.ts';
+import { findLandmark } from '../../src-main/desktop/examples.ts';
+import { familyOf, historyOf } from '../../src-renderer/replay/history.ts';
+import { nearest, passEnds, stepsMatching } from '../../src-renderer/replay/navigation.ts';
+import { isGhost, listRows } from '../../src-renderer/replay/rows.ts';
+import { instrKey, keyOf } from '../../src-renderer/replay/subjects.ts';
+import { lineOf } from '../../src-renderer/views/listing/lines.ts';
+import { allSteps, firstOfKind, replayOf } from './support.ts';
+
+describe.each(EXAMPLES)('the example $id', ({ id, notes }) => {
+  it('has a step of its own for each note, in order', async () => {
+    const { recording } = (await replayOf(id)).timeline;
+    const steps = notes.map(({ at }) => findLandmark(recording, at));
+    expect(steps).not.toContain(undefined);
+    expect(steps).toEqual([...new Set(steps)].sort((a, b) => a! - b!));
+  });
+
+  it('marks exactly what each step adds, removes and changes, and counts its code', async () => {
+    const replay = await replayOf(id);
+    const texts = () =>
+      new Map(
+        replay.timeline.fn.instrs().map((instr) => [instr, [instr.opcode, ...instr.operands]]),
+      );
+    for (const step of allSteps(replay).slice(1).reverse()) {
+      const before = replay.visit(step - 1, texts);
+      const { fn, changes } = replay.frameAt(step);
+      const rows = listRows(fn, changes, true);
+      const ghosts = rows.filter(isGhost).map(({ instr }) => instr);
+      expect(rows.filter((row) => row instanceof Instr).map((row) => row.id)).toEqual(
+        fn.instrs().map((instr) => instr.id),
+      );
+      for (const instr of before.keys())
+        if (!instr.attached) expect(ghosts.includes(instr)).toBe(true);
+      for (const [instr, words] of texts()) {
+        expect(changes.instrs.get(instr) === 'added').toBe(!before.has(instr));
+        if (words.some((word, at) => word !== before.get(instr)?.[at]))
+          expect(changes.instrs.has(instr)).toBe(true);
+      }
+      const code = fn.instrs().filter((instr) => !instr.is(Trait.Debug));
+      expect(replay.index.curves.instructions.values[step]).toBe(code.length);
+    }
+  });
+});
+
+describe('history', () => {
+  it('leads from a bl through its fold and splits to the call in the IR', async () => {
+    const replay = await replayOf('thumb1-calls');
+    const { timeline, index } = replay;
+    const call = timeline
+      .seek(replay.lastStep)
+      .instrs()
+      .find(({ opcode }) => opcode.name === 'tBL')!;
+    const { steps, ancestors } = historyOf(instrKey(call.id), timeline, index);
+    const kinds = steps.map((step) => timeline.kind(step));
+    expect(kinds[0]).toBe('input');
+    expect(kinds.lastIndexOf('fold')).toBeGreaterThan(kinds.indexOf('split'));
+    expect(kinds.filter((kind) => kind === 'split').length).toBeGreaterThan(1);
+    expect(ancestors.map((key) => replay.speller.subject(key))).toContain('call');
+  });
+
+  it('puts the parts of a split under their parent', async () => {
+    const replay = await replayOf('thumb1-calls');
+    const split = firstOfKind(replay, 'split');
+    const [parent, ...parts] = replay.timeline
+      .subjects(split)
+      .filter(({ kind }) => kind === 'reg')
+      .map(keyOf);
+    const family = familyOf(parts[0], replay.index);
+    const depthOf = (key: number) => family.find((member) => member.key === key)!.depth;
+    for (const part of parts) {
+      expect(depthOf(part)).toBe(depthOf(parent) + 1);
+      expect(replay.index.madeAt(part)).toBe(split);
+    }
+  });
+
+  it('finds why a load was not paired', async () => {
+    const replay = await replayOf('aarch64-pairs');
+    const loads = replay.timeline
+      .seek(replay.lastStep)
+      .instrs()
+      .filter(({ opcode }) => opcode.name === 'LDRXui');
+    expect(replay.refusalsOf([instrKey(loads[0].id)]).map(({ kind }) => kind)).toContain('pair');
+  });
+});
+
+describe('the listing', () => {
+  it('says what a fold replaced, and hides implicit operands on request', async () => {
+    const replay = await replayOf('thumb1-calls');
+    const frame = replay.frameAt(firstOfKind(replay, 'fold'));
+    const call = frame.fn.instrs().find(({ opcode }) => opcode.name === 'tBL')!;
+    expect(lineOf(call, frame, replay.speller, false)).toMatchObject({
+      mark: 'changed',
+      was: expect.stringContaining('tBLXr'),
+    });
+    expect(replay.speller.text(call, false)).toBe('tBL 14, $noreg, @blend, csr_aapcs');
+    expect(replay.speller.text(call, true)).toContain('implicit $r0');
+  });
+});
+
+describe('navigation', () => {
+  it('finds the neighbour on either side, and none beyond the ends', () => {
+    const steps = [2, 5, 9];
+    expect([0, 2, 6, 9].map((from) => nearest(steps, from, 1))).toEqual([2, 5, 9, undefined]);
+    expect([0, 2, 6, 9].map((from) => nearest(steps, from, -1))).toEqual([
+      undefined,
+      undefined,
+      5,
+      5,
+    ]);
+  });
+
+  it('filters by kind, pass and selection together', async () => {
+    const { timeline, lastStep } = await replayOf('thumb1-calls');
+    const filter = { kind: 'split', pass: 'greedy', selection: true };
+    const splits = stepsMatching(timeline, filter, undefined)!;
+    expect(new Set(splits.map((step) => timeline.kind(step)))).toEqual(new Set(['split']));
+    expect(stepsMatching(timeline, filter, [0, splits[1]])).toEqual([splits[1]]);
+    expect(stepsMatching(timeline, { ...filter, pass: 'isel' }, undefined)).toEqual([]);
+    expect(stepsMatching(timeline, { kind: '', pass: '', selection: false }, [1])).toBeUndefined();
+    expect(passEnds(timeline).at(-1)).toBe(lastStep);
+  });
+});

@@ -1,0 +1,200 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { ASSIGNMENTS } from '../../src-core/mir/tables.ts';
+import type { BlockId } from '../../src-core/model/block.ts';
+import { findTarget, subtargetRequest } from '../../src-core/targets/registry.ts';
+import { COMMANDS } from '../../src-main/desktop/contract/commands.ts';
+import { readSavedView } from '../../src-main/desktop/contract/saved-view.ts';
+import { escaped, fenced } from '../../src-renderer/exports/markdown.ts';
+import { listRows, type Row } from '../../src-renderer/replay/rows.ts';
+import { commandForKey } from '../../src-renderer/state/keys.ts';
+import { compare, folded } from '../../src-renderer/views/diff/compare.ts';
+import { layOut } from '../../src-renderer/views/graph/layout.ts';
+import { neighbourhood, passGraph } from '../../src-renderer/views/graph/pass-graph.ts';
+import { anchored, revealing, ROW_HEIGHT } from '../../src-renderer/views/listing/anchor.ts';
+import { layOutChart } from '../../src-renderer/views/ranges/chart.ts';
+import { registerLanes } from '../../src-renderer/views/ranges/lanes.ts';
+import { positionAt, stepAt, zoomed } from '../../src-renderer/views/timeline/viewport.ts';
+import { allSteps, firstOfKind, replayOf } from './support.ts';
+
+describe('live ranges', () => {
+  it('draws each use on its range, and never two ranges over each other, in any window', async () => {
+    const replay = await replayOf('thumb1-calls');
+    const registers = replay.target!.registers;
+    const lanes = registerLanes(replay.index.assignedRegisters, registers);
+    const steps = allSteps(replay).filter(
+      (step) => replay.timeline.passAt(step)?.name === 'greedy',
+    );
+    for (const [step, first] of steps.flatMap((step) => [
+      [step, 0],
+      [step, 9],
+    ])) {
+      const frame = replay.frameAt(step);
+      const rows = listRows(frame.fn, frame.changes, false).slice(first, first + 20);
+      const chart = layOutChart({
+        frame,
+        rows,
+        lanes,
+        waitingLanes: 8,
+        registers,
+        favoured: undefined,
+      });
+      expect(chart.bars.length).toBeGreaterThan(2);
+      expect(chart.hidden).toBe(0);
+      for (const bar of chart.bars) {
+        const home = frame.fn.table(ASSIGNMENTS).get(bar.reg);
+        expect(bar.isAssigned ? lanes.names[bar.lanes[0]] : undefined).toBe(home);
+        for (const { y } of bar.dots)
+          expect(bar.spans.some(([top, bottom]) => top <= y && y <= bottom)).toBe(true);
+        const rivals = chart.bars.filter(
+          (other) =>
+            other !== bar && other.isAssigned === bar.isAssigned && other.lanes[0] === bar.lanes[0],
+        );
+        for (const [top, bottom] of rivals.flatMap(({ spans }) => spans)) {
+          expect(bar.spans.some(([from, to]) => from < bottom && top < to)).toBe(false);
+        }
+      }
+      expect(chart.calls[0].clobbered.map((lane) => lanes.names[lane])).toEqual(
+        expect.arrayContaining(['r0', 'r1', 'r2']),
+      );
+    }
+  });
+
+  it('keeps the outline of a range that has just been split', async () => {
+    const replay = await replayOf('thumb1-calls');
+    const frame = replay.frameAt(firstOfKind(replay, 'split'));
+    const rows = listRows(frame.fn, frame.changes, false);
+    const lanes = registerLanes(replay.index.assignedRegisters, undefined);
+    const { bars } = layOutChart({
+      frame,
+      rows,
+      lanes,
+      waitingLanes: 5,
+      registers: undefined,
+      favoured: undefined,
+    });
+    expect(bars.filter(({ isGone }) => isGone).map(({ reg }) => reg)).toEqual([
+      frame.step.subjects[0].id,
+    ]);
+  });
+
+  it('gives overlapping registers one lane, and a pair two', () => {
+    const infoOf = (triple: string) => findTarget(subtargetRequest(triple))!.registers;
+    expect(registerLanes(['w10', 'x10', 'w2'], infoOf('aarch64')).names).toEqual(['x2', 'x10']);
+    expect(registerLanes(['r1', 'r0_r1'], infoOf('thumbv7m-none-eabi')).of('r0_r1')).toEqual([
+      0, 1,
+    ]);
+  });
+});
+
+describe('the graph', () => {
+  it('is the same at every step of a pass that changes it', async () => {
+    const replay = await replayOf('licm-rehoist');
+    const pass = replay.timeline.passes.find(({ name }) => name === 'licm')!;
+    const graphs = allSteps(replay)
+      .filter((step) => replay.timeline.passAt(step) === pass)
+      .map((step) => replay.visit(step, () => [...passGraph(replay, pass)]));
+    for (const graph of graphs) expect(graph).toEqual(graphs[0]);
+    expect(graphs[0].length).toBeGreaterThan(replay.visit(0, (fn) => fn.blocks().length));
+  });
+
+  it('shows the nearest blocks of a large function, and lays them out downward', () => {
+    const chain = new Map(
+      Array.from({ length: 100 }, (_, id) => [id as BlockId, [(id + 1) as BlockId]]),
+    );
+    const ids = [...neighbourhood(chain, 50 as BlockId, 5)].sort();
+    expect(ids).toEqual([48, 49, 50, 51, 52]);
+    const nodes = ids.map((id) => ({ id, width: 10, height: 10 }));
+    const heights = layOut({ nodes, edges: ids.slice(1).map((id) => [id - 1, id]) }).nodes.map(
+      ({ y }) => y,
+    );
+    expect(heights).toEqual([...new Set(heights)].sort((a, b) => a - b));
+  });
+});
+
+describe('the diff', () => {
+  const side = (subject: number, text = `${subject}`) => ({
+    subject,
+    tokens: [{ text, kind: 'opcode' as const }],
+  });
+
+  it('keeps both sides whole and in order', () => {
+    const ids = fc.uniqueArray(fc.nat(20));
+    const whole = fc.property(ids, ids, (left, right) => {
+      const rows = compare(
+        left.map((id) => side(id)),
+        right.map((id) => side(id)),
+      );
+      expect(rows.flatMap((row) => row.left?.subject ?? [])).toEqual(left);
+      expect(rows.flatMap((row) => row.right?.subject ?? [])).toEqual(right);
+    });
+    fc.assert(whole, { seed: 1 });
+  });
+
+  it('pairs by identity, and folds what is far from a change', () => {
+    const left = Array.from({ length: 20 }, (_, id) => side(id));
+    const rows = folded(compare(left, left.with(10, side(10, 'other'))));
+    expect(rows.map(({ kind }) => kind).join()).toBe(
+      'folded,same,same,same,changed,same,same,same,folded',
+    );
+    expect(rows[0]).toMatchObject({ count: 7 });
+  });
+});
+
+describe('scrolling and zooming', () => {
+  const rows = Array.from({ length: 200 }, () => ({}) as Row);
+  const scroll = { top: 50 * ROW_HEIGHT, height: 30 * ROW_HEIGHT };
+
+  it('holds the visible rows still when rows above them come and go', () => {
+    expect(anchored(scroll, rows, rows.toSpliced(3, 5)).top).toBe(45 * ROW_HEIGHT);
+    expect(anchored(scroll, rows, rows.toSpliced(50, 1, {} as Row, {} as Row)).top).toBe(
+      51 * ROW_HEIGHT,
+    );
+  });
+
+  it('scrolls only when no wanted row is in view', () => {
+    expect(revealing(scroll, [3, 60], rows.length)).toBe(scroll);
+    expect(revealing(scroll, [150], rows.length).top).toBe(140 * ROW_HEIGHT);
+  });
+
+  it('zooms around the pointer, and stays within the timeline', () => {
+    const view = zoomed({ start: 0, end: 1000 }, 4, 250, 999);
+    expect(positionAt(view, 100, 400)).toBe(250);
+    expect(zoomed(view, 0.01, 250, 999)).toEqual({ start: 0, end: 1000 });
+    expect([-5, 405].map((x) => stepAt({ start: 0, end: 1000 }, x, 400, 999))).toEqual([0, 999]);
+  });
+});
+
+describe('keys', () => {
+  it('gives no key to two commands', () => {
+    const keys = COMMANDS.flatMap(({ key }) => key ?? []);
+    expect(new Set(keys).size).toBe(keys.length);
+  });
+
+  it.each([
+    [{ key: 'ArrowLeft' }, 'step.previous'],
+    [{ key: 'ArrowLeft', shiftKey: true }, 'match.previous'],
+    [{ key: 'S', shiftKey: true, metaKey: true }, 'file.saveAs'],
+    [{ key: '?', shiftKey: true }, 'help.shortcuts'],
+    [{ key: ' ', shiftKey: true }, 'play.backward'],
+    [{ key: 'c', ctrlKey: true }, undefined],
+  ])('reads %o as %s', (press, id) => {
+    const none = { ctrlKey: false, metaKey: false, altKey: false, shiftKey: false };
+    expect(commandForKey({ ...none, ...press })?.id).toBe(id);
+  });
+});
+
+it('takes from a stored view what it can read', () => {
+  const view = readSavedView({
+    place: { function: 1, step: 4, filter: 7 },
+    layout: { companion: 'hologram', showsDebug: true },
+  });
+  expect(view.place).toEqual({ function: 1, step: 4 });
+  expect(view.layout).toMatchObject({ companion: 'ranges', showsDebug: true });
+  expect(readSavedView('nonsense').layout.embedsSources).toBe(true);
+});
+
+it('keeps text as text in Markdown', () => {
+  expect(escaped('<b>a|b</b>\n[x](y) *z*')).toBe('&lt;b&gt;a\\|b&lt;/b&gt; \\[x\\](y) \\*z\\*');
+  expect(fenced('text', '```\n<b>')).toBe('````text\n```\n<b>\n````');
+});
