@@ -7,6 +7,7 @@ import { readUnit, type Unit } from '../../../src-core/compile/unit.ts';
 import { checkModule } from '../../../src-core/ir/parser/index.ts';
 import { InputError, type SourceText } from '../../../src-core/support/errors.ts';
 import { SessionWriter } from '../../store/session-writer.ts';
+import type { Origin } from '../../store/types.ts';
 import { refuseOverwrite } from '../../system/same-file.ts';
 import type { ClangOptions } from '../clang.ts';
 import { loadExtensions } from '../extensions.ts';
@@ -28,6 +29,8 @@ export interface CompileRequest {
   readonly embedSources?: boolean;
   /** The number of threads. The default suits the machine and the size of the input. */
   readonly jobs?: number;
+  /** For the text of a session that is compiled again: what the new session takes from the old. */
+  readonly heritage?: { readonly origin: Origin; readonly sources: readonly SourceText[] };
 }
 
 /** Throws an `InputError` for input or options that cannot be read. Other failures are reported. */
@@ -43,13 +46,15 @@ export async function compile(
   context.progress({ stage: 'Reading', done: 0 });
   const loaded = await loadInput(input, { ...options, clang }, context.signal);
   const plan = await planCompile(loaded.source, request);
-  const writer = record ? SessionWriter.create(record, loaded.origin, plan.options) : undefined;
+  const { origin } = request.heritage ?? loaded;
+  const writer = record ? SessionWriter.create(record, origin, plan.options) : undefined;
   try {
     const outcomes = await compileFunctions(plan, writer, context);
     const report = reportOn(plan, outcomes, (notice) => writer?.addNotice(notice));
     if (writer && request.embedSources !== false) {
       const named = namedFiles(plan.unit.module, outcomes);
-      for (const source of readSources(named, loaded.origin.path)) writer.addSource(source);
+      const sources = request.heritage?.sources ?? readSources(named, origin.path);
+      for (const source of sources) writer.addSource(source);
     }
     writer?.finish();
     return { ...report, clangOutput: loaded.diagnostics };
