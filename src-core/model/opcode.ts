@@ -80,6 +80,8 @@ export interface Opcode {
   readonly operands: readonly OperandSpec[];
   readonly implicitDefs: readonly PhysReg[];
   readonly implicitUses: readonly PhysReg[];
+  /** Implicit definitions that it does not make, but that llc insists on reading in a .mir file. */
+  readonly formalDefs: readonly PhysReg[];
   /** Bytes of code. `Target.sizeOf` knows the instructions whose size varies. */
   readonly size: number;
   /** A template with `{0}` for an operand, or a function. Pseudo-instructions have none. */
@@ -99,6 +101,7 @@ export function makeOpcode(name: string, dialect: Opcode['dialect'], row: Opcode
     operands: row.operands ?? [],
     implicitDefs: row.implicitDefs ?? [],
     implicitUses: row.implicitUses ?? [],
+    formalDefs: row.formalDefs ?? [],
     size: row.size ?? 0,
     asm: row.asm,
     run: row.run,

@@ -35,6 +35,10 @@ export function readInstruction(
     ...results.map((text) => readResult(text, scope)),
     ...readInputs(opcode, inputs, scope),
   ];
+  if (scope.syntax === 'mir' && operands.length < opcode.operands.length) {
+    const problem = `${opcode.name} takes ${opcode.operands.length} operands, not ${operands.length}`;
+    throw new SyntaxFault(problem, opcode.name);
+  }
   addImpliedTies(opcode, operands);
   if (memory.length > 0) detail.memory = memory.map((text) => readMemoryOperand(text, scope));
   if (comment !== undefined && scope.syntax === 'dump') detail.comment = comment;

@@ -30,7 +30,13 @@ export function printFunctionDocument(
   irNames?: IrNames,
 ): string {
   const numbers = fn.blocks().map(({ id, detail }) => detail.number ?? id);
-  const spelling = { fn, target, irNames, blocksById: new Set(numbers).size < numbers.length };
+  const spelling: Spelling = {
+    syntax: 'file',
+    fn,
+    target,
+    irNames,
+    blocksById: new Set(numbers).size < numbers.length,
+  };
   const fields = yamlLines(functionFields(spelling)).join('\n');
   return `---\n${fields}\nbody: |\n${indented(bodyLines(spelling))}...\n`;
 }

@@ -6,6 +6,7 @@ import { spellName } from '../../ir/names.ts';
 import type { Block } from '../../model/block.ts';
 import type { Instr } from '../../model/instr.ts';
 import { RegFlag } from '../../model/operand.ts';
+import { physRegName } from '../../model/register.ts';
 import type { Token, TokenKind } from '../../model/token.ts';
 import { isBareName } from '../names.ts';
 import { BLOCK_LIVE_INS } from '../tables.ts';
@@ -44,9 +45,17 @@ export function machineInstrTokens(spelling: Spelling, instr: Instr): Token[] {
     tokens.push(index === results ? SPACE : COMMA);
     addOperand(tokens, spelling, instr, index, false);
   }
+  if (spelling.syntax === 'file') tokens.push(...formalOperands(instr));
   const trailer = trailerOf(spelling, instr, operands.length > results);
   if (trailer !== '') tokens.push(token(trailer, 'metadata'));
   return tokens;
+}
+
+function formalOperands({ opcode, operands }: Instr): Token[] {
+  const missing = opcode.formalDefs.filter(
+    (reg) => !operands.some((one) => one.isDef && one.reg === reg),
+  );
+  return missing.map((reg) => token(`, implicit-def $${physRegName(reg)}`, 'metadata'));
 }
 
 /** The clauses, the memory operands and the comment. */

@@ -17,8 +17,8 @@ export interface IrNames {
 export interface Spelling {
   readonly fn: Func;
   readonly target: Target | undefined;
-  /** `dump` is the form of `-print-after-all`; the default is that of a .mir file's body. */
-  readonly syntax?: 'mir' | 'dump';
+  /** A listing is spelled as a .mir `file` is, less what only llc needs. `dump` is as in a log. */
+  readonly syntax?: 'listing' | 'file' | 'dump';
   /** Without it, every name that the function remembers is shown. */
   readonly irNames?: IrNames;
   /** Numbers the blocks by id, for when the numbers that they were read with would clash. */

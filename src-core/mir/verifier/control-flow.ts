@@ -19,7 +19,8 @@ function checkOrder(report: Report, block: Block): void {
     if (!isPhi(instr)) pastPhis = true;
     else if (pastPhis) report.atInstr(instr, 'phi-position', 'a phi follows other instructions');
     else checkPhi(report, instr);
-    if (instr.is(Trait.Terminator)) pastTerminator ||= isUnconditional(report, instr);
+    if (instr.is(Trait.Terminator))
+      pastTerminator ||= !instr.detail.bundled && !isPredicated(report, instr);
     else if (pastTerminator && !instr.is(Trait.Opaque | Trait.Meta)) {
       report.atInstr(instr, 'terminator-position', 'an instruction follows a terminator');
     }
@@ -27,8 +28,9 @@ function checkOrder(report: Report, block: Block): void {
 }
 
 /** A predicated return, in an IT block, may be followed by anything. */
-function isUnconditional({ target }: Report, instr: Instr): boolean {
-  return !instr.detail.bundled && !target?.instructions.isPredicated(instr);
+function isPredicated({ target }: Report, instr: Instr): boolean {
+  const isWhole = instr.operands.length >= instr.opcode.operands.length;
+  return isWhole && (target?.instructions.isPredicated(instr) ?? false);
 }
 
 function checkPhi(report: Report, phi: Instr): void {
@@ -106,12 +108,12 @@ interface Exits {
 }
 
 function exitsOf(report: Report, block: Block): Exits {
-  const { fn, target } = report;
+  const { fn } = report;
   const named = new Set<Block>();
   let [fallsThrough, isConditional, isIndirect] = [true, false, false];
   for (let instr = block.firstTerminator; instr; instr = instr.next) {
     if (instr.is(Trait.IndirectBranch)) isIndirect = true;
-    if (instr.is(Trait.Barrier) && !target?.instructions.isPredicated(instr)) fallsThrough = false;
+    if (instr.is(Trait.Barrier) && !isPredicated(report, instr)) fallsThrough = false;
     if (!instr.is(Trait.Branch)) continue;
     isConditional ||= fallsThrough;
     for (const { kind, value } of instr.operands) {

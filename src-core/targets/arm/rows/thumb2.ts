@@ -64,6 +64,12 @@ function forms(op: Operation, width = '.w'): Forms {
   };
 }
 
+function carryForms(op: Operation): Forms {
+  const { ri, rr, rs } = forms(op);
+  const formal = { formalDefs: [CPSR] };
+  return { ri: { ...ri, ...formal }, rr: { ...rr, ...formal }, rs: { ...rs, ...formal } };
+}
+
 function sumForms(op: Operation): Forms & Record<'ri12' | 'spImm' | 'spImm12', OpcodeRow> {
   const stack = [output('GPRsp'), input('GPRsp')];
   const twelveBits = (leading: OperandSpec[]): OpcodeRow =>
@@ -185,8 +191,8 @@ export const THUMB2_ROWS = {
   ...family('t2ADD', sumForms(add)),
   ...family('t2SUB', sumForms(sub)),
   ...family('t2RSB', forms(rsb, '')),
-  ...family('t2ADC', forms(adc)),
-  ...family('t2SBC', forms(sbc)),
+  ...family('t2ADC', carryForms(adc)),
+  ...family('t2SBC', carryForms(sbc)),
   ...family('t2AND', forms(and)),
   ...family('t2ORR', forms(orr)),
   ...family('t2EOR', forms(eor)),
