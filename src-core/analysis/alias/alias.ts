@@ -12,6 +12,7 @@ import {
 } from '../../ir/instructions.ts';
 import type { Module } from '../../ir/module.ts';
 import { IR } from '../../ir/opcodes.ts';
+import type { InstrDetail } from '../../model/detail.ts';
 import type { Func } from '../../model/func.ts';
 import type { Instr } from '../../model/instr.ts';
 import { Trait } from '../../model/opcode.ts';
@@ -48,6 +49,8 @@ const NOTHING = { places: [], shared: Access.None, hidden: Access.None, everythi
 export class AliasAnalysis {
   private readonly objects: ObjectTable;
   private readonly types: TypeAliasing;
+  /** By detail too, since an instruction that moves may lose its type tag. */
+  private readonly footprints = new Map<Instr, { detail: InstrDetail; footprint: Footprint }>();
 
   constructor(
     private readonly fn: Func,
@@ -59,6 +62,19 @@ export class AliasAnalysis {
   }
 
   footprint(instr: Instr): Footprint {
+    const known = this.footprints.get(instr);
+    if (known?.detail === instr.detail) return known.footprint;
+    const footprint = this.measure(instr);
+    this.footprints.set(instr, { detail: instr.detail, footprint });
+    return footprint;
+  }
+
+  /** A footprint stays true when a pointer is replaced by an equal one, but a new one may say more. */
+  forget(): void {
+    this.footprints.clear();
+  }
+
+  private measure(instr: Instr): Footprint {
     const { opcode, detail } = instr;
     if (opcode === IR.load || opcode === IR.store) {
       const { ordering = 'unordered' } = detail;
@@ -78,7 +94,7 @@ export class AliasAnalysis {
   }
 
   /** Of a load or a store. */
-  locationOf(access: Instr): Location {
+  private locationOf(access: Instr): Location {
     const bytes = this.bytesOf(this.fn.typeOf(access.operands[0]));
     return this.locate(access.operands[1], bytes, attachment(access, 'tbaa'));
   }
@@ -150,7 +166,7 @@ function transferSize(call: Instr, args: readonly Operand[]): number | undefined
   return bytes === undefined ? undefined : Number(bytes);
 }
 
-export function haveSameBase(a: SplitPointer, b: SplitPointer): boolean {
+function haveSameBase(a: SplitPointer, b: SplitPointer): boolean {
   return a.terms === b.terms && sameValue(a.base, b.base);
 }
 

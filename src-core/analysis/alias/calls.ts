@@ -78,7 +78,23 @@ function calleeSignature(module: Module, call: Instr): Signature | undefined {
   return signature?.type === signatureOf(call).type ? signature : undefined;
 }
 
+const effectCaches = new WeakMap<Module, Map<string, CallEffects>>();
+
 export function callEffects(module: Module, call: Instr): CallEffects {
+  const { constant } = calleeOf(call);
+  if (constant?.kind !== 'global' || call.detail.bundles || call.hasFlag('musttail')) {
+    return deriveEffects(module, call);
+  }
+  let cache = effectCaches.get(module);
+  if (!cache) effectCaches.set(module, (cache = new Map<string, CallEffects>()));
+  const { type, functionAttributes } = signatureOf(call);
+  const key = [type.text, ...functionAttributes.map(({ text }) => text), constant.name].join('\n');
+  let effects = cache.get(key);
+  if (!effects) cache.set(key, (effects = deriveEffects(module, call)));
+  return effects;
+}
+
+function deriveEffects(module: Module, call: Instr): CallEffects {
   const attributes = expandGroups(module, [
     ...signatureOf(call).functionAttributes,
     ...(calleeSignature(module, call)?.functionAttributes ?? []),

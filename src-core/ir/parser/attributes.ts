@@ -33,6 +33,7 @@ export function readValueAttributes(reader: Reader): readonly Attribute[] {
 }
 
 function endsValueAttributes(word: string): boolean {
+  if (word === 'noundef') return false; // by far the commonest
   return isTypeWord(word) || isConstantWord(word) || word === 'addrspace';
 }
 

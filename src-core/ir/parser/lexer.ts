@@ -37,6 +37,7 @@ function characterTable(pattern: RegExp): Uint8Array {
 
 const IN_NAME = characterTable(/[-\w$.\\]/);
 const IS_PUNCTUATION = characterTable(/[=,*()[\]{}<>|^!:]/);
+const IS_DIGIT = characterTable(/\d/);
 const IS_BLANK = characterTable(/[ \t\r\f\v]/);
 const SIGILS: (TokenKind | undefined)[] = new Array<undefined>(128).fill(undefined);
 SIGILS[code('%')] = 'local';
@@ -78,7 +79,9 @@ export class Lexer {
 
   /** Whether the name is a number, as in `%3`. */
   get numbered(): boolean {
-    return !this.quoted && /^\d+$/.test(this.value);
+    const { value } = this;
+    for (let at = 0; at < value.length; at++) if (!IS_DIGIT[value.charCodeAt(at)]) return false;
+    return !this.quoted;
   }
 
   next(): void {

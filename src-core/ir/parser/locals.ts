@@ -44,7 +44,7 @@ export class Locals {
 
   value(type: Type): Operand {
     const { reader } = this;
-    if (!reader.is('local')) return constantOperand(readConstant(reader, type));
+    if (!reader.is('local')) return this.constant(type);
     const { operand } = this.mention(this.keyHere(), type, reader.start);
     reader.next();
     return operand;
@@ -90,6 +90,21 @@ export class Locals {
     return this.values.map(({ key, type }) =>
       typeof key === 'string' ? { type, name: key } : { type, inputNumber: key },
     );
+  }
+
+  /** Most constants are the same few integers, which can share their operands. */
+  private constant(type: Type): Operand {
+    const { reader } = this;
+    const { word } = reader;
+    const known = reader.scope.integers.get(word);
+    if (known?.constant?.type === type) {
+      reader.next();
+      return known;
+    }
+    const constant = readConstant(reader, type);
+    const operand = constantOperand(constant);
+    if (constant.kind === 'int') reader.scope.integers.set(word, operand);
+    return operand;
   }
 
   private keyHere(): LocalKey {

@@ -1,4 +1,5 @@
 /** The module's names as the parsers see them, and the lexer that goes with them. */
+import type { Operand } from '../../model/operand.ts';
 import type { StructType, Type } from '../../model/type.ts';
 import type { SourceText } from '../../support/errors.ts';
 import type { GlobalValue } from '../module.ts';
@@ -20,6 +21,8 @@ export class Scope {
   readonly comdats = new Map<string, string>();
   /** Where each numbered node's definition begins, by `!7`. */
   readonly metadataOffsets = new Map<string, number>();
+  /** The last integer operand with each spelling. */
+  readonly integers = new Map<string, Operand>();
   typedPointers = false;
   isExcerpt = false;
   /** The uses that came ahead of their definitions. Undefined once the whole module is skimmed. */

@@ -64,7 +64,7 @@ function optimise(scope: LoopScope): void {
   const preheader = (): Block => required(scope.loop.preheader, 'preheader');
   hoistInvariants(scope, preheader());
   multiplyByReciprocals(scope, preheader());
-  scope.forgetFootprints();
+
   if (promoteMemory(scope, preheader())) {
     sinkUnusedInside(scope);
     hoistInvariants(scope, preheader());

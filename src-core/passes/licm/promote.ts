@@ -1,18 +1,12 @@
 /** Keeps the memory at an invariant address in a register while the loop runs. */
-import {
-  haveSameBase,
-  isPrivate,
-  type Footprint,
-  type Location,
-} from '../../analysis/alias/alias.ts';
-import { Access, callEffects } from '../../analysis/alias/calls.ts';
+import { isPrivate, type Location } from '../../analysis/alias/alias.ts';
+import { Access } from '../../analysis/alias/calls.ts';
 import { isDereferenceable } from '../../analysis/speculation.ts';
 import { valueKey } from '../../ir/instructions.ts';
 import { IR } from '../../ir/opcodes.ts';
 import { afterPhis, beforeTerminators, type Block } from '../../model/block.ts';
 import type { InstrDetail } from '../../model/detail.ts';
 import type { Instr } from '../../model/instr.ts';
-import { Trait } from '../../model/opcode.ts';
 import { def, use, type Operand } from '../../model/operand.ts';
 import { sameType, type Type } from '../../model/type.ts';
 import { madeFrom, type Editor } from '../../timeline/editor.ts';
@@ -44,17 +38,17 @@ export function promoteMemory(scope: LoopScope, preheader: Block): boolean {
 
 function findCells(scope: LoopScope): Cell[] {
   const cells = new Map<string, Cell>();
-  for (const { instr, places } of scope.footprints) {
+  for (const instr of scope.accesses) {
     const isAccess = instr.opcode === IR.load || instr.opcode === IR.store;
     if (!isAccess || instr.hasFlag('volatile') || instr.detail.ordering) continue;
-    const { location } = places[0];
-    if (!scope.holds(instr) || scope.varies(instr.operands[1]) || location.bytes === undefined)
-      continue;
+    if (!scope.holds(instr) || scope.varies(instr.operands[1])) continue;
+    const [{ location }] = scope.analyses.aliases.footprint(instr).places;
+    if (location.bytes === undefined) continue;
     const type = scope.context.fn.typeOf(instr.operands[0]);
     const key = `${valueKey(location.base)} ${location.terms} ${location.offset}`;
     const cell = cells.get(key);
     if (!cell) cells.set(key, { accesses: [instr], location, type });
-    else if (sameType(cell.type, type) && haveSameBase(cell.location, location)) {
+    else if (sameType(cell.type, type)) {
       cell.accesses.push(instr);
       const agrees = location.typeTag === cell.location.typeTag;
       if (!agrees) cells.set(key, { ...cell, location: { ...location, typeTag: undefined } });
@@ -65,14 +59,11 @@ function findCells(scope: LoopScope): Cell[] {
 
 /** Why a store in each exit adds no write that anyone could notice, if it does not. */
 function storeSafety(scope: LoopScope, cell: Cell, stores: readonly Instr[]): StoreSafety {
-  const { exits, certainty, analyses, context, loop } = scope;
+  const { exits, certainty, analyses } = scope;
   if (!scope.hasDedicatedExits || exits.length === 0) return 'stores-stay';
   const isOwn = cell.location.objects?.every(({ kind }) => kind === 'stack') ?? false;
-  const mayUnwind = ({ instr }: Footprint): boolean =>
-    instr.is(Trait.Call) &&
-    loop.contains(instr.block) &&
-    callEffects(context.module, instr).unwinds;
-  if (!isOwn && scope.footprints.some(mayUnwind)) return 'stores-stay';
+
+  if (!isOwn && scope.mayUnwind) return 'stores-stay';
   const precedes = (exit: Block): boolean =>
     stores.some(({ block }) => analyses.dominators.dominates(block, exit));
   if (exits.every(precedes)) return 'stored-before-every-exit';
@@ -136,7 +127,7 @@ function promote(scope: LoopScope, preheader: Block, cell: Cell, safety: StoreSa
   );
   if (!made) return false;
   context.count('promoted');
-  if (cell.type.kind === 'pointer') scope.forgetFootprints();
+  if (cell.type.kind === 'pointer') scope.analyses.aliases.forget();
   return true;
 }
 

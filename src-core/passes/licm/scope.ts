@@ -1,6 +1,6 @@
 /** One loop as LICM sees it: its blocks, what varies in it, and what it does to memory. */
 import type { AliasAnalysis, Footprint } from '../../analysis/alias/alias.ts';
-import { Access } from '../../analysis/alias/calls.ts';
+import { Access, callEffects } from '../../analysis/alias/calls.ts';
 import type { DominatorTree } from '../../analysis/dominators.ts';
 import type { Loop, LoopInfo } from '../../analysis/loops.ts';
 import type { Block } from '../../model/block.ts';
@@ -32,7 +32,8 @@ export class LoopScope {
   /** The id from which instructions are of this loop's making. */
   readonly firstNewInstr: number;
   private knownCertainty: Certainty | undefined;
-  private knownFootprints: Footprint[] | undefined;
+  private knownAccesses: Instr[] | undefined;
+  private knownToUnwind: boolean | undefined;
   private queries = 0;
 
   constructor(
@@ -54,19 +55,22 @@ export class LoopScope {
     return this.context.level === 'Oz';
   }
 
-  /** Of the instructions that touch memory. Some may since have left the loop. */
-  get footprints(): readonly Footprint[] {
-    return (this.knownFootprints ??= this.loop.blocks.flatMap((block) =>
-      block
-        .instrs()
-        .filter((instr) => instr.is(Trait.MayLoad | Trait.MayStore))
-        .map((instr) => this.analyses.aliases.footprint(instr)),
-    ));
+  /** The instructions that may touch memory. Some may since have left the loop. */
+  get accesses(): readonly Instr[] {
+    if (this.knownAccesses) return this.knownAccesses;
+    const accesses: Instr[] = [];
+    for (const block of this.loop.blocks) {
+      for (let instr = block.first; instr; instr = instr.next) {
+        if (instr.is(Trait.MayLoad | Trait.MayStore)) accesses.push(instr);
+      }
+    }
+    return (this.knownAccesses = accesses);
   }
 
-  /** For after pointers in the loop have been replaced by others. */
-  forgetFootprints(): void {
-    this.knownFootprints = undefined;
+  get mayUnwind(): boolean {
+    return (this.knownToUnwind ??= this.accesses.some(
+      (instr) => instr.is(Trait.Call) && callEffects(this.context.module, instr).unwinds,
+    ));
   }
 
   holds(instr: Instr): boolean {
@@ -93,10 +97,10 @@ export class LoopScope {
   }
 
   findConflict(writes: boolean, conflicts: (other: Footprint) => boolean): Obstacle | undefined {
-    for (const other of this.footprints) {
+    for (const other of this.accesses) {
       if (++this.queries > QUERY_BUDGET) return { rule: 'too-many-accesses', budget: QUERY_BUDGET };
-      if (!conflicts(other) || !this.holds(other.instr)) continue;
-      return { rule: writes ? 'may-be-observed' : 'may-be-clobbered', by: other.instr.id };
+      if (!this.holds(other) || !conflicts(this.analyses.aliases.footprint(other))) continue;
+      return { rule: writes ? 'may-be-observed' : 'may-be-clobbered', by: other.id };
     }
     return undefined;
   }
