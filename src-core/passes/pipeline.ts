@@ -15,6 +15,9 @@ import { deadMachineCode } from './machine-ssa/dead-code.ts';
 import type { Pass } from './pass.ts';
 import { blockPlacement } from './placement/block-placement.ts';
 import { codegenPrepare } from './prepare/codegenprepare.ts';
+import { mergeStores } from './prepare/merge-stores.ts';
+import { shareEdges } from './prepare/share-edges.ts';
+import { tailReturns } from './prepare/tail-returns.ts';
 import { registerCoalescer } from './regalloc/coalescer/index.ts';
 import { greedy } from './regalloc/greedy/index.ts';
 import { phiElimination } from './regalloc/phi-elimination/index.ts';
@@ -42,7 +45,10 @@ export const PIPELINE: readonly PipelineRow[] = [
   { pass: legalise },
 
   // Selection, and machine code in SSA form
+  { pass: mergeStores },
   { pass: codegenPrepare },
+  { pass: tailReturns },
+  { pass: shareEdges },
   { pass: isel },
   { slot: 'after-selection', unless: 'no-vregs' },
 

@@ -60,6 +60,7 @@ function foldBinary(operation: string, a: bigint, b: bigint, bits: number): bigi
 
 export function simplifyCompare(predicate: string, a: Value, b: Value): boolean | undefined {
   let [left, right] = [knownInteger(a), knownInteger(b)];
+  if (a === b && a.type.kind === 'int') return predicate !== 'ne' && /eq?$/.test(predicate);
   if (right === 0n && (predicate === 'ult' || predicate === 'uge')) return predicate === 'uge';
   if (left === 0n && (predicate === 'ugt' || predicate === 'ule')) return predicate === 'ule';
   if (left === undefined || right === undefined || a.type.kind !== 'int') return undefined;

@@ -29,12 +29,18 @@ import {
   foldableAs,
   negated,
   rule,
+  shiftAmount,
   source,
   useAs,
   widthOf,
   type Context,
   type Rules,
 } from './values.ts';
+
+function fitsWord(context: Context, value: Operand): boolean {
+  const shift = context.producer(value);
+  return shift?.opcode.name === 'lshr' && (shiftAmount(context, shift) ?? 0) >= 32;
+}
 
 /** Gets a 64-bit factor into a W register, if it is a 32-bit value that is extended in this way. */
 function narrowFactor(
@@ -47,6 +53,7 @@ function narrowFactor(
     const fits = (signed ? BigInt.asIntN : BigInt.asUintN)(32, constant) === constant;
     return fits ? () => constantRegister(context, constant, W) : undefined;
   }
+  if (!signed && fitsWord(context, value)) return () => useAs(context, value, W);
   const extension = extensionOf(context, value);
   return extension?.bits === 32 && extension.signed === signed
     ? () => useAs(context, extension.value, W)

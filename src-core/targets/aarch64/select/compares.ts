@@ -184,6 +184,27 @@ function compareRegisters(context: Context, comparison: Comparison): number {
   return compare(last.suffix, [context.use(left), ...last.args()]);
 }
 
+/**
+ * In a narrow `x - low < count`, a difference below zero fails the test whether it wraps round or
+ * not, so it need not be masked. The subtraction is selected as one on the whole register.
+ */
+function isRangeCheck(context: Context, { left, right, condition }: Comparison): boolean {
+  const add = context.producer(left);
+  if (
+    add?.opcode.name !== 'add' ||
+    isFull(context, left) ||
+    ![LO, LS, HI, HS].some((one) => one === condition)
+  )
+    return false;
+  const [amount, limit] = [signedConstant(add.operands[2]), unsignedConstant(right)];
+  if (amount === undefined || limit === undefined || amount >= 0n || !add.operands[1].isVirtual)
+    return false;
+  return (
+    limit - amount <= lowBitMask(context.bitsOf(left)) &&
+    context.isExtended(add.operands[1], 'zero')
+  );
+}
+
 function compareIntegers(context: Context, comparison: Comparison): number {
   const { left, right } = comparison;
   if (comparison.condition <= NE && unsignedConstant(right) === 0n && testBits(context, left)) {
@@ -193,7 +214,9 @@ function compareIntegers(context: Context, comparison: Comparison): number {
   for (const [value, condition] of constantChoices(context, comparison)) {
     const immediate = arithmeticImmediate(value < 0n ? -value : value);
     if (!immediate) continue;
-    const first = context.useExtended(left, extensionFor(context, comparison));
+    const first = isRangeCheck(context, comparison)
+      ? context.use(left)
+      : context.useExtended(left, extensionFor(context, comparison));
     setFlags(context, `${value < 0n ? 'ADDS' : 'SUBS'}${width.letter}ri`, width, [
       first,
       ...immediate,

@@ -1,5 +1,6 @@
 /** Rules for loads, stores and atomics, and the choice of their addressing modes. */
 import { argumentsOf, unsignedConstant } from '../../../ir/instructions.ts';
+import { IR } from '../../../ir/opcodes.ts';
 import type { OperandArgument } from '../../../mir/build.ts';
 import { GENERIC } from '../../../mir/opcodes.ts';
 import type { Instr } from '../../../model/instr.ts';
@@ -30,6 +31,7 @@ import {
 /** An opcode, and its operands from the base on. */
 type Addressing = [name: string, args: OperandArgument[]];
 
+const MOST_INDEXED_USERS = 4;
 const INTEGER_SUFFIXES = ['BB', 'HH', 'W', 'X'];
 
 export function scaledForm(name: string): AccessForm {
@@ -103,9 +105,19 @@ function indexed(
   ];
 }
 
+/** Whether a pointer need never be in a register, as its users can all add its index themselves. */
+function isOnlyAccessed({ fn }: Context, pointer: Operand): boolean {
+  const users = pointer.isVirtual ? fn.uses(pointer.virtReg) : [];
+  const accesses = ({ opcode, operands }: Instr): boolean =>
+    opcode === IR.load ||
+    (opcode === IR.store && !(operands[0].isVirtual && operands[0].reg === pointer.reg));
+  return users.length <= MOST_INDEXED_USERS && users.every(accesses);
+}
+
 function addressing(context: Context, form: AccessForm, pointer: Operand): Addressing {
   const plain = context.address(pointer);
-  const full = plain.offset === 0 ? context.address(pointer, true) : plain;
+  const full =
+    plain.offset === 0 && isOnlyAccessed(context, pointer) ? context.address(pointer, true) : plain;
   const viaIndex = full.index && indexed(context, form, full, full.index);
   if (viaIndex) return viaIndex;
   if (
