@@ -21,6 +21,7 @@ const FROM_POOL: MemoryOperand = {
   alignment: 4,
   base: { kind: 'constant-pool' },
 };
+export const CLOBBERS_FLAGS = def(CPSR, RegFlag.Implicit | RegFlag.Dead);
 export const POOL_ACCESS = { memory: [FROM_POOL] };
 
 export function conditionOf({ opcode, operands }: InstrContent): number {
@@ -45,6 +46,8 @@ export function withCondition(content: InstrContent, condition: number): InstrCo
 /** Makes an instruction set the flags for a later one to read. */
 export function exposeFlags(edit: Editor, instr: Instr): void {
   edit.setOperand(instr, flagsIndex(instr.opcode), def(CPSR));
+  const claim = instr.operands.findIndex((one) => one.has(RegFlag.Dead) && one.reg === CPSR);
+  if (claim >= 0) edit.setOperand(instr, claim, def(CPSR, RegFlag.Implicit));
 }
 
 export function readsFlags({ operands }: InstrContent): boolean {

@@ -77,10 +77,13 @@ export class IndexResolver {
 
   private wideAccess(edit: Editor, instr: Instr, index: number, place: FramePlace): void {
     const paired = index === 2;
-    const name = paired ? instr.opcode.name : instr.opcode.name.replace(/i8$/, 'i12');
+    const isBehind = !paired && inRange(place.offset, -255, -1);
+    const name = paired
+      ? instr.opcode.name
+      : instr.opcode.name.replace(/i(8|12)$/, isBehind ? 'i8' : 'i12');
     const opcode = required(this.context.target.opcodes.get(name), name);
     const reach = paired ? STACK_REACH : 4095;
-    if (inRange(place.offset, 0, reach, paired ? 4 : 1))
+    if (isBehind || inRange(place.offset, 0, reach, paired ? 4 : 1))
       return retarget(edit, instr, index, place.base, place.offset, opcode);
     this.withScratch(edit, instr, place, (scratch, { base, offset }) => {
       for (const content of addWide(scratch, base, offset & ~reach))

@@ -41,7 +41,7 @@ export function layOutFrame(
 ): FrameLayout {
   const { fn, module } = context;
   const { thumb2 } = subtarget;
-  const policy = framePolicy(fn, module);
+  const policy = framePolicy(fn, module, subtarget);
   const variadicBytes = bytesBelowEntry(fn);
   const localsStart = alignTo(policy.dynamic ? 0 : needs.maxCallFrameSize, needs.localAlignment);
   const contents = alignTo(localsStart + needs.localBytes, 4);
@@ -90,7 +90,7 @@ function registersToSave(
 ): PhysReg[] {
   const saved = [...needs.clobbered];
   if (policy.framePointerReason) saved.push(FRAME_POINTER);
-  if (policy.dynamic) saved.push(BASE_POINTER);
+  if (policy.hasBasePointer) saved.push(BASE_POINTER);
   const savesHigh = saved.some((reg) => !isLow(reg) && reg !== LR);
   const isHuge = contents + STACK_ALIGNMENT > LARGEST_IMMEDIATE_FRAME;
   if (policy.dynamic || policy.realignment > 0 || (!thumb2 && (savesHigh || isHuge)))

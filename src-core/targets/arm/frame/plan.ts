@@ -72,7 +72,9 @@ function insertAll(
 /** Once `sp` is realigned or moves, arguments are found from the frame pointer. */
 function placeOf(layout: FrameLayout, offset: number): FramePlace {
   const isArgument = offset >= -layout.variadicBytes;
-  if (isArgument && (layout.dynamic || layout.realignment > 0)) {
+  if (
+    isArgument ? layout.dynamic || layout.realignment > 0 : layout.dynamic && !layout.hasBasePointer
+  ) {
     return { base: FRAME_POINTER, offset: offset - framePointerOffset(layout) };
   }
   return { base: layout.dynamic ? BASE_POINTER : SP, offset: offset + layout.stackSize };

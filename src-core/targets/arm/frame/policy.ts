@@ -12,17 +12,19 @@ export interface FramePolicy {
   readonly framePointerReason: string | undefined;
   /** The alignment that the prologue must force on the stack pointer, or 0. */
   readonly realignment: number;
-  /** The stack pointer moves after the prologue, so locals are reached from the base pointer. */
+  /** The stack pointer moves after the prologue. */
   readonly dynamic: boolean;
+  /** Locals are then reached from r6, unless negative offsets from the frame pointer will do. */
+  readonly hasBasePointer: boolean;
 }
 
-export function framePolicy(fn: Func, module: Module): FramePolicy {
+export function framePolicy(fn: Func, module: Module, { thumb2 }: Subtarget): FramePolicy {
   const attribute = (name: string): string | undefined => {
     const found = functionAttribute(module, fn.name, name);
     return found && (found.value ?? '');
   };
   if (attribute('naked') !== undefined)
-    return { framePointerReason: undefined, realignment: 0, dynamic: false };
+    return { framePointerReason: undefined, realignment: 0, dynamic: false, hasBasePointer: false };
   const info = fn.table(FRAME_INFO).get(0) ?? {};
   const objects = fn
     .table(FRAME_OBJECTS)
@@ -51,9 +53,17 @@ export function framePolicy(fn: Func, module: Module): FramePolicy {
       'it calls, and its "frame-pointer" attribute is "non-leaf"',
     ],
   ];
-  return { framePointerReason: reasons.find(([applies]) => applies)?.[1], realignment, dynamic };
+  const framePointerReason = reasons.find(([applies]) => applies)?.[1];
+  return {
+    framePointerReason,
+    realignment,
+    dynamic,
+    hasBasePointer: dynamic && (!thumb2 || realignment > 0),
+  };
 }
 
+/** From this many bytes of arguments LLVM reserves the base pointer in Thumb-1, and MIR must agree. */
+const LARGE_CALL_FRAME = 510;
 const STATUS_REGISTERS = ['fpscr', 'apsr_nzcv', 'zr'].map(physReg);
 
 export function reservedRegisters(
@@ -67,12 +77,14 @@ export function reservedRegisters(
     ...STATUS_REGISTERS.map((reg) => [reg, 'a status register'] as const),
     ...subtarget.reserved.map((reg) => [reg, 'reserved by a target feature'] as const),
   ]);
-  const { framePointerReason, dynamic } = framePolicy(fn, module);
+  const { framePointerReason, hasBasePointer } = framePolicy(fn, module, subtarget);
   const asked = functionAttribute(module, fn.name, 'frame-pointer')?.value;
   if (framePointerReason || asked === 'non-leaf' || asked === 'reserved') {
     reserved.set(FRAME_POINTER, 'the frame pointer');
   }
-  if (dynamic) reserved.set(BASE_POINTER, 'the base pointer');
+  const callFrame = subtarget.thumb2 ? 0 : (fn.table(FRAME_INFO).get(0)?.maxCallFrameSize ?? 0);
+  if (hasBasePointer || callFrame >= LARGE_CALL_FRAME)
+    reserved.set(BASE_POINTER, 'the base pointer');
   return reserved;
 }
 

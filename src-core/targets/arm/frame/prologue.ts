@@ -57,7 +57,7 @@ export function prologueCode(
   if (fillers.length === 0) code.push(...adjustBody(edit, -bodyBytes, thumb2));
   if (options.describes) code.push(...description(layout));
   if (layout.realignment > 0) code.push(...realign(layout.realignment));
-  if (layout.dynamic) code.push(move(BASE_POINTER, SP));
+  if (layout.hasBasePointer) code.push(move(BASE_POINTER, SP));
   return code;
 }
 

@@ -74,6 +74,7 @@ function narrowed(
 ): InstrContent {
   const implicit = instr.operands
     .slice(instr.opcode.operands.length)
+    .filter((one) => one.reg !== CPSR || !one.isDef || flagsIndex(opcode) < 0)
     .map((one) => (one.isUse ? one.withTie(-1) : one));
   const content = buildInstr(opcode, [...args, ...implicit], instr.detail);
   const condition = conditionOf(instr);

@@ -6,9 +6,10 @@ import type { Opcode } from '../../../model/opcode.ts';
 import type { Operand } from '../../../model/operand.ts';
 import type { VirtReg } from '../../../model/register.ts';
 import type { SelectionContext } from '../../interface/selection.ts';
-import { exposeFlags } from '../build.ts';
+import { CLOBBERS_FLAGS, exposeFlags } from '../build.ts';
 import { ARM } from '../opcodes.ts';
 import type { Subtarget } from '../subtarget.ts';
+import { CPSR } from '../names.ts';
 
 /** Each pair takes the same arguments, since the operands that differ are preset. */
 const OPCODES = {
@@ -60,7 +61,9 @@ export class Builder {
 
   emit(what: Verb | Opcode, ...args: OperandArgument[]): Instr {
     const opcode = typeof what === 'string' ? OPCODES[what][this.thumb2 ? 1 : 0] : what;
-    return this.context.emit(opcode, args);
+    // llc cannot read a 32-bit ADC or SBC that does not claim to write the flags.
+    const claimsFlags = opcode.size === 4 && opcode.implicitUses.includes(CPSR);
+    return this.context.emit(opcode, claimsFlags ? [...args, CLOBBERS_FLAGS] : args);
   }
 
   /** Emits into a new register. */

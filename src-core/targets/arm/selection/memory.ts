@@ -8,12 +8,13 @@ import { exactLog2 } from '../../../support/bits.ts';
 import { required } from '../../../support/errors.ts';
 import { STACK_ALIGNMENT } from '../abi.ts';
 import { packShift, Shift } from '../immediates.ts';
-import { CPSR, SP } from '../names.ts';
+import { SP } from '../names.ts';
 import { ARM } from '../opcodes.ts';
 import { accessAt, accessIndexed, LOADS, offsetFits, SIGNED_LOADS, STORES } from './accesses.ts';
 import type { Access, AccessForms } from './accesses.ts';
 import { rule, signed, thumb2Rule, type Builder, type Rules } from './builder.ts';
 import { addNumber, addsAtOnce, frameAddress, materialize, plusNumber } from './constants.ts';
+import { CLOBBERS_FLAGS } from '../build.ts';
 
 /** Whether nothing but loads and stores through it want a pointer, so that it need not be built. */
 function isOnlyAnAddress({ context }: Builder, pointer: Operand): boolean {
@@ -207,11 +208,7 @@ const compareAndSwap = thumb2Rule('exclusive-loop', (build, instr) => {
   const status = def(context.newRegister('tGPR'), RegFlag.Dead);
   const inputs = [build.use(pointer), wanted, build.use(replacement)];
   barrier(build);
-  context.emit(
-    opcode,
-    [old, status, ...inputs, def(CPSR, RegFlag.Implicit | RegFlag.Dead)],
-    context.accessDetail(instr),
-  );
+  context.emit(opcode, [old, status, ...inputs, CLOBBERS_FLAGS], context.accessDetail(instr));
   barrier(build);
   if (instr.result !== undefined) context.forward(instr, old);
   return true;
