@@ -1,0 +1,70 @@
+import { expect, test } from 'vitest';
+import { compile, TRIPLE, verdictOn } from './support.ts';
+
+function withFrame(body: string, attributes = 'nounwind') {
+  return `define i64 @f(i64 %n, i64, i64, i64, i64, i64, i64, i64, i64 %ninth) ${attributes} {
+    ${body}
+    store volatile i64 %ninth, ptr %slot
+    call void @use(ptr %slot, i64 1, i64 2, i64 3, i64 4, i64 5, i64 6, i64 7, i64 8)
+    %r = load i64, ptr %slot
+    ret i64 %r
+  }
+  declare void @use(ptr, ...)`;
+}
+
+const DYNAMIC =
+  '%size = and i64 %n, 255\n%more = alloca i8, i64 %size\ncall void (ptr, ...) @use(ptr %more)';
+const FRAMES = {
+  small: '%slot = alloca i64',
+  large: '%all = alloca [40000 x i64]\n%slot = getelementptr i64, ptr %all, i64 39000',
+  overAligned: '%slot = alloca i64, align 128',
+  dynamic: `%slot = alloca [100 x i64]\n${DYNAMIC}`,
+  both: `%slot = alloca i64, align 128\n${DYNAMIC}`,
+};
+
+test.each(Object.entries(FRAMES))('a %s frame behaves as its IR does', async (_, body) => {
+  expect(await verdictOn(TRIPLE + withFrame(body))).toBe('clean');
+});
+
+test('only a frame that is both realigned and dynamic has a base pointer', () => {
+  const hasBase = (body: string) => compile(withFrame(body)).code.includes('mov x19, sp');
+  expect([FRAMES.overAligned, FRAMES.dynamic, FRAMES.both].map(hasBase)).toEqual([
+    false,
+    false,
+    true,
+  ]);
+});
+
+test('a leaf with nothing to save has no frame', () => {
+  expect(compile('define void @f() "frame-pointer"="non-leaf" { ret void }').code).toEqual(['ret']);
+});
+
+test('asynchronous unwind tables follow the prologue and the epilogue', () => {
+  const { assembly } = compile(withFrame(FRAMES.small, 'uwtable "frame-pointer"="all"'));
+  expect(assembly.match(/(?<=\.cfi_).*/g)).toEqual([
+    ...['startproc', 'def_cfa_offset 16', 'def_cfa w29, 16', 'offset w29, -16', 'offset w30, -8'],
+    ...['def_cfa wsp, 16', 'def_cfa_offset 0', 'restore w29', 'restore w30', 'endproc'],
+  ]);
+});
+
+test('code that is laid out after an epilogue is described as having the frame', () => {
+  const { assembly } = compile(`declare void @fail() noreturn cold
+    define void @f(i1 %c) uwtable {
+      br i1 %c, label %bad, label %good
+    bad:
+      call void @fail()
+      unreachable
+    good:
+      ret void
+    }`);
+  expect(assembly).toMatch(
+    /\.cfi_remember_state\n\t\.cfi_def_cfa_offset 0[^]*ret\n.*\n\t\.cfi_restore_state\n\tbl\tfail/,
+  );
+});
+
+test('a reserved register is left alone', () => {
+  const text = (features: string) =>
+    `define void @f(ptr %p) nounwind "target-features"="${features}" { store i32 7, ptr %p\nret void }`;
+  expect(compile(text('+neon')).code[0]).toBe('mov w8, #7');
+  expect(compile(text('+reserve-x8')).code[0]).toBe('mov w9, #7');
+});
