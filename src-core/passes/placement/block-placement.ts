@@ -68,14 +68,16 @@ function tieFallThroughs(layout: Layout): void {
 }
 
 function placeLoop(layout: Layout, duplicator: TailDuplicator, loop: Loop): void {
-  const { profile } = layout;
+  const { profile, places, favoursSize } = layout;
   const { header } = loop;
   if (loop.blocks.length === 1 || !header.attached) return;
   const entries = header.predecessors.filter((block) => !loop.contains(block));
   const entered = entries.reduce((sum, block) => sum + profile.edge(block, header), 0);
   const isCold = (block: Block): boolean =>
-    block !== header && profile.of(block) * COLD_RATIO < entered;
-  const blocks = loop.blocks.filter(({ attached }) => attached).sort((a, b) => a.id - b.id);
+    !favoursSize && block !== header && profile.of(block) * COLD_RATIO < entered;
+  const blocks = loop.blocks
+    .filter(({ attached }) => attached)
+    .sort((a, b) => places[a.id] - places[b.id]);
   buildChain(
     layout,
     duplicator,

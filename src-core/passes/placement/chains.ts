@@ -4,7 +4,6 @@ import type { Block } from '../../model/block.ts';
 import type { Func } from '../../model/func.ts';
 import type { Editor } from '../../timeline/editor.ts';
 import { required } from '../../support/errors.ts';
-import type { Profile } from './profile.ts';
 import {
   BLOCK_FILTER,
   CHAIN_LINKS,
@@ -29,7 +28,7 @@ export class Chain {
   }
 }
 
-/** Keeps heap keys apart, so that of two equal frequencies the earlier block wins. */
+/** Keeps heap keys apart, so that of two equal priorities the earlier block wins. */
 const TIE_BREAK = 2 ** -44;
 
 export class Chains {
@@ -41,7 +40,8 @@ export class Chains {
 
   constructor(
     private readonly fn: Func,
-    private readonly profile: Profile,
+    /** Decides the order of the work list: the highest goes first. */
+    private readonly priorityOf: (head: Block) => number,
   ) {
     this.byBlock = fn.allBlocks.map((block) => new Chain([block]));
   }
@@ -131,8 +131,8 @@ export class Chains {
     edit.set(BLOCK_FILTER, 0, { ...filter, growing: blocks[0].id });
   }
 
-  /** The hottest chain on the work list. */
-  hottestReady(): Chain | undefined {
+  /** The first chain on the work list. */
+  firstReady(): Chain | undefined {
     for (let chain = this.heap.peek(); chain; chain = this.heap.peek()) {
       if (chain.blocks.length > 0 && chain.count === 0) return chain;
       this.heap.pop();
@@ -170,11 +170,11 @@ export class Chains {
 
   private publish(edit: Editor, chain: Chain): void {
     const { count, head } = chain;
-    const frequency = this.profile.of(head);
+    const priority = Math.fround(this.priorityOf(head));
     edit.set(UNSCHEDULED_PREDECESSORS, head.id, count || undefined);
-    edit.set(WORK_LIST, head.id, count === 0 ? Math.fround(frequency) : undefined);
+    edit.set(WORK_LIST, head.id, count === 0 ? priority : undefined);
     if (count === 0)
-      this.heap.push(chain, -(Math.fround(frequency) || 2 ** -200) * (1 - head.id * TIE_BREAK));
+      this.heap.push(chain, -(priority || Number.EPSILON ** 4) * (1 - head.id * TIE_BREAK));
   }
 
   private withdraw(edit: Editor, { head }: Chain): void {

@@ -14,13 +14,22 @@ export class Layout {
   /** As they were before any duplication. */
   readonly loops: LoopInfo;
   readonly favoursSize: boolean;
+  /** By block id: its place in the order that the pass was given. */
+  readonly places: Int32Array;
 
   constructor(readonly context: PassContext) {
     this.profile = new Profile(context.fn, context.module);
-    this.chains = new Chains(context.fn, this.profile);
+
     this.info = context.target.instructions;
     this.loops = loopInfo(context.fn);
     this.favoursSize = context.level === 'Os' || context.level === 'Oz';
+    const blocks = context.fn.blocks();
+    this.places = new Int32Array(context.fn.allBlocks.length);
+    blocks.forEach(({ id }, place) => (this.places[id] = place));
+    // The input's order keeps branches short, which is worth more bytes than putting hot code first.
+    this.chains = new Chains(context.fn, (head) =>
+      this.favoursSize ? blocks.length - this.places[head.id] : this.profile.of(head),
+    );
   }
 
   routeOf(block: Block): Route | undefined {

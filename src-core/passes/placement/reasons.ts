@@ -17,6 +17,7 @@ const BASES = {
   'loop-entered':
     'it is the chain of the loop that is entered from there, at a block below its top',
   'work-list': 'no successor can go there, and it is the hottest chain on the work list',
+  'work-list-in-order': 'no successor can go there, and it is the earliest chain on the work list',
   'first-unplaced':
     'no successor can go there and the work list is empty, so the first unplaced chain does',
 };

@@ -40,8 +40,9 @@ export function chooseNext(layout: Layout, duplicator: TailDuplicator): Choice |
   if (best) return { chain: chains.of(best), basis: 'successor', candidates };
   const header = ranked.find((block) => entersRotatedLoop(layout, block));
   if (header) return { chain: chains.of(header), basis: 'loop-entered', candidates };
-  const ready = chains.hottestReady();
-  if (ready) return { chain: ready, basis: 'work-list', candidates };
+  const ready = chains.firstReady();
+  const basis = layout.favoursSize ? 'work-list-in-order' : 'work-list';
+  if (ready) return { chain: ready, basis, candidates };
   const first = chains.firstUnscheduled();
   return first && { chain: first, basis: 'first-unplaced', candidates };
 }

@@ -17,7 +17,7 @@ export interface BlockFilter {
 export const CHAIN_LINKS = defineTable<BlockId>('chain-links');
 /** By chain: the edges into it from the filter's other unscheduled chains. Absent for 0. */
 export const UNSCHEDULED_PREDECESSORS = defineTable<number>('unscheduled-predecessors');
-/** By chain, for those with no unscheduled predecessor: its frequency. The highest goes first. */
+/** By chain, for those with no unscheduled predecessor: its priority. The highest goes first. */
 export const WORK_LIST = defineTable<number>('placement-work-list');
 /** At key 0, while a loop or the function is being laid out. */
 export const BLOCK_FILTER = defineTable<BlockFilter>('block-filter');
