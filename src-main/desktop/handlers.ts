@@ -54,7 +54,7 @@ export const HANDLERS: Handlers = {
   'function.source': ({ copy }, request) => runJob('source', { session: copy.path, ...request }),
   'function.run': ({ copy, controls }, request) => {
     const { name } = copy.function(request.function);
-    return runJob('run', { ...request, input: copy.path, function: name }, controls);
+    return runJob('run', { ...request, session: copy.path, function: name }, controls);
   },
   'function.bisect': bisect,
 

@@ -1,9 +1,9 @@
 /** The lines of the listing at one step: blocks, instructions, and ghosts of what just left. */
 import { Block } from '../../src-core/model/block.ts';
-import type { Func } from '../../src-core/model/func.ts';
 import { Instr } from '../../src-core/model/instr.ts';
 import { Trait } from '../../src-core/model/opcode.ts';
 import type { Departure, StepChanges } from './changes.ts';
+import type { Frame } from './replay.ts';
 import { blockKey, instrKey, type SubjectKey } from './subjects.ts';
 
 /** A `Departure` is drawn struck out, where the instruction was. */
@@ -18,28 +18,44 @@ export function isGhost(row: Row): row is Departure {
   return !(row instanceof Block || row instanceof Instr);
 }
 
-export function listRows(fn: Func, changes: StepChanges, showsDebug: boolean): Row[] {
-  const rows: Row[] = [];
-  const ghosts = ghostsByPlace(changes);
-  const addGhosts = (place: Instr | Block): void => {
-    for (const ghost of ghosts.get(place) ?? []) rows.push(ghost);
-  };
-  const haunted = new Set([...changes.departures.values()].map(({ block }) => block));
-  for (let block = fn.firstBlock; block; block = block.next) {
-    const hasGhosts = haunted.has(block);
-    rows.push(block);
-    for (let instr = block.first; instr; instr = instr.next) {
-      if (hasGhosts) addGhosts(instr);
-      if (showsDebug || !instr.is(Trait.Debug)) rows.push(instr);
+/** Lists frame after frame. From one step to the next, it walks only the blocks that changed. */
+export class RowLister {
+  /** By block. Those that the last frame's step touched are left out. */
+  private known: (readonly Row[] | undefined)[] = [];
+  private step = NaN;
+
+  constructor(private readonly showsDebug: boolean) {}
+
+  list({ fn, changes, step }: Frame): Row[] {
+    if (Math.abs(step.number - this.step) !== 1)
+      this.known = new Array<undefined>(fn.allBlocks.length);
+    this.step = step.number;
+    const touched = [...changes.instrs.keys(), ...changes.departures.values()].map(
+      ({ block }) => block,
+    );
+    const forget = (): void => touched.forEach(({ id }) => (this.known[id] = undefined));
+    const ghosts = ghostsByPlace(changes);
+    const rows: Row[] = [];
+    forget();
+    for (let block = fn.firstBlock; block; block = block.next) {
+      for (const row of (this.known[block.id] ??= this.rowsOf(block, ghosts))) rows.push(row);
     }
-    if (hasGhosts) addGhosts(block);
+    forget();
+    const removed = [...changes.blocks].filter(([, mark]) => mark === 'removed');
+    return removed.length === 0
+      ? rows
+      : rows.concat(removed.flatMap(([block]) => this.rowsOf(block, ghosts)));
   }
-  for (const [block, mark] of changes.blocks) {
-    if (mark !== 'removed') continue;
-    rows.push(block);
-    addGhosts(block);
+
+  private rowsOf(block: Block, ghosts: ReadonlyMap<Instr | Block, Departure[]>): Row[] {
+    const rows: Row[] = [block];
+    for (let instr = block.first; instr; instr = instr.next) {
+      if (ghosts.size > 0) for (const ghost of ghosts.get(instr) ?? []) rows.push(ghost);
+      if (this.showsDebug || !instr.is(Trait.Debug)) rows.push(instr);
+    }
+    for (const ghost of ghosts.get(block) ?? []) rows.push(ghost);
+    return rows;
   }
-  return rows;
 }
 
 /** Ghosts by the instruction that they go ahead of, or the block that they end. */
@@ -58,7 +74,9 @@ function ghostsByPlace({ departures, instrs }: StepChanges): Map<Instr | Block, 
       place = previous;
     }
     distances.set(ghost, distance);
-    ghosts.set(place ?? ghost.block, [...(ghosts.get(place ?? ghost.block) ?? []), ghost]);
+    const list = ghosts.get(place ?? ghost.block) ?? [];
+    list.push(ghost);
+    ghosts.set(place ?? ghost.block, list);
   }
   const order = (a: Departure, b: Departure): number =>
     (distances.get(b) ?? 0) - (distances.get(a) ?? 0) || a.instr.id - b.instr.id;

@@ -6,6 +6,8 @@ import type { SubjectRef } from '../../src-core/timeline/step.ts';
 import type { Frame } from './replay.ts';
 import type { Row } from './rows.ts';
 
+const FEW = 100;
+
 /** A register is shown by its definitions and uses. */
 function rowsOf(subject: SubjectRef, fn: Func): readonly (Instr | Block | undefined)[] {
   if (subject.kind === 'reg') return [...fn.defs(subject.id), ...fn.uses(subject.id)];
@@ -14,9 +16,12 @@ function rowsOf(subject: SubjectRef, fn: Func): readonly (Instr | Block | undefi
 
 function indexesOf(wanted: Iterable<Row | undefined>, rows: readonly Row[]): number[] {
   const set = new Set(wanted);
-  const found: number[] = [];
-  if (set.size > 0) rows.forEach((row, index) => set.has(row) && found.push(index));
-  return found;
+  // `indexOf` compares without reading the rows, which makes it the faster way for a few.
+  const found =
+    set.size <= FEW
+      ? [...set].map((row) => (row ? rows.indexOf(row) : -1))
+      : rows.map((row, index) => (set.has(row) ? index : -1));
+  return found.filter((index) => index >= 0).sort((a, b) => a - b);
 }
 
 export function rowsShowing(

@@ -11,7 +11,7 @@ import {
 import { historyOf, type History } from '../replay/history.ts';
 import { includesSorted, stepsMatching } from '../replay/navigation.ts';
 import type { Frame, Replay } from '../replay/replay.ts';
-import { listRows, type Row } from '../replay/rows.ts';
+import { RowLister, type Row } from '../replay/rows.ts';
 import { rowsOfStep, rowsShowing } from '../replay/spotlight.ts';
 import { subjectOfKey, type SubjectKey } from '../replay/subjects.ts';
 import * as anchor from '../views/listing/anchor.ts';
@@ -51,12 +51,13 @@ export class Debugger {
     );
   });
   private readonly actor: PlaybackActor;
+  private lister: RowLister;
 
   constructor(
     readonly entry: FunctionView,
     readonly replay: Replay,
     place: Place,
-    private showsDebug: boolean,
+    showsDebug: boolean,
   ) {
     const { lastStep, timeline, index } = replay;
     const stopsAt = (step: number): boolean =>
@@ -66,7 +67,8 @@ export class Debugger {
     this.actor = createActor(playbackMachine, { input }).start();
     this.playback = $state.raw(this.actor.getSnapshot());
     this.frame = $state.raw(replay.frameAt(this.playback.context.step));
-    this.rows = $state.raw(listRows(this.frame.fn, this.frame.changes, showsDebug));
+    this.lister = new RowLister(showsDebug);
+    this.rows = $state.raw(this.lister.list(this.frame));
     const { start, end } = place.viewport ?? viewports.wholeTimeline(lastStep);
     this.viewport = $state.raw(viewports.fitted(start, end - start, lastStep));
     const known = place.selection !== undefined && index.touches.of(place.selection).length > 0;
@@ -115,7 +117,7 @@ export class Debugger {
   }
 
   showDebugInstructions(shows: boolean): void {
-    this.showsDebug = shows;
+    this.lister = new RowLister(shows);
     this.relist();
   }
 
@@ -134,7 +136,7 @@ export class Debugger {
   }
 
   private relist(): void {
-    const rows = listRows(this.frame.fn, this.frame.changes, this.showsDebug);
+    const rows = this.lister.list(this.frame);
     this.scroll = anchor.anchored(this.scroll, this.rows, rows);
     this.rows = rows;
   }

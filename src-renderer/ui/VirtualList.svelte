@@ -1,7 +1,8 @@
 <!-- A long list of rows of one height, of which only those on screen exist. -->
 <script lang="ts">
-  import type { Snippet } from 'svelte';
+  import { untrack, type Snippet } from 'svelte';
   import { visibleRange } from '../views/listing/anchor.ts';
+  import { scrollingTo } from './scrolling.ts';
 
   interface Props {
     label: string;
@@ -13,19 +14,18 @@
   }
 
   const { label, count, rowHeight, reveal, row }: Props = $props();
-  let element: HTMLElement | undefined = $state();
   let top = $state(0);
   let height = $state(0);
   const [first, end] = $derived(visibleRange({ top, height }, count, rowHeight));
   const revealed = $derived(reveal ?? -1);
 
-  $effect(() => {
-    if (!element || revealed < 0 || height === 0) return;
-    const [y, now] = [revealed * rowHeight, element.scrollTop];
-    if (y >= now && y + rowHeight <= now + height) return;
+  // The rows are chosen before they are drawn, so that the page is laid out once.
+  $effect.pre(() => {
+    const [y, now] = [revealed * rowHeight, untrack(() => top)];
+    if (revealed < 0 || height === 0 || (y >= now && y + rowHeight <= now + height)) return;
     const least = y < now ? y : y + rowHeight - height;
-    element.scrollTop = Math.abs(least - now) > 2 * rowHeight ? y - height / 3 : least;
-    top = element.scrollTop;
+    const wanted = Math.abs(least - now) > 2 * rowHeight ? y - height / 3 : least;
+    top = Math.max(0, Math.min(wanted, untrack(() => count) * rowHeight - height));
   });
 </script>
 
@@ -35,7 +35,7 @@
   role="group"
   aria-label={label}
   tabindex="0"
-  bind:this={element}
+  {@attach scrollingTo(top)}
   bind:clientHeight={height}
   onscroll={(event) => (top = event.currentTarget.scrollTop)}
 >

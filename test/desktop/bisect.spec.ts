@@ -60,7 +60,7 @@ test('a pattern and marks by hand both find the first fold', async ({ launch }) 
   await expect(answer).toContainText(`Step ${fold} `);
 
   await app.page.getByLabel('Judge').selectOption('match');
-  await app.page.getByLabel('Pattern').fill('tBL ');
+  await app.page.getByRole('textbox', { name: 'Pattern' }).fill('tBL ');
   await app.press('Enter');
   await expect(verdictOf(app)).toContainText(`step ${fold}: fold in greedy`);
 });

@@ -5,7 +5,7 @@ import { Trait } from '../../src-core/model/opcode.ts';
 import { findLandmark } from '../../src-main/desktop/examples.ts';
 import { familyOf, historyOf } from '../../src-renderer/replay/history.ts';
 import { nearest, passEnds, stepsMatching } from '../../src-renderer/replay/navigation.ts';
-import { isGhost, listRows } from '../../src-renderer/replay/rows.ts';
+import { isGhost, RowLister } from '../../src-renderer/replay/rows.ts';
 import { instrKey, keyOf } from '../../src-renderer/replay/subjects.ts';
 import { lineOf } from '../../src-renderer/views/listing/lines.ts';
 import { allSteps, firstOfKind, replayOf } from './support.ts';
@@ -24,10 +24,13 @@ describe.each(EXAMPLES)('the example $id', ({ id, notes }) => {
       new Map(
         replay.timeline.fn.instrs().map((instr) => [instr, [instr.opcode, ...instr.operands]]),
       );
-    for (const step of allSteps(replay).slice(1).reverse()) {
+    const lister = new RowLister(true);
+    const steps = allSteps(replay).slice(1);
+    for (const step of [...steps, ...steps.toReversed()]) {
       const before = replay.visit(step - 1, texts);
-      const { fn, changes } = replay.frameAt(step);
-      const rows = listRows(fn, changes, true);
+      const frame = replay.frameAt(step);
+      const { fn, changes } = frame;
+      const rows = lister.list(frame);
       const ghosts = rows.filter(isGhost).map(({ instr }) => instr);
       expect(rows.filter((row) => row instanceof Instr).map((row) => row.id)).toEqual(
         fn.instrs().map((instr) => instr.id),

@@ -6,7 +6,7 @@ import { findTarget, subtargetRequest } from '../../src-core/targets/registry.ts
 import { COMMANDS } from '../../src-main/desktop/contract/commands.ts';
 import { readSavedView } from '../../src-main/desktop/contract/saved-view.ts';
 import { escaped, fenced } from '../../src-renderer/exports/markdown.ts';
-import { listRows, type Row } from '../../src-renderer/replay/rows.ts';
+import { RowLister, type Row } from '../../src-renderer/replay/rows.ts';
 import { commandForKey } from '../../src-renderer/state/keys.ts';
 import { compare, folded } from '../../src-renderer/views/diff/compare.ts';
 import { layOut } from '../../src-renderer/views/graph/layout.ts';
@@ -30,7 +30,7 @@ describe('live ranges', () => {
       [step, 9],
     ])) {
       const frame = replay.frameAt(step);
-      const rows = listRows(frame.fn, frame.changes, false).slice(first, first + 20);
+      const rows = new RowLister(false).list(frame).slice(first, first + 20);
       const chart = layOutChart({
         frame,
         rows,
@@ -63,7 +63,7 @@ describe('live ranges', () => {
   it('keeps the outline of a range that has just been split', async () => {
     const replay = await replayOf('thumb1-calls');
     const frame = replay.frameAt(firstOfKind(replay, 'split'));
-    const rows = listRows(frame.fn, frame.changes, false);
+    const rows = new RowLister(false).list(frame);
     const lanes = registerLanes(replay.index.assignedRegisters, undefined);
     const { bars } = layOutChart({
       frame,

@@ -7,7 +7,7 @@
   import IconButton from '../../ui/IconButton.svelte';
   import VirtualList from '../../ui/VirtualList.svelte';
   import { ROW_HEIGHT } from '../listing/anchor.ts';
-  import Tokens from '../listing/Tokens.svelte';
+  import { paintTokens } from '../listing/paint-tokens.ts';
   import { subjectUnder } from '../listing/Tooltip.svelte';
   import { compare, folded, snapshot, type DiffRow, type Side } from './compare.ts';
 
@@ -26,17 +26,20 @@
 </script>
 
 {#snippet half({ kind }: DiffRow, side: Side | undefined, other: Side | undefined, tone: string)}
+  {const formerly = $derived(kind === 'changed' ? other?.tokens : undefined)}
   {const marked = $derived(side && kind !== 'same')}
   <div
     class={['half', marked && tone, { blank: !side, header: side?.isHeader }]}
     data-subject={side?.subject}
   >
-    <span class="sign">{marked ? (tone === 'bad' ? '−' : '+') : ''}</span>{#if side}<Tokens
-        tokens={side.tokens}
-        formerly={kind === 'changed' ? other?.tokens : undefined}
-        selection={debug.selection}
-        kin={debug.history?.kin}
-      />{/if}
+    <span class="sign">{marked ? (tone === 'bad' ? '−' : '+') : ''}</span>{#if side}<span
+        class="tokens"
+        {@attach paintTokens(side.tokens, {
+          formerly,
+          selection: debug.selection,
+          kin: debug.history?.kin,
+        })}
+      ></span>{/if}
   </div>
 {/snippet}
 

@@ -13,7 +13,7 @@
 
   const { label, drawing, focus, children }: Props = $props();
   /** A drawing shrinks to fit, but no further than can be read. */
-  const SMALLEST_FIT = 0.75;
+  const SMALLEST_FIT = 0.8;
   let room = $state(0);
   let zoom = $state(1);
   const scale = $derived(zoom * Math.max(SMALLEST_FIT, Math.min(1, (room - 2) / drawing.width)));

@@ -20,7 +20,7 @@
   import Placement from './Placement.svelte';
 
   const { debug }: { debug: Debugger } = $props();
-  const [MOST_BLOCKS, LONGEST_NAME, GLYPH] = [48, 20, 6.7];
+  const [WHOLE_UP_TO, NEIGHBOURS, LONGEST_NAME, GLYPH] = [60, 20, 20, 6.7];
   const { replay, frame } = $derived(debug);
   const { fn } = $derived(replay.timeline);
   const pass = $derived(replay.timeline.passAt(debug.step));
@@ -38,7 +38,10 @@
   const shown = $derived.by(() => {
     if (centre === undefined) return new Set<BlockId>();
     if (kept?.graph === graph && kept.blocks.has(centre)) return kept.blocks;
-    kept = { graph, blocks: neighbourhood(graph, centre, MOST_BLOCKS) };
+    kept = {
+      graph,
+      blocks: neighbourhood(graph, centre, graph.size > WHOLE_UP_TO ? NEIGHBOURS : Infinity),
+    };
     return kept.blocks;
   });
 

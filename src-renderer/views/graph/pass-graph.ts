@@ -24,7 +24,7 @@ export function passGraph({ timeline, index }: Replay, pass: PassRun | undefined
 }
 
 /** How many neighbours one block may bring in, so that a huge switch does not take every place. */
-const FAN_LIMIT = 8;
+const FAN_LIMIT = 4;
 
 /** Up to `limit` blocks, the nearest to `centre` first, along edges either way. */
 export function neighbourhood(graph: PassGraph, centre: BlockId, limit: number): Set<BlockId> {

@@ -4,39 +4,37 @@
   import type { Debugger } from '../../state/debugger.svelte.ts';
   import type { OpenSession } from '../../state/session.svelte.ts';
   import CommandButton from '../../ui/CommandButton.svelte';
+  import { isAwayFrom, scrollingTo } from '../../ui/scrolling.ts';
   import { contentHeight, ROW_HEIGHT, visibleRange } from './anchor.ts';
-  import { lineOf, MARK_SIGNS } from './lines.ts';
+  import { lengthOf, lineOf, MARK_SIGNS } from './lines.ts';
+  import { paintTokens } from './paint-tokens.ts';
   import Search from './Search.svelte';
-  import Tokens from './Tokens.svelte';
   import Tooltip, { subjectUnder } from './Tooltip.svelte';
 
   const { session, debug }: { session: OpenSession; debug: Debugger } = $props();
   const app = useApp();
+  const SIGN_AND_MARGINS = 6;
   const { layout } = $derived(session);
   const { speller } = $derived(debug.replay);
 
-  let scroller: HTMLElement | undefined = $state();
-  let hovered: Element | undefined = $state.raw();
+  /** A step takes the tooltip away, until the mouse moves again. */
+  let hovered: Element | undefined = $derived(debug.frame && undefined);
   const [first, end] = $derived(visibleRange(debug.scroll, debug.rows.length));
   const lines = $derived(
     debug.rows
       .slice(first, end)
-      .map((row) => ({ row, ...lineOf(row, debug.frame, speller, layout.showsImplicit) })),
+      .map((row) => lineOf(row, debug.frame, speller, layout.showsImplicit)),
   );
   const gutter = $derived(Math.max(0, ...lines.map(({ slot }) => slot.length)));
+  const longest = $derived(Math.max(0, ...lines.map(lengthOf)));
   const top = $derived(debug.scroll.top);
   const kin = $derived(debug.history?.kin);
   const dialect = $derived(debug.frame.fn.has('machine') ? 'MIR' : 'IR');
 
-  $effect(() => {
-    if (scroller && Math.abs(scroller.scrollTop - top) >= 1) scroller.scrollTop = top;
-  });
-
-  function onscroll(): void {
+  function onscroll({ currentTarget }: { currentTarget: Element }): void {
     hovered = undefined;
-    if (scroller && Math.abs(scroller.scrollTop - top) >= 1) {
-      debug.scroll = { ...debug.scroll, top: scroller.scrollTop };
-    }
+    if (isAwayFrom(currentTarget, top))
+      debug.scroll = { ...debug.scroll, top: currentTarget.scrollTop };
   }
 </script>
 
@@ -59,24 +57,24 @@
     {/each}
   </p>
   <!-- The window's keys move the selection, and the tooltip only repeats what History shows. -->
-  <!-- svelte-ignore a11y_click_events_have_key_events, a11y_mouse_events_have_key_events -->
+  <!-- svelte-ignore a11y_click_events_have_key_events -->
   <div
     class="body mono"
     role="listbox"
     aria-label="Instructions"
     tabindex="0"
-    bind:this={scroller}
+    {@attach scrollingTo(top)}
     bind:clientHeight={null, (height) => debug.resize(height ?? 0)}
     {onscroll}
     onclick={({ target }) => debug.select(subjectUnder(target))}
-    onmouseover={({ target }) => (hovered = target instanceof Element ? target : undefined)}
+    onmousemove={({ target }) => (hovered = target instanceof Element ? target : undefined)}
     onmouseleave={() => (hovered = undefined)}
   >
     <div
       class="lines"
       style:height="{contentHeight(debug.rows.length)}px"
       style:padding-top="{first * ROW_HEIGHT}px"
-      style:--gutter="{gutter}ch"
+      style:width="{gutter + longest + SIGN_AND_MARGINS}ch"
     >
       {#each lines as line, index (index)}
         <div
@@ -85,16 +83,16 @@
           aria-selected={line.subject === debug.selection}
           data-subject={line.subject}
         >
-          <span class="slot">{line.slot}</span><span class="sign">
+          <span class="slot">{line.slot.padStart(gutter)}</span><span class="sign">
             {line.mark ? MARK_SIGNS[line.mark] : ''}
-          </span><span class="code">
-            <Tokens
-              tokens={line.tokens}
-              formerly={line.formerly}
-              selection={debug.selection}
-              {kin}
-            />
-          </span>{#if line.was}<span class="was">was {line.was}</span>{/if}
+          </span><span
+            class="tokens"
+            {@attach paintTokens(line.tokens, {
+              formerly: line.formerly,
+              selection: debug.selection,
+              kin,
+            })}
+          ></span>{#if line.was}<span class="was">was {line.was}</span>{/if}
         </div>
       {/each}
     </div>
@@ -117,12 +115,10 @@
     overflow-anchor: none;
   }
   .lines {
-    width: max-content;
     min-width: 100%;
   }
   .line {
     height: 18px;
-    padding-right: 12px;
     line-height: 18px;
     white-space: pre;
   }
@@ -137,7 +133,7 @@
     user-select: none;
   }
   .slot {
-    width: calc(var(--gutter) + 6px);
+    padding-left: 6px;
     font-size: 11px;
   }
   .sign {
@@ -167,7 +163,7 @@
     --tone: var(--removed);
     background: var(--removed-wash);
   }
-  .removed .code {
+  .removed .tokens {
     text-decoration: line-through var(--removed);
   }
   .line.changed {

@@ -60,6 +60,15 @@ export function lineOf(row: Row, frame: Frame, speller: Speller, showsImplicit: 
   };
 }
 
+/** In characters. Working it out is cheaper than having the browser measure every line. */
+export function lengthOf({ tokens, was }: Line): number {
+  const extra = was ? `  was ${was}`.length : 0;
+  return tokens.reduce(
+    (sum, { text, home }) => sum + text.length + (home ? home.length + 1 : 0),
+    extra,
+  );
+}
+
 function slotText(index: number | undefined): string {
   return index === undefined ? '' : `${index}B`;
 }

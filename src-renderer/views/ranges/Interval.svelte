@@ -2,6 +2,7 @@
 <script lang="ts">
   import { regKey } from '../../replay/subjects.ts';
   import type { Bar } from './chart.ts';
+  import { box, circles } from './paths.ts';
 
   interface Props {
     bar: Bar;
@@ -14,12 +15,14 @@
 
   const { bar, name, x, width, hue, selected }: Props = $props();
   const GLYPH = 6;
+  /** The heading may cover this much of the first row. */
+  const HIDDEN_TOP = 12;
   const upright = $derived(name.length * GLYPH <= width);
   /** The name goes under the start of the first segment that has room for it. */
   const labelTop = $derived.by(() => {
     const room = upright ? 17 : name.length * GLYPH + 8;
-    const span = bar.spans.find(([top, bottom]) => bottom - Math.max(top, 0) >= room);
-    return span && Math.max(span[0], 0);
+    const span = bar.spans.find(([top, bottom]) => bottom - (top < 0 ? HIDDEN_TOP : top) >= room);
+    return span && (span[0] < 0 ? HIDDEN_TOP : span[0]);
   });
 </script>
 
@@ -32,41 +35,40 @@
   style:--hue="var(--hue-{hue})"
   data-subject={regKey(bar.reg)}
 >
-  {#each bar.spans as [top, bottom], index (index)}
-    <rect y={top} {width} height={Math.max(2, bottom - top)} rx="3" />
-  {/each}
-  {#each bar.dots as { y, writes }, index (index)}
-    <circle cx={upright ? width / 2 : width} cy={y} r="2.6" class={{ writes }} />
-  {/each}
+  <path class="spans" d={bar.spans.map((span) => box(0, width, span)).join('')} />
+  <path class="dots" d={circles(width / 2, bar.dots, false)} />
+  <path class="dots writes" d={circles(width / 2, bar.dots, true)} />
   {#if labelTop !== undefined && upright}
     <text x={width / 2} y={labelTop + 12.5} text-anchor="middle">{name}</text>
   {:else if labelTop !== undefined}
-    <text transform="translate({width / 2 - 3.5} {labelTop + 4}) rotate(90)">{name}</text>
+    <text transform="translate({width / 2 - 3.5} {labelTop + 5}) rotate(90)">{name}</text>
   {/if}
 </g>
 
 <style>
   g {
     cursor: pointer;
+  }
+  .active {
     transition: transform 0.18s ease-out;
   }
-  rect {
+  .spans {
     fill: color-mix(in srgb, var(--hue) 7%, var(--paper));
     stroke: var(--hue);
     stroke-dasharray: 3 2;
   }
-  .assigned rect {
+  .assigned .spans {
     fill: color-mix(in srgb, var(--hue) 26%, var(--paper));
     stroke-dasharray: none;
   }
-  .active rect {
+  .active .spans {
     fill: color-mix(in srgb, var(--hue) 20%, var(--paper));
     stroke-width: 2.2;
   }
-  .active.assigned rect {
+  .active.assigned .spans {
     fill: color-mix(in srgb, var(--hue) 42%, var(--paper));
   }
-  .gone rect {
+  .gone .spans {
     fill: var(--removed-wash);
     stroke: var(--removed);
     stroke-dasharray: 1 2;
@@ -76,11 +78,11 @@
     fill: var(--removed);
     text-decoration: line-through;
   }
-  .selected rect {
+  .selected .spans {
     stroke: var(--ink);
     stroke-width: 1.8;
   }
-  circle {
+  .dots {
     fill: var(--paper);
     stroke: var(--hue);
     stroke-width: 1.3;

@@ -1,25 +1,25 @@
 <!-- The head of the allocator's queue, and the key to the chart's marks. -->
 <script lang="ts">
-  import { queuedRegisters } from '../../../src-core/analysis/intervals/tables.ts';
   import { regKey } from '../../replay/subjects.ts';
   import type { Debugger } from '../../state/debugger.svelte.ts';
   import { grouped } from '../../ui/format.ts';
   import SubjectChip from '../../ui/SubjectChip.svelte';
+  import { queueHead } from './queue-head.ts';
 
   const { debug }: { debug: Debugger } = $props();
-  const SHOWN = 5;
-  const queue = $derived(queuedRegisters(debug.frame.fn));
+  const SHOWN = 4;
+  const { head, length } = $derived(queueHead(debug.frame.fn, SHOWN));
 </script>
 
 <div class="foot">
   <p class="row">
     <span class="soft">Queue</span>
-    {#each queue.slice(0, SHOWN) as { reg }, index (index)}
+    {#each head as reg, index (index)}
       <SubjectChip {debug} subject={regKey(reg)} />
     {:else}
       <span class="soft">is empty</span>
     {/each}
-    {#if queue.length > SHOWN}<span class="soft">+{grouped(queue.length - SHOWN)}</span>{/if}
+    {#if length > SHOWN}<span class="soft">+{grouped(length - SHOWN)}</span>{/if}
   </p>
   <p class="soft clip key">● written &ensp;○ read &ensp;× clobbered by a call &ensp;▨ fixed use</p>
 </div>

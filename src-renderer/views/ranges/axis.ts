@@ -15,6 +15,8 @@ const SLOT_DEPTHS = [0.1, 0.3, 0.5, 0.9];
 /** Ends that are off screen are drawn this far beyond it. */
 const OVERHANG = 8;
 
+const NONE: readonly Span[] = [];
+
 export class Axis {
   /** The numbered rows on screen: their indexes, which rise, and their tops. */
   readonly indexes: number[] = [];
@@ -38,9 +40,13 @@ export class Axis {
   }
 
   /** The parts of a live range that are on screen. */
-  spansOf(range: tables.LiveRange): Span[] {
+  spansOf(range: tables.LiveRange): readonly Span[] {
+    if (range.length === 0 || (tables.indexOfPoint(this.fn, range[0]) ?? 0) >= this.limit)
+      return NONE;
+    const from = this.firstVisible(range);
+    if (from === range.length) return NONE;
     const spans: Span[] = [];
-    for (let at = this.firstVisible(range); at < range.length; at += 2) {
+    for (let at = from; at < range.length; at += 2) {
       const start = tables.indexOfPoint(this.fn, range[at]);
       const end = tables.indexOfPoint(this.fn, range[at + 1]);
       if (start === undefined || end === undefined) continue;

@@ -61,6 +61,7 @@
     white-space: nowrap;
   }
   .long {
+    max-width: 24ch;
     overflow-wrap: anywhere;
   }
   .tick {

@@ -1,0 +1,174 @@
+<!-- Draws a laid-out chart of live ranges, under a heading that names its lanes. -->
+<script lang="ts">
+  import { originalOf } from '../../../src-core/analysis/intervals/tables.ts';
+  import { frameObjectName } from '../../../src-core/mir/printer/spelling.ts';
+  import { regKey } from '../../replay/subjects.ts';
+  import type { Debugger } from '../../state/debugger.svelte.ts';
+  import { ROW_HEIGHT } from '../listing/anchor.ts';
+  import type { Chart } from './chart.ts';
+  import { GAP, PRESSURE_WIDTH, type Columns } from './columns.ts';
+  import Interval from './Interval.svelte';
+  import { box, circles, cross, histogram } from './paths.ts';
+
+  interface Props {
+    debug: Debugger;
+    chart: Chart;
+    columns: Columns;
+    laneNames: readonly string[];
+  }
+
+  const { debug, chart, columns, laneNames }: Props = $props();
+  const [HEADING, HUES] = [36, 7];
+  const { speller } = $derived(debug.replay);
+  const { pitch, shown, waiting, registers, stack, width } = $derived(columns);
+  const height = $derived(HEADING + debug.scroll.height);
+  const peak = $derived(Math.max(6, ...chart.pressure));
+  /** A count is written where it changes. */
+  const counts = $derived(
+    chart.pressure.flatMap((live, row) =>
+      live > 0 && live !== chart.pressure[row - 1] ? { live, row } : [],
+    ),
+  );
+
+  const laneX = (lane: number): number => registers + shown.indexOf(lane) * pitch;
+  const boxes = (list: Chart['fixed']): string =>
+    list.map(({ lane, span }) => box(laneX(lane) + 3, pitch - 6, span)).join('');
+  const clobbers = ({ y, clobbered }: Chart['calls'][number]): string[] =>
+    clobbered
+      .filter((lane) => shown.includes(lane))
+      .map((lane) => cross(laneX(lane) + pitch / 2, y));
+  const stripe = (column: number): string =>
+    `M${registers + column * pitch} 0h${pitch}V${height}h${-pitch}z`;
+</script>
+
+{#snippet laneName(name: string, x: number)}
+  <text class={['lane', { tight: pitch < 22 }]} x={x + pitch / 2} y="30">{name}</text>
+{/snippet}
+
+<svg {width} {height} data-chart>
+  <pattern
+    id="hatch"
+    width="4"
+    height="4"
+    patternUnits="userSpaceOnUse"
+    patternTransform="rotate(45)"
+  >
+    <path class="hatch" d="M1 0v4" />
+  </pattern>
+  <path class="stripe" d={shown.map((_, column) => (column % 2 ? '' : stripe(column))).join('')} />
+  <g transform="translate(0 {HEADING - (debug.scroll.top % ROW_HEIGHT)})">
+    <path class="pressure" d={histogram(chart.pressure, PRESSURE_WIDTH / peak)} />
+    {#each counts as { live, row }, index (index)}
+      <text class="count" x={PRESSURE_WIDTH - 3} y={(row + 1.2) * ROW_HEIGHT}>{live}</text>
+    {/each}
+    <path class="call" d={chart.calls.map(({ y }) => `M${waiting} ${y}H${stack - GAP}`).join('')} />
+    <path class="fixed" d={boxes(chart.fixed)} />
+    <path class="vacated" d={boxes(chart.vacated)} />
+    <path class="clobber" d={chart.calls.flatMap(clobbers).join('')} />
+    {#each chart.bars as bar (bar.reg)}
+      {#each bar.lanes as lane, part (part)}
+        <Interval
+          {bar}
+          name={speller.reg(bar.reg)}
+          x={(bar.isAssigned ? laneX(lane) : waiting + lane * pitch) + 1.5}
+          width={pitch - 3}
+          hue={originalOf(speller.fn, bar.reg) % HUES}
+          selected={debug.selection === regKey(bar.reg)}
+        />
+      {/each}
+    {/each}
+    {#each chart.slots as { dots }, column (column)}
+      {const x = $derived(stack + (column + 0.5) * pitch)}
+      <path class="slot" d="M{x} {dots[0].y}V{dots[dots.length - 1].y}" />
+      <path class="slot" d={circles(x, dots, false, 3.2)} />
+      <path class="slot writes" d={circles(x, dots, true, 3.2)} />
+    {/each}
+  </g>
+  <rect class="heading" {width} height={HEADING - 1} />
+  <path
+    class="rule"
+    d="M0 {HEADING - 0.5}H{width}M{registers - GAP / 2} 0V{height}M{stack - GAP / 2} 0V{height}"
+  />
+  <text class="group" x="5" y="14">live</text>
+  <text class="group" x={waiting + 2} y="14">unassigned</text>
+  <text class="group" x={waiting + 2} y="29">
+    {chart.hidden > 0 ? `+${chart.hidden} more` : ''}
+  </text>
+  <text class="group" x={registers + 2} y="14">
+    registers{shown.length < laneNames.length ? ' in use here' : ''}
+  </text>
+  <text class="group" x={stack + 2} y="14">stack</text>
+  {#each shown as lane, column (column)}{@render laneName(laneNames[lane], laneX(lane))}{/each}
+  {#each chart.slots as { index }, column (column)}
+    {@render laneName(
+      frameObjectName(speller, index).replace('%stack.', ''),
+      stack + column * pitch,
+    )}
+  {/each}
+</svg>
+
+<style>
+  svg {
+    display: block;
+  }
+  text {
+    fill: var(--ink-soft);
+    font: 10px var(--mono);
+  }
+  .group {
+    font: 11px var(--sans);
+  }
+  .lane {
+    fill: var(--code-physical);
+    font-size: 11px;
+    text-anchor: middle;
+  }
+  .lane.tight {
+    font-size: 8px;
+    letter-spacing: -0.4px;
+  }
+  .count {
+    text-anchor: end;
+  }
+  .heading {
+    fill: var(--paper);
+  }
+  .rule {
+    stroke: var(--rule);
+  }
+  .stripe {
+    fill: var(--panel);
+  }
+  .pressure {
+    fill: var(--accent-wash);
+  }
+  .call {
+    stroke: var(--rule-strong);
+    stroke-dasharray: 2 3;
+  }
+  .clobber {
+    stroke: var(--removed);
+    stroke-width: 1.2;
+  }
+  .hatch {
+    stroke: var(--rule-strong);
+    stroke-width: 1.5;
+  }
+  .fixed {
+    fill: url(#hatch);
+    stroke: var(--rule-strong);
+  }
+  .vacated {
+    fill: var(--removed-wash);
+    stroke: var(--removed);
+    stroke-dasharray: 1 2;
+  }
+  .slot {
+    fill: var(--paper);
+    stroke: var(--hue-5);
+    stroke-width: 1.5;
+  }
+  .writes {
+    fill: var(--hue-5);
+  }
+</style>

@@ -1,0 +1,31 @@
+/** SVG path data for the chart. Many marks go into one element, which keeps a step cheap to paint. */
+import { ROW_HEIGHT } from '../listing/anchor.ts';
+import type { Span } from './axis.ts';
+import type { Dot } from './chart.ts';
+
+export function box(x: number, width: number, [top, bottom]: Span): string {
+  const height = Math.max(2, bottom - top);
+  const radius = Math.min(3, height / 2);
+  const [across, down] = [width - 2 * radius, height - 2 * radius];
+  const corner = (dx: number, dy: number): string =>
+    `a${radius} ${radius} 0 0 1 ${dx * radius} ${dy * radius}`;
+  const right = `h${across}${corner(1, 1)}v${down}${corner(-1, 1)}`;
+  return `M${x + radius} ${top}${right}h${-across}${corner(-1, -1)}v${-down}${corner(1, -1)}z`;
+}
+
+/** The dots that write, or those that read. */
+export function circles(x: number, dots: readonly Dot[], writes: boolean, radius = 2.6): string {
+  const half = (way: number): string => `a${radius} ${radius} 0 1 0 ${2 * radius * way} 0`;
+  const chosen = dots.filter((dot) => dot.writes === writes);
+  return chosen.map(({ y }) => `M${x - radius} ${y}${half(1)}${half(-1)}`).join('');
+}
+
+export function cross(x: number, y: number): string {
+  return `M${x - 3} ${y - 3}l6 6m0 -6l-6 6`;
+}
+
+/** A bar for each row, from the middle of that row to the middle of the next. */
+export function histogram(values: readonly number[], scale: number): string {
+  const outline = values.map((value) => `H${value * scale}v${ROW_HEIGHT}`).join('');
+  return `M0 ${ROW_HEIGHT / 2}${outline}H0z`;
+}
