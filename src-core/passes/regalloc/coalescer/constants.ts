@@ -16,10 +16,10 @@ import {
 import type { CoalescerReason } from './reasons.ts';
 
 /** The one cheap, movable definition of what a copy reads. */
-export function cheapSource({ fn, target }: PassContext, copy: Instr): Instr | undefined {
+export function cheapSource(context: PassContext, copy: Instr): Instr | undefined {
   if (!isFullCopy(copy) || !copy.operands[1].isVirtual) return undefined;
-  const definition = fn.definition(copy.operands[1].virtReg);
-  return definition?.is(Trait.Cheap) && isRematerializable(definition, target)
+  const definition = context.fn.definition(copy.operands[1].virtReg);
+  return definition?.is(Trait.Cheap) && isRematerializable(context, definition)
     ? definition
     : undefined;
 }

@@ -45,9 +45,13 @@ export class Allocation {
     this.classes = new Classes(context);
     this.matrix = new Matrix(fn, target.registers, this.slots);
     this.families = new Families(context, regs);
-    this.frequencies = blockFrequencies(fn);
+    // Code that seldom runs still takes room, and at -Oz room is all that counts.
+    const least = context.number('least-frequency');
+    const isFlat = context.level === 'Oz';
+    this.frequencies = blockFrequencies(fn).map((own) => (isFlat ? 1 : Math.max(own, least)));
   }
 
+  /** What one more instruction in the block costs. */
   frequencyOf(block: Block): number {
     return this.frequencies[block.id];
   }

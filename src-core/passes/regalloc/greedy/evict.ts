@@ -86,7 +86,7 @@ export class Evictor {
       const weight = allocation.weightOf(victim);
       const hints = this.hintsBroken(turn, victim);
       cost = { brokenHints: cost.brokenHints + hints, weight: Math.max(cost.weight, weight) };
-      const objection = this.objection(turn, victim, isHint && hints === 0, limit !== undefined);
+      const objection = this.objection(turn, victim, isHint && hints === 0);
       if (objection) return note(objection, [victim], weight);
     }
     if (limit && !isCheaper(cost, limit)) {
@@ -110,7 +110,6 @@ export class Evictor {
     turn: Turn,
     victim: VirtReg,
     followsHint: boolean,
-    hasAlternative: boolean,
   ): EvictionVerdict | undefined {
     const { allocation } = this;
     const { fn, classes } = allocation;
@@ -122,9 +121,8 @@ export class Evictor {
     }
     if (!turn.isSpillable) return undefined;
     if (this.isProtected(turn, victim)) return 'cascade';
-    if (turn.weight <= weight && !(followsHint && stage !== 'spill')) return 'heavier';
-    const bothLocal = allocation.isLocal(turn.reg) && allocation.isLocal(victim);
-    return hasAlternative && bothLocal ? 'local' : undefined;
+    // For a hint, a heavier victim will do, as long as it can still be split.
+    return turn.weight > weight || (followsHint && stage !== 'spill') ? undefined : 'heavier';
   }
 
   private perform(turn: Turn, plan: Plan, rule: 'evicted-lighter' | 'evicted-for-hint'): PhysReg {

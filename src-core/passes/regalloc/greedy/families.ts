@@ -69,9 +69,8 @@ export class Families {
   }
 
   private ownConstant(reg: VirtReg): Constant | undefined {
-    const { fn, target } = this.context;
-    const defs = fn.defs(reg);
-    if (defs.length === 0 || !isRematerializable(defs[0], target)) return undefined;
+    const defs = this.context.fn.defs(reg);
+    if (defs.length === 0 || !isRematerializable(this.context, defs[0])) return undefined;
     if (!defs.every((other) => isAlike(other, defs[0]))) return undefined;
     const instr = defs.reduce((first, other) => (other.id < first.id ? other : first));
     const { opcode, operands, detail } = instr;

@@ -30,6 +30,10 @@ export const greedy: Pass = {
       description: 'What the first use of a callee-saved register costs, in copies per call',
       default: 0,
     },
+    'least-frequency': {
+      description: 'The frequency that a colder block is counted as having; the entry has 1',
+      default: 0.125,
+    },
   },
   statistics: {
     assignments: 'assignments made',

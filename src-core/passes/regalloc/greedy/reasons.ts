@@ -28,14 +28,7 @@ export interface Standing {
 }
 
 export type EvictionVerdict =
-  | 'possible'
-  | 'heavier'
-  | 'unspillable'
-  | 'cascade'
-  | 'crowded'
-  | 'local'
-  | 'breaks-hint'
-  | 'dearer';
+  'possible' | 'heavier' | 'unspillable' | 'cascade' | 'crowded' | 'breaks-hint' | 'dearer';
 
 export interface EvictionOption {
   readonly register: string;

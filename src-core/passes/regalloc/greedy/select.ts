@@ -1,6 +1,6 @@
 /** Decides one register's turn: assign it, evict for it, make it wait, split it or spill it. */
 import { STAGES } from '../../../analysis/intervals/tables.ts';
-import { physRegName, type PhysReg, type VirtReg } from '../../../model/register.ts';
+import { isVirtual, physRegName, type PhysReg, type VirtReg } from '../../../model/register.ts';
 import { CompileError } from '../../../support/errors.ts';
 import type { Allocation } from './allocation.ts';
 import { Evictor } from './evict.ts';
@@ -51,7 +51,10 @@ export class Selector {
     const { allocation } = this;
     const preferred = allocation.hints.preferred(turn.reg);
     if (preferred !== undefined && turn.hinted.includes(preferred) && !turn.hinted.includes(free)) {
-      if (this.evictor.evictForHint(turn, preferred)) return this.assignCleared(turn, preferred);
+      // A virtual partner is often the very interval that is in the way.
+      const isFixed = !isVirtual(allocation.hints.of(turn.reg)[0].partner);
+      if (isFixed && this.evictor.evictForHint(turn, preferred))
+        return this.assignCleared(turn, preferred);
       allocation.disappointed.add(turn.reg);
     }
     const isFirstUse = this.isUnusedCalleeSaved(free);

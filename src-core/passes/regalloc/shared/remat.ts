@@ -1,13 +1,12 @@
 /** Which definitions can be made again elsewhere, or deleted, without disturbing anything. */
 import { liveInRegister } from '../../../analysis/live-units.ts';
 import { GENERIC } from '../../../mir/opcodes.ts';
-import { BLOCK_LIVE_INS } from '../../../mir/tables.ts';
+import { BLOCK_LIVE_INS, FRAME_OBJECTS } from '../../../mir/tables.ts';
 import { after, type Position } from '../../../model/block.ts';
 import type { Instr, InstrContent } from '../../../model/instr.ts';
 import { Trait } from '../../../model/opcode.ts';
 import { RegFlag, type Operand } from '../../../model/operand.ts';
 import { NO_REG, type Reg } from '../../../model/register.ts';
-import type { Target } from '../../../targets/interface/target.ts';
 import type { PassContext } from '../../pass.ts';
 
 /** The flags are taken to be live when this many instructions go by without a word on them. */
@@ -15,8 +14,10 @@ const FLAGS_SEARCH_LIMIT = 256;
 const EFFECTS = Trait.SideEffects | Trait.MayStore | Trait.Call | Trait.Terminator;
 
 /** Whether it gives its virtual register the same value wherever it is put. */
-export function isRematerializable(instr: Instr, target: Target): boolean {
-  if (!instr.is(Trait.Rematerializable) && instr.opcode !== GENERIC.COPY) return false;
+export function isRematerializable(context: PassContext, instr: Instr): boolean {
+  const { target } = context;
+  const isConstant = instr.is(Trait.Rematerializable) || instr.opcode === GENERIC.COPY;
+  if (!isConstant && !loadsStackArgument(context, instr)) return false;
   if (instr.result === undefined || instr.operands[0].readsReg) return false;
   const isMovable = (operand: Operand, index: number): boolean => {
     if (index === 0 || !operand.isReg || operand.reg === NO_REG) return true;
@@ -25,6 +26,11 @@ export function isRematerializable(instr: Instr, target: Target): boolean {
     return target.isConstantRegister(operand.physReg);
   };
   return instr.operands.every(isMovable) && !target.instructions.isPredicated(instr);
+}
+
+function loadsStackArgument({ fn, target }: PassContext, instr: Instr): boolean {
+  const access = instr.is(Trait.MayLoad) ? target.instructions.asReload(instr) : undefined;
+  return access !== undefined && fn.table(FRAME_OBJECTS).get(access.frameIndex)?.immutable === true;
 }
 
 /** Whether a copy of `definition` at a position would destroy flags that are still needed. */

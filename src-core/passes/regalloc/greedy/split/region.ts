@@ -42,13 +42,13 @@ export class RegionSplitter {
     this.placement = new Placement(turn.allocation, this.graph);
   }
 
-  /** Splits around the cheapest region, if that beats splitting by block. */
+  /** Splits off the cheapest region that beats splitting by block, and the compact one besides. */
   split(): boolean {
     const { turn, spans, graph, candidates } = this;
     const hasThroughBlocks = graph.useSpans.length < spans.length;
     const compact = hasThroughBlocks ? this.placement.solve(undefined, Infinity) : undefined;
     const limit = spillCost(turn, spans);
-    const best = this.cheapest(turn.order, compact ? Infinity : limit);
+    const best = this.cheapest(turn.order, limit);
     const choices = best ? [best] : [];
     if (compact) choices.push({ region: compact, interference: undefined });
     if (choices.length > 0) return this.carve(choices, 'region-split', limit);

@@ -43,6 +43,7 @@ export const assignmentNarrator: Narrator<AssignmentReason> = {
     notes: [
       'An interval covers the slot indexes at which its register holds a value that is still needed.',
       'Its weight counts each read and write by how often the block runs, and divides by its length plus 25 instructions. A constant that can be made again weighs half.',
+      'A block that seldom runs counts as running a little, since its code takes room. At -Oz every block counts as running once.',
     ],
   }),
   'register-free': ({ register, standing }, words) => assignment(register, standing, words, []),
@@ -64,6 +65,11 @@ export const assignmentNarrator: Narrator<AssignmentReason> = {
     summary: `${words.subject()} finds no free register and nothing that it can evict, so it waits for the second round.`,
     notes: [
       'By then the shorter intervals are placed, and a split can be fitted around them.',
+      ...(options.some(({ verdict }) => verdict === 'cascade')
+        ? [
+            "An interval that this one's own evictor, or a later one, has stamped with its cascade is protected, or evictions could go round in circles.",
+          ]
+        : []),
       ...standingNotes(standing, words),
     ],
     evidence: [...candidateTable(standing, words), ...evictionTable(options, words)],

@@ -72,9 +72,8 @@ const VERDICTS: Readonly<Record<EvictionVerdict, string>> = {
   possible: 'can be evicted',
   heavier: 'is at least as heavy',
   unspillable: 'cannot be spilled',
-  cascade: 'is of the same cascade or a later one, and evicting it could go round in circles',
+  cascade: 'is protected by its cascade',
   crowded: 'ten or more intervals are in the way',
-  local: 'is local to the same block, and there is another choice',
   'breaks-hint': 'would lose a hinted register',
   dearer: 'costs no less than an earlier choice',
 };
