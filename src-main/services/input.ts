@@ -70,8 +70,13 @@ function readBounded(path: string): Buffer {
 }
 
 function decode(file: string, bytes: Buffer, kind: FileKind): string {
-  if (kind === 'text' || kind === 'empty') return new TextDecoder().decode(bytes);
-  throw new InputError(`${file} is ${kind}, not LLVM IR or MIR; ${REMEDIES[kind] ?? USUAL_REMEDY}`);
+  if (kind !== 'text' && kind !== 'empty') {
+    throw new InputError(
+      `${file} is ${kind}, not LLVM IR or MIR; ${REMEDIES[kind] ?? USUAL_REMEDY}`,
+    );
+  }
+  // With bare carriage returns for line ends, the first comment would swallow the file.
+  return new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n');
 }
 
 export function isDump(text: string): boolean {

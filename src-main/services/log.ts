@@ -1,5 +1,6 @@
 /** Lists a function's steps or refusals, in words and as data. */
-import { explain } from '../../src-core/explain/explain.ts';
+import { explain, type Naming } from '../../src-core/explain/explain.ts';
+import { irNaming } from '../../src-core/ir/printer/naming.ts';
 import type { Reason, Refusal } from '../../src-core/timeline/step.ts';
 import type { Timeline } from '../../src-core/timeline/timeline.ts';
 
@@ -40,6 +41,16 @@ function passes({ pass, kind }: Listed, filter: LogFilter): boolean {
 
 function entryFor(timeline: Timeline, step: number, decision: Listed): LogEntry {
   const { pass, kind, reason } = decision;
-  const { summary } = explain(decision, timeline.seek(step));
+  const naming = timeline.seek(step).has('machine') ? undefined : irNamingOf(timeline);
+  const { summary } = explain(decision, timeline.seek(step), naming);
   return { function: timeline.fn.name, step, pass, kind, summary, reason };
+}
+
+const namings = new WeakMap<Timeline, Naming>();
+
+/** A value keeps its name for the whole timeline, and the last step knows every value. */
+function irNamingOf(timeline: Timeline): Naming {
+  const naming = namings.get(timeline) ?? irNaming(timeline.seek(timeline.lastStep));
+  namings.set(timeline, naming);
+  return naming;
 }

@@ -44,7 +44,8 @@ test('a file as Windows saves it, or a pipe, gives the same assembly', () => {
   const { stdout } = run('compile', 'a.ll');
   expect(stdout).toContain('straight:');
   expect(run('compile', 'мой файл.ll').stdout).toBe(stdout);
-  expect(spillway(['compile', '-'], { input: saved }).stdout).toBe(stdout);
+  const oldMac = `; a comment\n${text}`.replaceAll('\n', '\r');
+  expect(spillway(['compile', '-'], { input: oldMac }).stdout).toBe(stdout);
 });
 
 describe('a function that fails', () => {

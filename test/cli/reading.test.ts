@@ -87,3 +87,16 @@ test('an incomplete session opens, and says that it is', () => {
 test('a misspelt command lists the commands', () => {
   expect(spillway(['compil']).stderr).toMatch(/neither a file nor a command.*compile/);
 });
+
+test('log calls an unnamed value what the input called it', () => {
+  const path = scratchFolder()('a.spillway');
+  const input = `define void @f(i32 %0, ptr %1) {
+  br label %3
+3:
+  %4 = mul i32 %0, %0
+  store volatile i32 %4, ptr %1
+  br label %3
+}`;
+  spillway(['compile', '-', '--passes=licm', '--record', path], { input });
+  expect(spillway(['log', path, '--kind=hoist']).stdout).toContain('%4 = mul');
+});

@@ -82,6 +82,7 @@ test('the queue and the split family move with the steps', () => {
 test.each([
   ['wrapped at 72 columns', mailed(LOG, 72)],
   ['wrapped at 78 columns', mailed(LOG, 78)],
+  ['copied from a web page', LOG.replaceAll(' ', '\u00a0')],
   ['quoted in a reply', LOG.replace(/^/gm, '> ')],
   ['with CRLF and spaces for tabs', LOG.replaceAll('\t', '    ').replaceAll('\n', '\r\n')],
   [

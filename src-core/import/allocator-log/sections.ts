@@ -12,7 +12,7 @@ export interface AllocationLog {
   readonly rewriting: readonly string[];
 }
 
-export const ALLOCATION_HEADING = '********** GREEDY REGISTER ALLOCATION **********';
+export const ALLOCATION_HEADING = /\*{10}\sGREEDY\sREGISTER\sALLOCATION\s/;
 
 const HEADING = /^\*{10} ([A-Z][A-Z -]+) \*{10}/;
 const INNER_HEADINGS = ['INTERVALS', 'MACHINEINSTRS', 'REWRITE VIRTUAL REGISTERS', 'REGISTER MAP'];
@@ -34,8 +34,9 @@ export class SectionReader {
     return this.lines !== undefined;
   }
 
-  line(quoted: string): void {
-    const start = quoted.indexOf(ALLOCATION_HEADING);
+  line(pasted: string): void {
+    const quoted = pasted.replaceAll('\u00a0', ' ');
+    const start = quoted.search(ALLOCATION_HEADING);
     if (start >= 0) return this.begin(quoted.slice(0, start));
     if (!this.lines) return;
     const { quotation } = this;

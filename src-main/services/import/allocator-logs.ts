@@ -34,9 +34,8 @@ export class AllocatorLogs {
       0,
       LONGEST_LINE,
     );
-    if (whole === undefined || !(this.reader.isInside || whole.includes(ALLOCATION_HEADING)))
-      return;
-    for (const line of stripVTControlCharacters(whole).split('\n')) this.reader.line(line);
+    if (whole === undefined || !(this.reader.isInside || ALLOCATION_HEADING.test(whole))) return;
+    for (const line of stripVTControlCharacters(whole).split(/\r*\n|\r/)) this.reader.line(line);
   }
 
   finish(): void {
