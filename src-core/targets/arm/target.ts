@@ -5,7 +5,7 @@ import { aapcs } from './abi.ts';
 import { calleeSavedRegisters, reservedRegisters } from './frame/policy.ts';
 import { instructionInfo } from './instruction-info.ts';
 import { legality } from './selection/legality.ts';
-import { CPSR } from './names.ts';
+import { CPSR, LOW_REGISTERS, numberOf } from './names.ts';
 import { ARM } from './opcodes.ts';
 import { ARM_REGISTERS } from './registers.ts';
 import { isArmTriple, refusalOf, subtargetOf } from './subtarget.ts';
@@ -36,6 +36,7 @@ function createTarget(request: SubtargetRequest): Target {
     reservedRegisters: (fn, module) => reservedRegisters(fn, module, subtarget),
     calleeSavedRegisters: (fn, module) => calleeSavedRegisters(fn, module, subtarget),
     allocationOrder: (regClass) => ARM_REGISTERS.order(regClass, order),
+    lengthensCode: (reg) => numberOf(reg) >= LOW_REGISTERS.length,
     largestLegalClass: (regClass): RegisterClass =>
       general.hasSubClass(regClass) ? general : regClass,
     isConstantRegister: () => false,

@@ -48,6 +48,8 @@ export interface Target {
   calleeSavedRegisters(fn: Func, module: Module): readonly PhysReg[];
   /** The order that the subtarget prefers, reserved registers still among them. */
   allocationOrder(regClass: RegisterClass): readonly PhysReg[];
+  /** Whether instructions that name it tend to be longer. When size matters, it is tried last. */
+  lengthensCode?(reg: PhysReg): boolean;
   /** The widest class that a register may be inflated to once its constraints are gone. */
   largestLegalClass(regClass: RegisterClass): RegisterClass;
   /** Registers whose value never changes, such as `xzr`. */

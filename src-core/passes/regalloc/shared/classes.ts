@@ -102,10 +102,12 @@ export class Classes {
   private computeOrder(regClass: RegisterClass): AllocationOrder {
     const preferred = this.context.target.allocationOrder(regClass);
     const usable = preferred.filter((reg) => !this.reserved.has(reg));
-    const registers = [
-      ...usable.filter((reg) => !this.isCalleeSaved(reg)),
-      ...usable.filter((reg) => this.isCalleeSaved(reg)),
-    ];
+    const { target, level } = this.context;
+    const isLong = (reg: PhysReg): boolean =>
+      (level === 'Os' || level === 'Oz') && target.lengthensCode?.(reg) === true;
+    const cost = (reg: PhysReg): number =>
+      (isLong(reg) ? 2 : 0) + (this.isCalleeSaved(reg) ? 1 : 0);
+    const registers = usable.sort((a, b) => cost(a) - cost(b));
     const reserved = preferred.flatMap((reg) => {
       const why = this.reserved.get(reg);
       return why === undefined ? [] : [{ register: physRegName(reg), why }];

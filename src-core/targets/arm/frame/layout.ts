@@ -5,9 +5,10 @@
 import { functionAttribute } from '../../../ir/attributes.ts';
 import { FRAME_OBJECTS } from '../../../mir/tables.ts';
 import type { Func } from '../../../model/func.ts';
-import type { PhysReg } from '../../../model/register.ts';
+import { physRegName, type PhysReg } from '../../../model/register.ts';
 import type { PassContext } from '../../../passes/pass.ts';
 import { alignTo } from '../../../support/bits.ts';
+import { CompileError } from '../../../support/errors.ts';
 import type { FrameNeeds } from '../../interface/frame.ts';
 import { STACK_ALIGNMENT } from '../abi.ts';
 import { BASE_POINTER, FRAME_POINTER, inEncodingOrder, isLow, LR, R } from '../names.ts';
@@ -42,6 +43,7 @@ export function layOutFrame(
   const { fn, module } = context;
   const { thumb2 } = subtarget;
   const policy = framePolicy(fn, module, subtarget);
+  checkReservations(policy, subtarget);
   const variadicBytes = bytesBelowEntry(fn);
   const localsStart = alignTo(policy.dynamic ? 0 : needs.maxCallFrameSize, needs.localAlignment);
   const contents = alignTo(localsStart + needs.localBytes, 4);
@@ -73,6 +75,18 @@ export function layOutFrame(
     stackSize,
     localsOffset: localsStart - stackSize,
   };
+}
+
+function checkReservations(policy: FramePolicy, { reserved }: Subtarget): void {
+  const needed = [
+    ...(policy.framePointerReason ? [FRAME_POINTER] : []),
+    ...(policy.hasBasePointer ? [BASE_POINTER] : []),
+  ];
+  const taken = needed.find((reg) => reserved.includes(reg));
+  if (taken === undefined) return;
+  throw new CompileError(
+    `${physRegName(taken)} is reserved, but the frame needs it: ${policy.framePointerReason}`,
+  );
 }
 
 /** Arguments that came in registers may be stored just below those on the stack. */

@@ -177,6 +177,21 @@ function compareAndSwap(bytes: number, suffix: string): OpcodeRow {
   });
 }
 
+/** They have no semantics here: whether a store succeeds is up to the core. */
+function exclusive(stores: boolean, suffix: string): OpcodeRow {
+  const leading = stores
+    ? [{ ...output('rGPR'), earlyClobber: true }, input('rGPR')]
+    : [output('rGPR')];
+  const at = leading.length;
+  const offset = suffix === '' ? `{+${at + 1}*4}` : '';
+  return wide({
+    meaning: stores ? 'store if still exclusive' : 'load, and mark as exclusive',
+    traits: MayLoad | MayStore | SideEffects,
+    operands: [...leading, input('GPRnopc'), ...(offset ? [ranged(0, 255)] : []), ...PREDICATE],
+    asm: `${stores ? 'strex' : 'ldrex'}${suffix}{c} {0}, ${stores ? '{1}, ' : ''}[{${at}}${offset}]`,
+  });
+}
+
 export const MEMORY_ROWS = {
   tLDRi: narrowOffset(ldr),
   tLDRHi: narrowOffset(ldrh),
@@ -208,6 +223,18 @@ export const MEMORY_ROWS = {
   t2LDRDi8: double(false),
   t2STRDi8: double(true),
 
+  t2LDREX: exclusive(false, ''),
+  t2LDREXH: exclusive(false, 'h'),
+  t2LDREXB: exclusive(false, 'b'),
+  t2STREX: exclusive(true, ''),
+  t2STREXH: exclusive(true, 'h'),
+  t2STREXB: exclusive(true, 'b'),
+  t2CLREX: wide({
+    meaning: 'give up exclusive access',
+    traits: MayLoad | MayStore | SideEffects,
+    operands: PREDICATE,
+    asm: 'clrex{c}',
+  }),
   tCMP_SWAP_8: compareAndSwap(1, 'b'),
   tCMP_SWAP_16: compareAndSwap(2, 'h'),
   tCMP_SWAP_32: compareAndSwap(4, ''),

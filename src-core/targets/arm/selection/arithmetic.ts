@@ -151,6 +151,14 @@ const absolute = rule('absolute-by-sign-mask', (build, instr) => {
   return build.define(instr, 'sub', build.value('xor', value, sign), sign);
 });
 
+/** A signed range is encoded as one bit fewer than it has. */
+function saturation(opcode: Opcode, bias: number): Rule {
+  return thumb2Rule('saturate', (build, instr) => {
+    const [value, bits] = argumentsOf(instr);
+    return build.define(instr, opcode, (signed(bits) ?? 0) - bias, build.use(value), 0);
+  });
+}
+
 export const ARITHMETIC_RULES: Rules = {
   add: [
     addConstant,
@@ -181,6 +189,8 @@ export const ARITHMETIC_RULES: Rules = {
   urem: [division('unsigned-remainder', 'zero', true)],
   srem: [division('signed-remainder', 'sign', true)],
   abs: [absolute],
+  'arm.ssat': [saturation(ARM.t2SSAT, 1)],
+  'arm.usat': [saturation(ARM.t2USAT, 0)],
   'spillway.umulh': [highProduct('unsigned-long-product', ARM.t2UMULL)],
   'spillway.smulh': [highProduct('signed-long-product', ARM.t2SMULL)],
   'spillway.add.wide': [carryChain('add-with-carry', false)],

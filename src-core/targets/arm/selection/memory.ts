@@ -1,8 +1,7 @@
-/** Rules for loads, stores, addresses, atomics and the stack. */
+/** Rules for loads, stores, addresses and the stack. */
 import { argumentsOf } from '../../../ir/instructions.ts';
 import { IR } from '../../../ir/opcodes.ts';
-import { GENERIC } from '../../../mir/opcodes.ts';
-import { globalOperand, RegFlag, def, use, type Operand } from '../../../model/operand.ts';
+import { globalOperand, use, type Operand } from '../../../model/operand.ts';
 import type { VirtReg } from '../../../model/register.ts';
 import { exactLog2 } from '../../../support/bits.ts';
 import { required } from '../../../support/errors.ts';
@@ -12,9 +11,10 @@ import { SP } from '../names.ts';
 import { ARM } from '../opcodes.ts';
 import { accessAt, accessIndexed, LOADS, offsetFits, SIGNED_LOADS, STORES } from './accesses.ts';
 import type { Access, AccessForms } from './accesses.ts';
-import { rule, signed, thumb2Rule, type Builder, type Rules } from './builder.ts';
+import { rule, signed, type Builder, type Rules } from './builder.ts';
 import { addNumber, addsAtOnce, frameAddress, materialize, plusNumber } from './constants.ts';
-import { CLOBBERS_FLAGS } from '../build.ts';
+import { barrier } from './atomics.ts';
+import { withShifted } from './shifted.ts';
 
 /** Whether nothing but loads and stores through it want a pointer, so that it need not be built. */
 function isOnlyAnAddress({ context }: Builder, pointer: Operand): boolean {
@@ -73,11 +73,6 @@ function nearerBase(
 
 function bytesOf({ context }: Builder, value: Operand): number {
   return Math.ceil(context.bitsOf(value) / 8);
-}
-
-/** The M profile has one domain; the others order within the inner shareable one. */
-function barrier(build: Builder): void {
-  build.emit(ARM.t2DMB, build.subtarget.profile === 'M' ? 15 : 11);
 }
 
 const load = rule('load', (build, instr) => {
@@ -140,6 +135,8 @@ const scaledIndex = rule('indexed-address', (build, instr) => {
   const shift = exactLog2(
     build.context.layout.sizeOf(required(instr.detail.elementType, 'element type')),
   );
+  if (build.thumb2 && shift === 0 && withShifted(build, instr, ARM.t2ADDrs, pointer, index))
+    return true;
   const negation = build.absorb(index, IR.sub);
   const down = negation !== undefined && signed(negation.operands[1]) === 0;
   const [base, steps] = [build.use(pointer), build.use(down ? negation.operands[2] : index)];
@@ -189,31 +186,6 @@ const stackRestore = rule('write-stack-pointer', ({ context }, instr) => {
   return true;
 });
 
-const fence = rule('barrier', (build, instr) => {
-  if (instr.detail.syncScope?.includes('singlethread')) build.emit(GENERIC.MEMBARRIER);
-  else barrier(build);
-  return true;
-});
-
-const EXCHANGES = { 1: ARM.tCMP_SWAP_8, 2: ARM.tCMP_SWAP_16, 4: ARM.tCMP_SWAP_32 } as const;
-
-const compareAndSwap = thumb2Rule('exclusive-loop', (build, instr) => {
-  const { context } = build;
-  const [pointer, expected, replacement] = argumentsOf(instr);
-  const opcode = EXCHANGES[bytesOf(build, expected) as keyof typeof EXCHANGES];
-  const old = build.temporary();
-  // A low register keeps the comparison, and so the loop, at its stated size.
-  const wanted = context.newRegister('tGPR');
-  context.copy(wanted, context.useExtended(expected, 'zero'));
-  const status = def(context.newRegister('tGPR'), RegFlag.Dead);
-  const inputs = [build.use(pointer), wanted, build.use(replacement)];
-  barrier(build);
-  context.emit(opcode, [old, status, ...inputs, CLOBBERS_FLAGS], context.accessDetail(instr));
-  barrier(build);
-  if (instr.result !== undefined) context.forward(instr, old);
-  return true;
-});
-
 export const MEMORY_RULES: Rules = {
   load: [load],
   sext: [signedLoad],
@@ -222,6 +194,4 @@ export const MEMORY_RULES: Rules = {
   alloca: [dynamicAlloca],
   stacksave: [stackSave],
   stackrestore: [stackRestore],
-  fence: [fence],
-  'spillway.cmpxchg': [compareAndSwap],
 };

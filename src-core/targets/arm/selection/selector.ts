@@ -10,6 +10,7 @@ import type {
 import type { Subtarget } from '../subtarget.ts';
 import { accessAt, LOADS, STORES } from './accesses.ts';
 import { ARITHMETIC_RULES } from './arithmetic.ts';
+import { ATOMIC_RULES } from './atomics.ts';
 import { BIT_RULES, extract } from './bits.ts';
 import { Builder } from './builder.ts';
 import * as calls from './calls.ts';
@@ -25,6 +26,7 @@ const RULE_SETS = [
   BIT_RULES,
   FUNNEL_RULES,
   MEMORY_RULES,
+  ATOMIC_RULES,
   CHOICE_RULES,
   CONTROL_RULES,
   calls.CALL_RULES,

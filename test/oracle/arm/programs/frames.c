@@ -122,6 +122,12 @@ APART unsigned atomics(unsigned x) {
   static _Atomic unsigned word;
   static _Atomic signed char byte = -3;
   signed char expected = -3;
+  static unsigned plain = 7;
+  static unsigned char small = 9;
+  while (__builtin_arm_strex(__builtin_arm_ldrex(&plain) + x, &plain)) {}
+  while (__builtin_arm_strex(__builtin_arm_ldrex(&small) + x, &small)) {}
+  __builtin_arm_clrex();
+  x = __builtin_arm_ssat(plain * -99, 8) + __builtin_arm_usat(small * 99, 7);
   word = x, word += 5, word ^= 9;
   return __c11_atomic_compare_exchange_strong(&byte, &expected, 8, 5, 5) + word + byte++;
 #else
