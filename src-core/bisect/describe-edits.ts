@@ -26,8 +26,10 @@ export function describeEdits(
   const [before, after] = [Math.max(0, step - 1), step].map((at) =>
     sightsOf(timeline.seek(at), instrs.slice(0, MOST_LINES + 1), target),
   );
+  const changes = before.flatMap((was, index) => describeChange(was, after[index]));
   const lines = [
-    ...before.flatMap((was, index) => describeChange(was, after[index])),
+    ...changes.filter((line) => line.startsWith('-')),
+    ...changes.filter((line) => !line.startsWith('-')),
     ...edits.flatMap((edit) => describeOther(timeline.fn, edit)),
   ];
   return lines.length > MOST_LINES ? [...lines.slice(0, MOST_LINES), '… and more'] : lines;

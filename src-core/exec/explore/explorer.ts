@@ -1,6 +1,7 @@
 /** Searches for inputs that cover a function, as a coverage-guided fuzzer does, within a budget. */
 import type { Coverage } from '../../bisect/result.ts';
 import type { Block } from '../../model/block.ts';
+import { lowBitMask } from '../../support/bits.ts';
 import type { Harness } from '../harness.ts';
 import { Dice, mix } from '../seeded.ts';
 import { provesSomething, ranToEnd, type Behaviour } from '../world/behaviour.ts';
@@ -21,7 +22,7 @@ const MOST_REPAIRS = 6;
 /** What setting up a run costs, in fuel. */
 const RUN_OVERHEAD = 40;
 /** Of the inputs that cover nothing new, the first few are used and then one in so many. */
-const PLAIN_INPUTS = 24;
+const PLAIN_INPUTS = 60;
 const PLAIN_SHARE = 5;
 /** How much longer a run may be when it is tried again, and the longest that any may be. */
 const STAMINA_STEP = 8;
@@ -61,7 +62,7 @@ export class Explorer implements Goals {
     this.fuel = 1000 + 3 * fn.instrCount;
     this.budget = effort * (20_000 + 200 * Math.min(fn.instrCount, 4000));
     this.reserve = this.budget;
-    this.patience = effort * (40 + 2 * this.blockCount);
+    this.patience = effort * (80 + 2 * this.blockCount);
   }
 
   get coverage(): Coverage {
@@ -124,6 +125,8 @@ export class Explorer implements Goals {
     const proves = provesSomething(behaviour) && harness.isRepeatable(behaviour);
     const isNew = this.absorb(guide, proves ? behaviour : undefined);
     if (isNew) this.corpus.push(world.chooser.choices);
+    if (this.runs === 1)
+      this.planExtremes(input, world.chooser.choices.slice(0, behaviour.arguments.length));
     const needed =
       ranToEnd(behaviour) && behaviour.spent > this.fuel && this.reserve > 0 ? stamina : 1;
     for (const hint of guide.hints)
@@ -136,6 +139,16 @@ export class Explorer implements Goals {
     const cause = behaviour.cause ?? 'its behaviour depends on undefined registers or on addresses';
     this.obstacles.set(cause, (this.obstacles.get(cause) ?? 0) + 1);
     return undefined;
+  }
+
+  /** Each integer argument is tried at the ends of its range. */
+  private planExtremes(input: Input, choices: readonly Choice[]): void {
+    for (const { key, type } of choices) {
+      const extremes =
+        type.kind === 'int' ? [-1n, lowBitMask(type.bits - 1), ~lowBitMask(type.bits - 1)] : [];
+      for (const value of extremes)
+        this.agenda.add({ input, changes: new Map([[key, value]]), repairs: MOST_REPAIRS }, false);
+    }
   }
 
   /** Gives whether the run showed anything new. */
