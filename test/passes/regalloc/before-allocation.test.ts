@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { ALLOCATION_PASSES, checkedRun, Run } from './support/allocate.ts';
-import { aarch64, AL, blockOf, count, RETURN, thumb, thumb2 } from './support/mir.ts';
+import { aarch64, AL, blockOf, CALL, count, RETURN, thumb, thumb2 } from './support/mir.ts';
 
 const upTo = (pass: string) => ({
   passes: ALLOCATION_PASSES.slice(0, ALLOCATION_PASSES.indexOf(pass) + 1),
@@ -116,6 +116,37 @@ describe('the coalescer', () => {
       upTo('register-coalescer'),
     );
     expect(run.listing()).toContain('tADDrr %0, %0');
+  });
+
+  test('keeps apart two copies of a register that is written between them', () => {
+    const run = new Run(
+      thumb(`
+  bb.0:
+    successors: %bb.1${ENTRY}
+  bb.1:
+    successors: %bb.1, %bb.2
+    %3:tgpr = COPY %2:tgpr
+    %2:tgpr, dead $cpsr = tADDi3 %0, 1, ${AL}
+    %0:tgpr = COPY %2
+    tCMPr %0, %3, ${AL}, implicit-def $cpsr
+    %0:tgpr = COPY %3
+    tBcc %bb.1, 1, $cpsr
+  bb.2:
+    $r0 = COPY %0
+    ${RETURN}`),
+      upTo('register-coalescer'),
+    );
+    expect(run.listing()).not.toMatch(/tCMPr (%\d+), \1\b/);
+  });
+
+  test('joins nothing in a function that calls setjmp', () => {
+    const text = SWAP.replace('@sink(i32, i32)', '$& returns_twice').replace(
+      '    %2:tgpr, dead',
+      `    $r0 = COPY %0\n    $r1 = COPY %1\n    ${CALL}\n$&`,
+    );
+    const run = checkedRun(text, { registers: /^r[0-2]$/ });
+    expect([...run.ofKind('coalesce'), ...run.ofKind('merge-slot')]).toEqual([]);
+    expect(refusalRules(run).filter((rule) => rule === 'call-returns-twice')).toHaveLength(2);
   });
 
   test('joins through sub-registers', () => {

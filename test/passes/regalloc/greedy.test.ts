@@ -168,6 +168,21 @@ describe('splitting and spilling', () => {
     expect(run.listing()).not.toContain('tLDRpci');
   });
 
+  test('loads an argument from the stack again, rather than spill it', () => {
+    const text = thumb(`
+  bb.0:${ENTRY}
+    %2:tgpr = tLDRspi %fixed-stack.0, 0, ${AL} :: (load (s32) from %fixed-stack.0)
+    ${call('%0', '%1')}
+    $r0 = COPY %2
+    ${RETURN}`).replace(
+      'body:',
+      'fixedStack: [{ id: 0, offset: 0, size: 4, alignment: 4, isImmutable: true }]\n$&',
+    );
+    const listing = checkedRun(text, { registers: CALLER_SAVED }).listing();
+    expect(listing).toMatch(/tBL.*\n.*\$r0 = tLDRspi %fixed-stack.0/);
+    expect(listing).not.toContain('tSTRspi');
+  });
+
   test('narrows a pair so that its store cannot name sp', () => {
     const run = checkedRun(
       thumb2(`

@@ -9,6 +9,7 @@ import type { Pass, PassContext } from '../../pass.ts';
 import { Classes } from '../shared/classes.ts';
 import { dropKillFlags, isUsed } from '../shared/operands.ts';
 import { requireLowered, tidyRegisters } from '../shared/prepare.ts';
+import { refusesSharing } from '../shared/returns-twice.ts';
 import { cheapSource, forwardConstantRegister, rematerialize } from './constants.ts';
 import { Joiner } from './joiner.ts';
 import { asMove, isCopyLike } from './move.ts';
@@ -27,6 +28,7 @@ export const registerCoalescer: Pass = {
   },
   run(context) {
     requireLowered(context);
+    if (refusesSharing(context, 'coalesce')) return;
     dropKillFlags(context);
     new Coalescer(context).run();
   },

@@ -1,4 +1,5 @@
 /** Joins the two registers of a copy, when they never hold different values at the same time. */
+import { dominatorTree } from '../../../analysis/dominators.ts';
 import { GENERIC } from '../../../mir/opcodes.ts';
 import type { Instr } from '../../../model/instr.ts';
 import { RegFlag } from '../../../model/operand.ts';
@@ -51,16 +52,23 @@ export class Joiner {
     if (isSameMove(move, asMove(definition))) return true;
     if (move.index !== '') return false;
     if (definition.opcode === GENERIC.IMPLICIT_DEF) return true;
-    const source = this.soleSource(definition);
     const twin = this.context.fn.definition(live);
-    return source !== undefined && twin !== undefined && source === this.soleSource(twin);
+    return twin !== undefined && this.copiesSameValue(twin, definition);
   }
 
-  /** What a copy reads, when that has one definition, and so one value wherever it is live. */
-  private soleSource(copy: Instr): VirtReg | undefined {
-    if (!isFullCopy(copy) || !copy.operands[1].isVirtual) return undefined;
-    const source = copy.operands[1].virtReg;
-    return this.context.fn.definition(source) ? source : undefined;
+  /** Both copy one register, which cannot be written between the first and the second. */
+  private copiesSameValue(first: Instr, second: Instr): boolean {
+    if (!isFullCopy(first) || !isFullCopy(second)) return false;
+    const source = first.operands[1];
+    if (!source.isVirtual || source.reg !== second.operands[1].reg) return false;
+    const origin = this.context.fn.definition(source.virtReg);
+    return origin !== undefined && this.dominates(origin, first) && this.dominates(first, second);
+  }
+
+  private dominates(a: Instr, b: Instr): boolean {
+    const { slots } = this.webs;
+    if (a.block === b.block) return slots.of(a) < slots.of(b);
+    return dominatorTree(this.context.fn).dominates(a.block, b.block);
   }
 
   private merge(copy: Instr, move: Move, joined: RegisterClass, redundant: Set<Instr>): void {

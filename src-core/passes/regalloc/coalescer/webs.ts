@@ -28,7 +28,7 @@ export interface Overlap {
 
 export class Webs {
   private readonly webs = new Map<VirtReg, Web>();
-  private readonly slots: SlotIndexes;
+  readonly slots: SlotIndexes;
 
   constructor(private readonly liveness: Liveness) {
     this.slots = liveness.slots;

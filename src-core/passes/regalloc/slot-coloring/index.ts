@@ -10,6 +10,7 @@ import { Trait } from '../../../model/opcode.ts';
 import { frameOperand } from '../../../model/operand.ts';
 import type { Editor } from '../../../timeline/editor.ts';
 import type { Pass, PassContext } from '../../pass.ts';
+import { refusesSharing } from '../shared/returns-twice.ts';
 import type { SlotReason } from './reasons.ts';
 
 interface SpillSlot {
@@ -33,7 +34,7 @@ export const stackSlotColoring: Pass = {
   run(context) {
     const { fn, target } = context;
     const spillSlots = findSpillSlots(context);
-    if (spillSlots.length < 2) return;
+    if (spillSlots.length < 2 || refusesSharing(context, 'merge-slot')) return;
     const slots = SlotIndexes.number(fn);
     const liveness = new Liveness(fn, slots);
     const accessOf = (instr: Instr): number =>
