@@ -107,7 +107,7 @@ export class Run {
     const input = this.unit.readFunction(this.name, target);
     const harness = new Harness(new Program(module, layout.text), input, target);
     const behaviours = [1, 2, 3]
-      .map((seed) => harness.record({ seed, overrides: new Map() }, FUEL))
+      .map((seed) => harness.record(harness.worldFor({ seed, overrides: new Map() }, FUEL)))
       .filter(provesSomething);
     return () => {
       const state = harness.stateOf(this.timeline.fn);
