@@ -50,6 +50,8 @@ async function workingCopyFor(workspace: Workspace, request: OpenRequest): Promi
       );
     case 'draft':
       return WorkingCopy.adopt(checkedDraft(request.draft));
+    case 'module':
+      return WorkingCopy.adopt(await importWithModule(workspace, request.path));
     case 'capture':
       return WorkingCopy.adopt(await capture(workspace, request));
     case 'recompile':
@@ -87,6 +89,12 @@ function importLog({ controls }: Workspace, log: Input, options?: CompileOptions
   return recordDraft((record) =>
     runJob('import', { log, target: options?.target, record }, controls),
   );
+}
+
+function importWithModule({ copy, controls }: Workspace, module: string): Promise<string> {
+  const { origin, options } = copy.info;
+  const request = { log: required(origin.path, 'log'), module, target: options.target };
+  return recordDraft((record) => runJob('import', { ...request, record }, controls));
 }
 
 function recordText(workspace: Workspace, text: string, options?: CompileOptions): Promise<string> {

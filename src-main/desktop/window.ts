@@ -31,7 +31,8 @@ export function createWindow(pending?: OpenRequest): void {
   workspaces.set(page, workspace);
   page.setWindowOpenHandler(() => ({ action: 'deny' }));
   page.on('will-navigate', (event) => event.preventDefault());
-  page.on('render-process-gone', (_, { reason }) => reason !== 'clean-exit' && page.reload());
+  // Only once, since the session that it comes back to may be what brought it down.
+  page.once('render-process-gone', (_, { reason }) => reason !== 'clean-exit' && page.reload());
   window.on('page-title-updated', (event) => event.preventDefault());
   window.on('close', (event) => {
     if (!workspace.hasWorkToLose) return;

@@ -142,9 +142,8 @@ export class Workspace {
 
   private get title(): string {
     const { copy } = this;
-    return basename(
-      copy.savedPath ?? copy.info.origin.path ?? copy.modules().at(0)?.name ?? 'untitled',
-    );
+    const input = copy.info.origin.kind === 'reconstructed' ? undefined : copy.info.origin.path;
+    return basename(copy.savedPath ?? input ?? copy.modules().at(0)?.name ?? 'untitled');
   }
 
   private work(): SessionWork {

@@ -81,7 +81,12 @@ export class Replay {
   }
 
   explain(decision: Explainable): Explanation {
-    return explain(decision, this.timeline.fn, this.speller);
+    try {
+      return explain(decision, this.timeline.fn, this.speller);
+    } catch {
+      // Reasons come from a file, which another release or a plugin may have written.
+      return { summary: `A step of kind ${decision.kind}, whose reason cannot be read.` };
+    }
   }
 
   summary(step: number): string {

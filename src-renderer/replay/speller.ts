@@ -66,7 +66,7 @@ export class Speller implements Naming {
     return `${name} = ${opcode.name}`;
   }
 
-  /** Unless it is to be `complete`, without implicit operands, masks and trailing metadata. */
+  /** Unless it is to be `complete`, without implicit operands, long masks and trailing metadata. */
   instr(instr: Instr, complete: boolean): Token[] {
     const printed =
       instr.opcode.dialect === 'ir'
@@ -133,7 +133,9 @@ function essentials(tokens: readonly PrintedToken[], { operands, opcode }: Instr
     // The clobbers of inline assembly are what it says.
     const isHidden = operand && isImplicit(operand) && !opcode.name.startsWith('INLINEASM');
     if (isHidden && kept.at(-1)?.text === ', ') kept.pop();
-    if (!isHidden && !isTrailer && token.text !== 'renamable ') kept.push(token);
+    if (isHidden || isTrailer || token.text === 'renamable ') continue;
+    const isListedMask = operand?.kind === 'regmask' && !operand.mask.name;
+    kept.push(isListedMask ? { ...token, text: '<regmask>' } : token);
   }
   return kept;
 }

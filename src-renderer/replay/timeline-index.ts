@@ -93,8 +93,9 @@ export class TimelineIndex {
   private readInput(): void {
     for (const block of this.fn.blocks()) this.touchBlock(block);
     for (const instr of this.fn.instrs()) this.touchInstr(instr);
-    for (const [reg] of this.fn.registers.entries()) this.touch(regKey(reg as VirtReg));
-    for (const [, name] of this.fn.table(ASSIGNMENTS).entries()) this.assignedRegisters.add(name);
+    for (const table of this.fn.tables.values()) {
+      for (const [key, to] of table.entries()) this.readEntry({ table, key, to });
+    }
   }
 
   private readEdit(edit: Edit): void {
@@ -116,7 +117,7 @@ export class TimelineIndex {
     }
   }
 
-  private readEntry({ table, key, to }: SetEntry): void {
+  private readEntry({ table, key, to }: Pick<SetEntry, 'table' | 'key' | 'to'>): void {
     if (table.name === intervals.LIVE_INTERVALS.name && to) this.firstIntervalStep ??= this.step;
     if (table.name === intervals.FIXED_INTERVALS.name && to) {
       this.assignedRegisters.add((to as intervals.FixedInterval).register);

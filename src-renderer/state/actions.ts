@@ -50,6 +50,7 @@ export function isAvailable({ session, workbench }: App, id: CommandId): boolean
   const { origin } = session.data.info;
   const isOurs = origin.kind === 'compiled';
   if (id === 'compile.reload') return !!origin.path && (isOurs || origin.kind === 'imported');
+  if (id === 'import.module') return !!origin.path && origin.kind === 'imported';
   if (id === 'compile.options') return isOurs;
   if (id.startsWith('bisect.') && session.bisecting) return false;
   if (id in SESSION_ACTIONS) return true;

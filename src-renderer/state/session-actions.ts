@@ -58,6 +58,10 @@ export const SESSION_ACTIONS = {
     if (options.plugins?.length) app.dialog = 'options';
     else app.open({ kind: 'recompile', options, reread: true });
   },
+  'import.module': async ({ app }) => {
+    const path = await request('dialog.choose', 'input');
+    if (path !== undefined) app.open({ kind: 'module', path });
+  },
   'session.compare': async ({ app }) => {
     const path = await request('dialog.choose', 'session');
     if (path === undefined) return;

@@ -1,6 +1,7 @@
 <!-- A pane with a row of tabs. Left and Right belong to the timeline, so Tab moves among them. -->
 <script lang="ts" generics="Id extends string">
   import type { Snippet } from 'svelte';
+  import Guard from './Guard.svelte';
 
   interface Props {
     label: string;
@@ -27,7 +28,7 @@
     {/each}
   </div>
   <div class="pane grow" role="tabpanel" aria-labelledby="{uid}-{current}">
-    {@render children()}
+    {#key current}<Guard>{@render children()}</Guard>{/key}
   </div>
 </section>
 

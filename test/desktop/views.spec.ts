@@ -1,14 +1,35 @@
 /** Every example has its notes, and every view and dialog passes axe in both themes. */
 import { EXAMPLES } from '../../resources/examples/index.ts';
+import type { DesktopApp } from './app.ts';
 import { expect, expectAccessible, test } from './fixture.ts';
 
-test('each example opens, and J walks through all of its notes', async ({ launch }) => {
+/** Steps to the end without waiting for paints. A view that throws fails the test in the fixture. */
+async function sweep({ timeline }: DesktopApp) {
+  const [reached, last] = await timeline.evaluate(async (slider) => {
+    for (let left = Number(slider.ariaValueMax); left > 0; left--) {
+      slider.dispatchEvent(new KeyboardEvent('keydown', { key: 'ArrowRight', bubbles: true }));
+      await Promise.resolve();
+    }
+    return [slider.ariaValueNow, slider.ariaValueMax];
+  });
+  expect(reached).toBe(last);
+}
+
+test('each example opens, J walks through its notes, and each view shows every step', async ({
+  launch,
+}) => {
   const app = await launch();
   for (const { title, notes } of EXAMPLES) {
     await app.openExample(title);
     for (const { label } of notes) {
       await expect(app.why.getByRole('complementary')).toContainText(label);
       await app.press('j');
+    }
+    await app.press('s');
+    for (const view of ['1', '2', '3', '6', 'Shift+D']) {
+      await app.press('Home', view);
+      if (view === '2') await app.page.getByRole('group', { name: 'Control-flow graph' }).waitFor();
+      await sweep(app);
     }
     await app.press('Control+w');
   }

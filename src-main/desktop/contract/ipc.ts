@@ -35,6 +35,8 @@ const compileOptions = z.object({
 const openRequest = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('file'), path: text, options: compileOptions.optional() }),
   z.object({ kind: z.literal('text'), text, options: compileOptions.optional() }),
+  /** The open session's log again, with the IR that LLVM was run on. */
+  z.object({ kind: z.literal('module'), path: text }),
   z.object({ kind: z.literal('example'), id: text }),
   z.object({ kind: z.literal('draft'), draft: text }),
   z.object({ kind: z.literal('capture'), command: text, directory: text, function: text }),

@@ -8,6 +8,7 @@
   import Facts from '../listing/Facts.svelte';
   import { factsOf } from '../listing/facts.ts';
   import Family from './Family.svelte';
+  import SourceLine from './SourceLine.svelte';
   import Steps from './Steps.svelte';
 
   const { debug }: { debug: Debugger } = $props();
@@ -43,6 +44,7 @@
       {/each}
     </p>
   {/if}
+  <SourceLine {debug} />
   {#if showsDetails}
     <div class="body padded stack">
       {#if isRegister}<Family {debug} member={subject} />{/if}
@@ -58,7 +60,8 @@
 
 <style>
   .hint {
-    padding: 5px 10px;
+    padding: 4px 10px;
+    border-bottom: 1px solid var(--rule);
   }
   .heading {
     gap: 0;

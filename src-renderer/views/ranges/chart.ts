@@ -145,10 +145,11 @@ function firstFit(bars: readonly Bar[], laneCount: number): Bar[] {
 
 function callsOf({ rows, lanes, registers }: ChartRequest): Chart['calls'] {
   return rows.flatMap((row, position) => {
-    const operand = row instanceof Instr && row.operands.find(({ kind }) => kind === 'regmask');
-    if (!operand) return [];
+    if (!(row instanceof Instr)) return [];
+    const operand = row.operands.find(({ kind }) => kind === 'regmask');
+    if (!operand && !row.is(Trait.Call)) return [];
     const clobbered = lanes.names.flatMap((name, lane) =>
-      registers && !registers.preserves(operand.mask, physReg(name)) ? lane : [],
+      operand && registers && !registers.preserves(operand.mask, physReg(name)) ? lane : [],
     );
     return { y: middleOf(position), clobbered };
   });

@@ -48,6 +48,8 @@
   .notices {
     max-height: 7.3em;
     overflow: auto;
+  }
+  .notices p {
     white-space: pre-wrap;
   }
 </style>

@@ -4,6 +4,7 @@
   import type { Debugger } from '../../state/debugger.svelte.ts';
   import type { OpenSession } from '../../state/session.svelte.ts';
   import Divider from '../../ui/Divider.svelte';
+  import Guard from '../../ui/Guard.svelte';
   import Tabs from '../../ui/Tabs.svelte';
   import Bisect from '../bisect/Bisect.svelte';
   import Classes from '../classes/Classes.svelte';
@@ -36,10 +37,10 @@
 <PaneGroup direction="horizontal" autoSaveId="inspector" class="grow">
   <Pane defaultSize={68} minSize={30}>
     {#if debug.diff !== undefined}
-      <Diff {session} {debug} />
+      <Guard><Diff {session} {debug} /></Guard>
     {:else}
       <PaneGroup direction="horizontal" autoSaveId="companion">
-        <Pane defaultSize={53} minSize={20}><Listing {session} {debug} /></Pane>
+        <Pane defaultSize={53} minSize={20}><Guard><Listing {session} {debug} /></Guard></Pane>
         <Divider label="the listing" />
         <Pane minSize={15}>
           <Tabs label="Beside the listing" tabs={COMPANIONS} bind:current={layout.companion}>

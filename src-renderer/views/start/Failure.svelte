@@ -1,21 +1,21 @@
 <!-- Why something did not open, and the ways on from there. -->
 <script lang="ts">
-  import { useApp } from '../../state/app.svelte.ts';
+  import type { OpenRequest } from '../../../src-main/desktop/contract/ipc.ts';
+  import { useApp, type DialogName } from '../../state/app.svelte.ts';
   import { fileName } from '../../ui/format.ts';
   import ProblemReport from '../../ui/ProblemReport.svelte';
 
   const app = useApp();
   const { problem, request } = $derived(app.workbench.context);
-  const FORMS = {
+  const FORMS: Partial<Record<OpenRequest['kind'], DialogName>> = {
     text: 'paste',
     capture: 'capture',
     recompile: 'options',
     file: 'options',
-  } as const;
+  };
   const form = $derived.by(() => {
-    if (!request || request.kind === 'example' || request.kind === 'draft') return undefined;
-    if (request.kind === 'file' && !/\.(ll|mir|bc|c|cc|cpp)$/.test(request.path)) return undefined;
-    return FORMS[request.kind];
+    if (request?.kind === 'file' && !/\.(ll|mir|bc|c|cc|cpp)$/.test(request.path)) return undefined;
+    return request && FORMS[request.kind];
   });
 </script>
 

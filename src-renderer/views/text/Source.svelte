@@ -3,36 +3,24 @@
   import type { Instr } from '../../../src-core/model/instr.ts';
   import type { FunctionView } from '../../../src-main/desktop/contract/views.ts';
   import type { SourceView } from '../../../src-main/services/function-texts.ts';
-  import { instrKey, subjectOfKey } from '../../replay/subjects.ts';
+  import { instrKey } from '../../replay/subjects.ts';
   import { problemOf, request } from '../../state/bridge.ts';
   import type { Debugger } from '../../state/debugger.svelte.ts';
   import { fileName } from '../../ui/format.ts';
   import ProblemReport from '../../ui/ProblemReport.svelte';
+  import { instrInFocus, placeOf, sourceOf } from './source-places.ts';
   import TextLines from './TextLines.svelte';
 
   const { entry, debug }: { entry: FunctionView; debug?: Debugger } = $props();
   const INPUT = 0;
   const instrs = $derived(debug?.replay.timeline.fn.allInstrs.filter(Boolean) ?? []);
-  const locations = $derived([...new Set(instrs.flatMap(({ location }) => location ?? []))]);
-  const loading = $derived(request('function.source', { function: entry.id, locations }));
+  const loading = $derived(
+    debug ? sourceOf(debug) : request('function.source', { function: entry.id, locations: [] }),
+  );
   /** Unless the user picks a file, the view goes wherever the instruction is from. */
   let picked: number | undefined = $state();
 
-  const current = $derived.by((): Instr | undefined => {
-    if (!debug) return undefined;
-    const { fn, changes } = debug.frame;
-    const subject = debug.selection === undefined ? undefined : subjectOfKey(debug.selection);
-    if (subject?.kind === 'instr') return fn.instr(subject.id);
-    if (subject?.kind === 'reg') return fn.defs(subject.id).at(0);
-    return subject ? fn.block(subject.id).first : [...changes.instrs.keys()].at(0);
-  });
-
-  function placeOf(
-    instr: Instr | undefined,
-    source: SourceView,
-  ): readonly [number, number] | undefined {
-    return instr?.location === undefined ? undefined : source.locations[instr.location];
-  }
+  const current = $derived(debug && instrInFocus(debug.frame, debug.selection));
 
   function lineIn(file: number, instr: Instr | undefined, source: SourceView): number | undefined {
     const place = file === INPUT ? [INPUT, instr?.line ?? 0] : placeOf(instr, source);
