@@ -64,8 +64,8 @@ export function integerCases(t: string): Case[] {
       same(call(name, t, [a])),
     ),
     ...['fshl', 'fshr'].flatMap((name) => [
-      // llc has no variable funnel shift beyond 128 bits.
-      ...(bits > 128 ? [] : [b, a]).map((low) => same(call(name, t, [a, low, c]))),
+      // llc lacks the remainder that a variable funnel shift of an odd, large width needs.
+      ...(bits > 64 && bits !== 128 ? [] : [b, a]).map((low) => same(call(name, t, [a, low, c]))),
       ...amounts.map((by) => same(call(name, t, [a, b, `${t} ${k(by)}`]))),
     ]),
     ...['scmp', 'ucmp'].map((name) => ({
@@ -113,9 +113,11 @@ export function floatCases(t: string): Case[] {
     ...['fabs', 'sqrt', 'floor', 'ceil', 'trunc', 'round', 'rint'].map((name) =>
       same(call(name, t, [a])),
     ),
-    ...['copysign', 'minimum', 'maximum'].map((name) => same(call(name, t, [a, b]))),
+    ...['copysign', ...(t === 'fp128' ? [] : ['minimum', 'maximum'])].map((name) =>
+      same(call(name, t, [a, b])),
+    ),
     same(call('fma', t, [a, b, c])),
-    // llc cannot classify an fp128.
+    // llc can neither classify an fp128 nor take its `minimum`.
     ...(t === 'fp128' ? [] : [3, 0x204, 0x60, 0x90, 0x1f8, 0x10b]).map((mask) => ({
       input: t,
       result: bool,
@@ -178,9 +180,8 @@ export function atomicCases(t: string, wrapping: boolean): Case[] {
   const exchange = (expected: string) =>
     `%x = cmpxchg ptr %p, ${t} ${expected}, ${t} %c seq_cst seq_cst\n%v = extractvalue {${t}, i1} %x, 0\n` +
     `%ok = extractvalue {${t}, i1} %x, 1\n%old = select i1 %ok, ${t} 3, ${t} %v`;
-  const operations = 'xchg add sub and nand or xor max min umax umin uinc_wrap udec_wrap'.split(
-    ' ',
-  );
+  const operations = 'xchg add sub and nand or xor max min umax umin'.split(' ');
+  if (wrapping) operations.push('uinc_wrap', 'udec_wrap');
   return [
     ...operations.map((op) => around(`%old = atomicrmw ${op} ptr %p, ${t} %b seq_cst`)),
     ...['%a', '%b'].map((expected) => around(exchange(expected))),
