@@ -18,6 +18,7 @@ import type { Obstacle } from './reasons.ts';
 import { multiplyByReciprocals } from './reciprocal.ts';
 import { LoopScope } from './scope.ts';
 import { sinkUnusedInside } from './sink.ts';
+import { removeUnusedExits } from './unused-exits.ts';
 
 export const licm: Pass = {
   name: 'licm',
@@ -39,6 +40,7 @@ export const licm: Pass = {
     'created-blocks': 'blocks created for cloned branches',
     'cloned-branches': 'branches cloned ahead of a loop',
     'removed-blocks': 'cloned blocks removed because nothing stayed in them',
+    'removed-exits': 'dedicated exits removed because nothing was put in them',
     'folded-phis': 'phis replaced by their one invariant value',
     sunk: 'instructions sunk into the exits of a loop',
     deleted: 'unused instructions deleted',
@@ -54,6 +56,7 @@ export const licm: Pass = {
       const analyses = { aliases, dominators: dominatorTree(fn), loops: loopInfo(fn) };
       for (const loop of loops) optimise(new LoopScope(context, loop, analyses));
     });
+    removeUnusedExits(context);
   },
 };
 

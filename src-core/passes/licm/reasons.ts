@@ -89,6 +89,7 @@ export type LicmReason =
       readonly safety: keyof typeof BRANCH_SAFETIES;
       readonly needer: InstrId;
     }
+  | { readonly rule: 'exit-unused'; readonly target: BlockId }
   | { readonly rule: 'clone-unused'; readonly branch: BlockId }
   | {
       readonly rule: 'use-not-dominated';
@@ -176,6 +177,8 @@ export const licmNarrator: Narrator<LicmReason> = {
     summary: `Cloned the invariant branch of ${words.block(block)} ahead of the loop, for ${words.instr(needer)}.`,
     notes: [BRANCH_SAFETIES[safety]],
   }),
+  'exit-unused': ({ target }, words) =>
+    `Removed ${words.subject()}: nothing was put in it, so the loop leaves straight to ${words.block(target)} again.`,
   'clone-unused': ({ branch }, words) =>
     `Removed the clone of the branch in ${words.block(branch)}: nothing stayed in it.`,
   'use-not-dominated': ({ from, to, user }, words) => ({

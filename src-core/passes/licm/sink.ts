@@ -61,11 +61,11 @@ function sinkObstacle(scope: LoopScope, instr: Instr, reg: VirtReg): Obstacle | 
 /** In loop-closed form its only users are phis in the exits, and a copy takes the place of each. */
 function sink(scope: LoopScope, instr: Instr, reg: VirtReg): void {
   const { context, loop, analyses } = scope;
-  const home = instr.block;
+
   const exits: Block['id'][] = [];
   const reason: LicmReason = { rule: 'used-only-after-loop', header: loop.header.id, exits };
   const made = context.record.optionalStep({ kind: 'sink', subjects: [instr], reason }, (edit) => {
-    closeValue(edit, loop, reg, (exit) => analyses.dominators.dominates(home, exit));
+    closeValue(edit, { loop, exits: scope.exits, dominators: analyses.dominators }, instr);
     const phis = [...new Set(context.fn.uses(reg))].sort((a, b) => a.id - b.id);
     const blocks = [...new Set(phis.map(({ block }) => block))];
     exits.push(...blocks.map(({ id }) => id));

@@ -1,4 +1,5 @@
 /** Loop-closed SSA: a value of a loop reaches the code after it only through phis in its exits. */
+import type { DominatorTree } from '../../analysis/dominators.ts';
 import type { Loop } from '../../analysis/loops.ts';
 import { IR } from '../../ir/opcodes.ts';
 import { atStart, type Block } from '../../model/block.ts';
@@ -32,19 +33,26 @@ export function usesOutside(fn: Func, loop: Loop, reg: VirtReg): Use[] {
   return uses;
 }
 
-/** The exits must be dedicated. `reaches` tells the exits that the definition dominates. */
+export interface ClosableLoop {
+  readonly loop: Loop;
+  /** They must be dedicated. */
+  readonly exits: readonly Block[];
+  /** It need not know the blocks that were added outside the loop since it was built. */
+  readonly dominators: DominatorTree;
+}
+
 export function closeValue(
   edit: Editor,
-  loop: Loop,
-  reg: VirtReg,
-  reaches: (exit: Block) => boolean,
+  { loop, exits, dominators }: ClosableLoop,
+  instr: Instr,
 ): void {
   const { fn } = edit;
+  const reg = instr.operands[0].virtReg;
   const type = fn.typeOf(use(reg));
   const name = suffixed(fn.register(reg).name, 'lcssa');
+  const reached = new Set(exits.filter((exit) => dominators.dominates(instr.block, exit)));
   const closeAt = (block: Block): Operand | undefined => {
-    if (!block.predecessors.some((from) => loop.contains(from)) || !reaches(block))
-      return undefined;
+    if (!reached.has(block)) return undefined;
     const result = edit.createRegister({ type, name, origins: [reg] });
     const inputs = incomingEdges(block).flatMap(({ id }) => [use(reg), blockOperand(id)]);
     edit.insert(atStart(block), { opcode: IR.phi, operands: [def(result), ...inputs] });
@@ -53,11 +61,14 @@ export function closeValue(
   // Only a use in unreachable code can be traced back into the loop.
   const atEnd = (block: Block): Operand | undefined =>
     loop.contains(block) ? poisonOf(type) : undefined;
+  // A use that an exit dominates has that exit's value, with no walk through the blocks between.
+  const startOf = (block: Block): Block =>
+    (dominators.isReachable(block) &&
+      [...reached].find((exit) => dominators.dominates(exit, block))) ||
+    block;
+
   const uses = usesOutside(fn, loop, reg);
-  const valueIn = valuesOnEntry(
-    edit,
-    { type, name, atStart: closeAt, atEnd },
-    uses.map(({ block }) => block),
-  );
-  for (const { user, index, block } of uses) edit.setOperand(user, index, valueIn(block));
+  const starts = uses.map(({ block }) => startOf(block));
+  const valueIn = valuesOnEntry(edit, { type, name, atStart: closeAt, atEnd }, starts);
+  uses.forEach(({ user, index }, at) => edit.setOperand(user, index, valueIn(starts[at])));
 }

@@ -138,7 +138,8 @@ function moveLoopMetadata(edit: Editor, sources: readonly Block[], latch: Block)
 
 function closeLoop(context: PassContext, loop: Loop): void {
   const { fn, record } = context;
-  if (!hasDedicatedExits(loop, loop.exits)) return;
+  const { exits } = loop;
+  if (!hasDedicatedExits(loop, exits)) return;
   const dominators = dominatorTree(fn);
   for (const instr of loop.blocks.flatMap((block) => block.instrs())) {
     const reg = instr.result;
@@ -146,7 +147,7 @@ function closeLoop(context: PassContext, loop: Loop): void {
     if (usesOutside(fn, loop, reg).length === 0) continue;
     const reason: LoopFormReason = { rule: 'value-leaves-loop', header: loop.header.id };
     const made = record.optionalStep({ kind: 'close-value', subjects: [instr], reason }, (edit) =>
-      closeValue(edit, loop, reg, (exit) => dominators.dominates(instr.block, exit)),
+      closeValue(edit, { loop, exits, dominators }, instr),
     );
     if (made) context.count('closed');
   }

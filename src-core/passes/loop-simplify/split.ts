@@ -44,6 +44,15 @@ export function addJumpBlock(
   return block;
 }
 
+/** Changes the terminator alone, and no phi. */
+export function redirect(edit: Editor, source: Block, from: Block, to: Block): void {
+  const terminator = terminatorOf(source);
+  const operands = terminator.operands.map((operand) =>
+    operand.kind === 'block' && operand.block === from.id ? blockOperand(to.id) : operand,
+  );
+  edit.update(terminator, { operands });
+}
+
 /** Leads the edges from `sources` to `target` through `middle`, which only jumps to `target`. */
 export function routeThrough(
   edit: Editor,
@@ -51,13 +60,7 @@ export function routeThrough(
   target: Block,
   sources: readonly Block[],
 ): void {
-  for (const source of sources) {
-    const terminator = terminatorOf(source);
-    const operands = terminator.operands.map((operand) =>
-      operand.kind === 'block' && operand.block === target.id ? blockOperand(middle.id) : operand,
-    );
-    edit.update(terminator, { operands });
-  }
+  for (const source of sources) redirect(edit, source, target, middle);
   const moved = new Set(sources.map(({ id }) => id));
   for (const phi of target.phis()) {
     const [kept, taken]: Operand[][] = [[phi.operands[0]], []];

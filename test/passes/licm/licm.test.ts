@@ -209,6 +209,15 @@ describe('sinking', () => {
     expect(run(body, { after, attributes: 'minsize' }).opcodes).toContain('mul');
   });
 
+  test('takes a dedicated exit away again when nothing comes to it', () => {
+    const text = loopOf('br i1 %odd, label %out, label %on\non:', {
+      after: '%v = phi i32 [ 0, %entry ], [ 1, %loop ], [ 2, %latch ]\nstore i32 %v, ptr %p',
+    }).replace('br label %loop', 'br i1 %c, label %loop, label %out');
+    const { listing, result } = timeTravel(text, LICM);
+    expect(result.statistics).toMatchObject({ 'licm.exits': 1, 'licm.removed-exits': 1 });
+    expect(listing).toContain('%v = phi i32 [ 0, %entry ], [ 1, %loop ], [ 2, %latch ]');
+  });
+
   test('leaves a load that a later store may clobber', () => {
     expect(
       run('%v = load i32, ptr %p\nstore volatile i32 %i, ptr @g', { after }).blockOf('v'),
