@@ -1,8 +1,7 @@
 /** Rules for logical operations, shifts, extensions and the intrinsics that work on bits. */
 import { argumentsOf, signedConstant, unsignedConstant } from '../../../ir/instructions.ts';
-import { GENERIC } from '../../../mir/opcodes.ts';
 import type { Instr } from '../../../model/instr.ts';
-import { textOperand, use, type Operand } from '../../../model/operand.ts';
+import { use, type Operand } from '../../../model/operand.ts';
 import type { VirtReg } from '../../../model/register.ts';
 import { lowBitMask } from '../../../support/bits.ts';
 import { required } from '../../../support/errors.ts';
@@ -20,6 +19,7 @@ import {
   compute,
   define,
   emit,
+  enlarge,
   isAllOnes,
   isFull,
   producedBy,
@@ -211,8 +211,7 @@ const countOnes = always('count-ones-in-vector', (context, instr) => {
   ]);
   const sum = compute(context, 'ADDVv8i8v', [compute(context, 'CNTv8i8', [bytes])]);
   const [whole, letter] = width === X ? ['FPR64', 'D'] : ['FPR32', 'S'];
-  const widened = context.newRegister(whole);
-  context.emit(GENERIC.SUBREG_TO_REG, [widened, 0, sum, textOperand('%subreg.bsub')]);
+  const widened = enlarge(context, sum, 'bsub', context.newRegister(whole));
   define(context, instr, `FMOV${letter}${width.letter}r`, [widened]);
 });
 

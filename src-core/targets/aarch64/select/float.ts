@@ -1,12 +1,15 @@
 /** Rules for single- and double-precision floating point. */
-import { argumentsOf } from '../../../ir/instructions.ts';
+import { argumentsOf, calleeName } from '../../../ir/instructions.ts';
+import { IR } from '../../../ir/opcodes.ts';
 import type { Instr } from '../../../model/instr.ts';
-import type { Operand } from '../../../model/operand.ts';
+import { use, type Operand } from '../../../model/operand.ts';
 import type { SelectionRule } from '../../interface/selection.ts';
 import { precisionLetter } from './compares.ts';
 import {
   always,
+  compute,
   define,
+  enlarge,
   foldableAs,
   producedBy,
   rule,
@@ -104,7 +107,40 @@ function changePrecision(name: string): SelectionRule[] {
   ];
 }
 
+const HALF_CONVERSIONS = new Map([
+  ['__extendhfsf2', 'FCVTSHr'],
+  ['__truncsfhf2', 'FCVTHSr'],
+  ['__truncdfhf2', 'FCVTHDr'],
+]);
+
+/** Legalisation calls the runtime to convert `half`, but the hardware does it, and so libgcc does not. */
+const halfConversion = rule('convert-half-precision', (context, call) => {
+  const name = HALF_CONVERSIONS.get(calleeName(call) ?? '');
+  if (!name || call.result === undefined) return false;
+  const [value] = argumentsOf(call);
+  const bits = producedBy(context, value, 'join')?.operands[1];
+  const [part] = context.fn.uses(call.result);
+  if (name === 'FCVTSHr') {
+    if (!bits || part?.opcode === IR.part) return false;
+    const half = context.newRegister('FPR16');
+    context.copy(half, use(compute(context, 'FMOVWSr', [context.use(bits)]), 0, 'hsub'));
+    return define(context, call, name, [half]);
+  }
+  if (bits || part?.opcode !== IR.part) return false;
+  define(context, part, 'FMOVSWr', [
+    enlarge(
+      context,
+      compute(context, name, [context.use(value)]),
+      'hsub',
+      context.newRegister('FPR32'),
+    ),
+  ]);
+  context.edit.remove(part);
+  return true;
+});
+
 export const FLOAT_RULES: Rules = {
+  call: [halfConversion],
   ...Object.fromEntries(
     Object.entries(FLOAT_INTRINSICS).map(([key, name]) => [key, intrinsic(name)]),
   ),

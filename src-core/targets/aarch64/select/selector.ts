@@ -1,6 +1,5 @@
 /** Gathers AArch64's selection rules and hooks, and says what it needs legalisation to remove. */
-import { GENERIC } from '../../../mir/opcodes.ts';
-import { def, RegFlag, textOperand } from '../../../model/operand.ts';
+import { def, RegFlag } from '../../../model/operand.ts';
 import type { Type } from '../../../model/type.ts';
 import type { Legality, Selector } from '../../interface/selection.ts';
 import type { Features } from '../features.ts';
@@ -15,7 +14,7 @@ import { FLOAT_INTRINSICS, FLOAT_RULES } from './float.ts';
 import { INLINE_ASSEMBLY } from './inline-assembly.ts';
 import { loadPlace, MEMORY_RULES, storePlace } from './memory.ts';
 import { SYSTEM_RULES } from './system.ts';
-import { compute, emit } from './values.ts';
+import { compute, emit, enlarge } from './values.ts';
 import { saveVariadicRegisters } from './variadic.ts';
 
 function classFor(type: Type): string {
@@ -43,13 +42,12 @@ export function createSelector({ hasFloat }: Features): Selector {
     load: loadPlace,
     store: storePlace,
     joinLanes(context, low, high) {
-      const vector = context.newRegister('FPR128');
-      context.emit(GENERIC.SUBREG_TO_REG, [
-        vector,
-        0,
+      const vector = enlarge(
+        context,
         compute(context, 'FMOVXDr', [low]),
-        textOperand('%subreg.dsub'),
-      ]);
+        'dsub',
+        context.newRegister('FPR128'),
+      );
       return compute(context, 'INSvi64gpr', [vector, 1, high]);
     },
     lane: (context, to, from, lane) => void emit(context, 'UMOVvi64', [to, from, lane]),

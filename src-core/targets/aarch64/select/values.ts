@@ -86,10 +86,15 @@ export function lowHalf(context: Context, reg: VirtReg): VirtReg {
   return half;
 }
 
+/** Makes `reg` the `index` part of `to`, whose other bits the instruction that wrote it has cleared. */
+export function enlarge(context: Context, reg: VirtReg, index: string, to: VirtReg): VirtReg {
+  context.emit(GENERIC.SUBREG_TO_REG, [to, 0, reg, textOperand(`%subreg.${index}`)]);
+  return to;
+}
+
 /** Whoever reads the upper half must know that a real 32-bit instruction wrote `reg`. */
 export function widen(context: Context, reg: VirtReg, to = context.newRegister(X.gpr)): VirtReg {
-  context.emit(GENERIC.SUBREG_TO_REG, [to, 0, reg, textOperand('%subreg.sub_32')]);
-  return to;
+  return enlarge(context, reg, 'sub_32', to);
 }
 
 /** A register of the given width whose low bits hold the value. */
