@@ -32,7 +32,7 @@ const MARGIN = 18;
 
 export function layOut({ nodes, edges }: Sketch): Drawing {
   const graph = new Graph();
-  graph.setGraph({ nodesep: 22, ranksep: 34, edgesep: 12, marginy: MARGIN });
+  graph.setGraph({ nodesep: 22, ranksep: 34, edgesep: 32, marginy: MARGIN });
   for (const { id, width, height } of nodes) graph.setNode(`${id}`, { width, height });
   for (const [from, to] of edges) graph.setEdge(`${from}`, `${to}`, {});
   layout(graph);

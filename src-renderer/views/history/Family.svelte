@@ -21,7 +21,11 @@
     const weight = fn.table(tables.SPILL_WEIGHTS).get(id);
     const last = index.touches.of(key).findLast((each) => each <= step.number) ?? 0;
     const waiting = fn.table(tables.QUEUE).get(id) !== undefined;
-    const state = home ? `in $${home}` : waiting ? 'waiting' : `last step: ${timeline.kind(last)}`;
+    const state = home
+      ? `in $${home}`
+      : waiting
+        ? 'waiting'
+        : `${timeline.kind(last)} at step ${last}`;
     return weight === undefined ? state : `${state} · weight ${rounded(weight)}`;
   }
 </script>

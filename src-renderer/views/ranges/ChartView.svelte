@@ -57,6 +57,12 @@
   </pattern>
   <path class="stripe" d={shown.map((_, column) => (column % 2 ? '' : stripe(column))).join('')} />
   <g transform="translate(0 {HEADING - (debug.scroll.top % ROW_HEIGHT)})">
+    <path
+      class="selection"
+      d={chart.selectedRows
+        .map((row) => `M0 ${row * ROW_HEIGHT}h${width}v${ROW_HEIGHT}H0z`)
+        .join('')}
+    />
     <path class="pressure" d={histogram(chart.pressure, PRESSURE_WIDTH / peak)} />
     {#each counts as { live, row }, index (index)}
       <text class="count" x={PRESSURE_WIDTH - 3} y={(row + 1.2) * ROW_HEIGHT}>{live}</text>
@@ -139,6 +145,7 @@
   .stripe {
     fill: var(--panel);
   }
+  .selection,
   .pressure {
     fill: var(--accent-wash);
   }

@@ -7,7 +7,7 @@ import { physReg, type VirtReg } from '../../../src-core/model/register.ts';
 import type { RegisterInfo } from '../../../src-core/targets/interface/registers.ts';
 import { spillSlotOf } from '../../replay/curves.ts';
 import type { Frame } from '../../replay/replay.ts';
-import type { Row } from '../../replay/rows.ts';
+import { subjectOfRow, type Row } from '../../replay/rows.ts';
 import { regKey, type SubjectKey } from '../../replay/subjects.ts';
 import { ROW_HEIGHT } from '../listing/anchor.ts';
 import { Axis, type Span } from './axis.ts';
@@ -41,6 +41,8 @@ export interface Chart {
   readonly calls: readonly { readonly y: number; readonly clobbered: readonly number[] }[];
   /** The number of virtual registers that are live after each row. */
   readonly pressure: readonly number[];
+  /** The rows that stand for the selection. */
+  readonly selectedRows: readonly number[];
   readonly slots: readonly { readonly index: number; readonly dots: readonly Dot[] }[];
 }
 
@@ -51,14 +53,14 @@ export interface ChartRequest {
   readonly lanes: RegisterLanes;
   readonly waitingLanes: number;
   readonly registers: RegisterInfo | undefined;
-  /** These get a lane before others do. */
+  /** The selection and its kin. They get a lane before others do. */
   readonly favoured: ReadonlySet<SubjectKey> | undefined;
 }
 
 const middleOf = (position: number): number => (position + 0.5) * ROW_HEIGHT;
 
 export function layOutChart(request: ChartRequest): Chart {
-  const { frame, rows, lanes } = request;
+  const { frame, rows, lanes, favoured } = request;
   const axis = new Axis(frame.fn, rows);
   const all = visibleBars(request, axis);
   const waiting = [...goneBars(request, axis), ...all.filter(({ isAssigned }) => !isAssigned)];
@@ -77,6 +79,9 @@ export function layOutChart(request: ChartRequest): Chart {
     fixed: fixed.flatMap(([, { register, range }]) => inLanes(register, range)),
     calls: callsOf(request),
     pressure: pressureOf(all, rows.length),
+    selectedRows: rows.flatMap((row, position) =>
+      favoured?.has(subjectOfRow(row)) ? position : [],
+    ),
     slots: slotsOf(request),
   };
 }

@@ -35,7 +35,7 @@
     perform(app, command.id);
   }
 
-  /** After the mouse has used a button or a list, keys should go on driving the timeline. */
+  /** After the mouse has used a control, keys should go on driving the timeline. */
   function handBackKeys(control: string): void {
     const used = document.activeElement;
     if (byMouse && used?.matches(control) && !used.closest('dialog')) {
@@ -59,7 +59,7 @@
 
 <svelte:window
   onpointerdown={() => (byMouse = true)}
-  onclick={() => handBackKeys('button')}
+  onclick={() => handBackKeys('button, [role=listbox], [role=group]')}
   onchange={() => handBackKeys('select')}
   {onkeydown}
   {ondragover}

@@ -89,7 +89,7 @@ function drawTicks(pen: Pen, scene: Scene, steps: readonly number[]): void {
   const styles = recording.kindNames.map(kindStyle);
   const pitch = width / (view.end - view.start);
   const thickness = Math.max(1, Math.min(6, Math.floor(pitch * 0.6)));
-  const labelled = pitch > 64;
+  const labelled = pitch > 90;
   for (const rank of [3, 2, 1]) {
     let lastX = -1;
     for (const step of steps) {
