@@ -168,8 +168,8 @@ export function vectorCases(): Case[] {
   ];
 }
 
-/** llc cannot compile the wrapping operations for Thumb. */
-export function atomicCases(t: string, wrapping: boolean): Case[] {
+/** For Thumb, llc has code that links only for some of the operations. */
+export function atomicCases(t: string, all: boolean): Case[] {
   const around = (operation: string): Case => ({
     input: t,
     result: t,
@@ -180,8 +180,8 @@ export function atomicCases(t: string, wrapping: boolean): Case[] {
   const exchange = (expected: string) =>
     `%x = cmpxchg ptr %p, ${t} ${expected}, ${t} %c seq_cst seq_cst\n%v = extractvalue {${t}, i1} %x, 0\n` +
     `%ok = extractvalue {${t}, i1} %x, 1\n%old = select i1 %ok, ${t} 3, ${t} %v`;
-  const operations = 'xchg add sub and nand or xor max min umax umin'.split(' ');
-  if (wrapping) operations.push('uinc_wrap', 'udec_wrap');
+  const operations = 'xchg add sub and nand or xor'.split(' ');
+  if (all) operations.push('max', 'min', 'umax', 'umin', 'uinc_wrap', 'udec_wrap');
   return [
     ...operations.map((op) => around(`%old = atomicrmw ${op} ptr %p, ${t} %b seq_cst`)),
     ...['%a', '%b'].map((expected) => around(exchange(expected))),
