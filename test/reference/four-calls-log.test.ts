@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { formatIndex } from '../../src-core/analysis/intervals/points.ts';
 import { intervalOf, SPILL_WEIGHTS } from '../../src-core/analysis/intervals/tables.ts';
 import type { VirtReg } from '../../src-core/model/register.ts';
+import type { GreedyReason } from '../../src-core/passes/regalloc/greedy/reasons.ts';
 import type { Step } from '../../src-core/timeline/timeline.ts';
 import { checkedRun } from '../passes/regalloc/support/allocate.ts';
 import { referencePath } from './support.ts';
@@ -14,7 +15,8 @@ const run = checkedRun(read('four-calls.mir'), { passes: ['greedy', 'virtregrewr
 
 /** LLVM makes a register for each fold and never uses it, so its numbers run ahead after %10. */
 const name = (reg: number) => `%${reg > 10 ? reg + 1 : reg}`;
-const reasonOf = (step: Step) => step.reason as Record<string, any>;
+const reasonOf = <Rule extends GreedyReason['rule']>(step: Step) =>
+  step.reason as GreedyReason & { rule: Rule };
 const show = (weight: number) =>
   weight === Infinity ? 'INF' : weight.toExponential(6).replace(/e-(\d)$/, 'e-0$1');
 
@@ -33,12 +35,12 @@ test('the intervals and weights', () => {
 
 test('the allocation order, and every assignment', () => {
   const assignments = run.ofKind('assign');
-  const order = reasonOf(assignments[0]).standing.order.split(' ');
+  const order = reasonOf<'register-free'>(assignments[0]).standing.order.split(' ');
   expect(order.map((reg: string) => `$${reg}`)).toEqual(expected.allocation_order);
   expect(
     assignments.map((step) => ({
       reg: name(step.subjects[0].id),
-      phys: `$${reasonOf(step).register}`,
+      phys: `$${reasonOf<'register-free'>(step).register}`,
     })),
   ).toEqual(expected.assignments);
   expect(run.ofKind('evict')).toEqual(expected.evictions);
@@ -53,7 +55,7 @@ test('the order of turns', () => {
 
 test('every split, with its score and its new intervals', () => {
   const splits = run.ofKind('split').map((step) => {
-    const { from, to, score, instrs, register } = reasonOf(step);
+    const { from, to, score, instrs, register } = reasonOf<'local-split'>(step);
     const [reg, ...pieces] = step.subjects.map(({ id }) => id);
     return {
       reg: name(reg),
@@ -70,7 +72,7 @@ test('every split, with its score and its new intervals', () => {
 
 test('the folds and rematerialisations, and no stack slot', () => {
   const folds = run.ofKind('fold').map((step) => {
-    const { at, from, to } = reasonOf(step);
+    const { at, from, to } = reasonOf<'load-folded'>(step);
     return { slot: formatIndex(at), spilling: name(step.subjects[0].id), from, to };
   });
   expect(folds).toEqual(expected.folds);

@@ -178,7 +178,8 @@ describe('splitting and spilling', () => {
       'body:',
       'fixedStack: [{ id: 0, offset: 0, size: 4, alignment: 4, isImmutable: true }]\n$&',
     );
-    const listing = checkedRun(text, { registers: CALLER_SAVED }).listing();
+    const fiveArguments = text.replace('i32 %b', '$&, i32 %c, i32 %d, i32 %e');
+    const listing = checkedRun(fiveArguments, { registers: CALLER_SAVED }).listing();
     expect(listing).toMatch(/tBL.*\n.*\$r0 = tLDRspi %fixed-stack.0/);
     expect(listing).not.toContain('tSTRspi');
   });

@@ -1,5 +1,5 @@
 /** Replaces each virtual register with the physical register that it was assigned. */
-import { Liveness } from '../../../analysis/intervals/liveness.ts';
+import { accessTo, Liveness, type Span } from '../../../analysis/intervals/liveness.ts';
 import { SlotIndexes } from '../../../analysis/intervals/slot-indexes.ts';
 import {
   BLOCK_SLOTS,
@@ -14,6 +14,7 @@ import { use } from '../../../model/operand.ts';
 import { NO_REG, physReg, type VirtReg } from '../../../model/register.ts';
 import { CompileError } from '../../../support/errors.ts';
 import type { Editor } from '../../../timeline/editor.ts';
+import type { Decision } from '../../../timeline/step.ts';
 import type { Pass, PassContext } from '../../pass.ts';
 import { usedRegisters } from '../shared/operands.ts';
 import { removeIfIdentity, substitute } from './instructions.ts';
@@ -43,28 +44,36 @@ function rewrite(context: PassContext, liveness: Liveness, reg: VirtReg): void {
   }
   const assigned = physReg(register);
   const reason = { rule: 'register-rewritten' as const, register, identities: 0 };
-  record.step<RewriterReason, void>({ kind: 'rewrite', subjects: [reg], reason }, (edit) => {
-    if (fn.has('intervals') || fn.has('ssa')) {
-      edit.setProperties([], ['intervals', 'ssa']);
-      edit.clear(FIXED_INTERVALS);
-    }
-    const spans = liveness.spansOf(reg);
-    for (const { block, liveIn } of spans) {
-      const listed = fn.table(BLOCK_LIVE_INS).get(block.id) ?? [];
-      if (!liveIn || listed.includes(register)) continue;
-      edit.set(BLOCK_LIVE_INS, block.id, [...listed, register]);
-    }
-    for (const user of new Set(fn.debugUses(reg))) {
-      if (liveness.reaches(reg, spans, user)) substitute(edit, target, user, reg, assigned);
-    }
-    for (const instr of refs) {
-      substitute(edit, target, instr, reg, assigned);
-      if (removeIfIdentity(edit, target, instr)) reason.identities++;
-    }
-    edit.set(LIVE_INTERVALS, reg, undefined);
-    edit.set(SPILL_WEIGHTS, reg, undefined);
-  });
+  record.step(
+    { kind: 'rewrite', subjects: [reg], reason } satisfies Decision<RewriterReason>,
+    (edit) => {
+      if (fn.has('intervals') || fn.has('ssa')) {
+        edit.setProperties([], ['intervals', 'ssa']);
+        edit.clear(FIXED_INTERVALS);
+      }
+      const spans = liveness.spans(refs, (instr) => accessTo(reg, instr));
+      addLiveIns(edit, spans, register);
+      for (const user of fn.debugUses(reg).slice()) {
+        if (liveness.reaches(reg, spans, user)) substitute(edit, target, user, reg, assigned);
+      }
+      for (const instr of refs) {
+        substitute(edit, target, instr, reg, assigned);
+        if (removeIfIdentity(edit, target, instr)) reason.identities++;
+      }
+      edit.set(LIVE_INTERVALS, reg, undefined);
+      edit.set(SPILL_WEIGHTS, reg, undefined);
+    },
+  );
   context.count('identities', reason.identities);
+}
+
+function addLiveIns(edit: Editor, spans: readonly Span[], register: string): void {
+  const liveIns = edit.fn.table(BLOCK_LIVE_INS);
+  for (const { block, liveIn } of spans) {
+    if (!liveIn) continue;
+    const listed = liveIns.get(block.id) ?? [];
+    if (!listed.includes(register)) edit.set(BLOCK_LIVE_INS, block.id, listed.concat(register));
+  }
 }
 
 function finish(edit: Editor): void {

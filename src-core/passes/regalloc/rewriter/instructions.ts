@@ -2,7 +2,7 @@
 import { GENERIC } from '../../../mir/opcodes.ts';
 import type { Instr } from '../../../model/instr.ts';
 import { Trait } from '../../../model/opcode.ts';
-import { def, RegFlag, use } from '../../../model/operand.ts';
+import { def, RegFlag, use, type Operand } from '../../../model/operand.ts';
 import { physRegName, type PhysReg, type VirtReg } from '../../../model/register.ts';
 import { required } from '../../../support/errors.ts';
 import type { Target } from '../../../targets/interface/target.ts';
@@ -17,13 +17,15 @@ export function substitute(
   assigned: PhysReg,
 ): void {
   const renamable = instr.is(Trait.Debug) ? 0 : RegFlag.Renamable;
-  const parts = instr.operands.filter((own) => own.isDef && own.reg === reg && own.subReg !== '');
-  instr.operands.forEach((operand, index) => {
-    if (operand.value !== reg || !operand.isReg) return;
+  const parts: Operand[] = [];
+  for (let index = 0; index < instr.operands.length; index++) {
+    const operand = instr.operands[index];
+    if (operand.value !== reg || !operand.isReg) continue;
     const writesPart = operand.isDef && operand.subReg !== '';
+    if (writesPart) parts.push(operand);
     const physical = operand.withReg(partOf(target, assigned, operand.subReg), '');
     edit.setOperand(instr, index, physical.withFlags(renamable, writesPart ? RegFlag.Undef : 0));
-  });
+  }
   if (parts.length === 0) return;
   // Writing a part of a virtual register defines all of it; a physical one must say so.
   const kept = parts.some(({ readsReg }) => readsReg) ? [use(assigned, RegFlag.Implicit)] : [];

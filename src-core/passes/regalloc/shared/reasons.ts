@@ -29,7 +29,7 @@ export function listRegisters(regs: readonly VirtReg[], words: Words): string {
 }
 
 function classChange({ from, to, choices }: ClassReason): string {
-  return `from ${from} (${plural(choices[0], 'register')}) to ${to} (${choices[1]})`;
+  return `from ${from} (${choices[0]} allocatable) to ${to} (${choices[1]})`;
 }
 
 export const sharedNarrator: Narrator<SharedReason> = {

@@ -9,7 +9,7 @@ import type { Instr } from '../../../../model/instr.ts';
 import { isVirtual, type Reg, type VirtReg } from '../../../../model/register.ts';
 import { required } from '../../../../support/errors.ts';
 import type { RegisterClass } from '../../../../targets/interface/registers.ts';
-import type { Subject } from '../../../../timeline/step.ts';
+import type { Decision, Subject } from '../../../../timeline/step.ts';
 import { copyPartner } from '../../shared/operands.ts';
 import type { Allocation } from '../allocation.ts';
 import type { AllocationEditor } from '../editor.ts';
@@ -43,13 +43,16 @@ export function spill(turn: Turn, cause: SpillCause, options: readonly EvictionO
     standing: turn.standing(),
     options,
   };
-  context.record.step<GreedyReason, void>({ kind: 'spill', subjects, reason }, (edit) => {
-    const { created } = victims.change(edit, (editor) => {
-      reason.slot = slotFor(allocation, editor, reg);
-      new StackRewriter(allocation, editor, reason).rewrite(victims);
-    });
-    for (const fresh of created.keys()) subjects.push(fresh);
-  });
+  context.record.step(
+    { kind: 'spill', subjects, reason } satisfies Decision<GreedyReason>,
+    (edit) => {
+      const { created } = victims.change(edit, (editor) => {
+        reason.slot = slotFor(allocation, editor, reg);
+        new StackRewriter(allocation, editor, reason).rewrite(victims);
+      });
+      for (const fresh of created.keys()) subjects.push(fresh);
+    },
+  );
   context.count('spills');
 }
 

@@ -2,13 +2,7 @@
 import type { Explanation, Narrator, Words } from '../../../../explain/narrator.ts';
 import { listRegisters, plural } from '../../shared/reasons.ts';
 import type { AssignmentReason, Eviction, Standing } from '../reasons.ts';
-import {
-  candidateTable,
-  evictionTable,
-  showFrequency,
-  showWeight,
-  standingNotes,
-} from './evidence.ts';
+import { candidateTable, evictionTable, showTimes, showWeight, standingNotes } from './evidence.ts';
 
 function assignment(
   register: string,
@@ -87,9 +81,7 @@ export const assignmentNarrator: Narrator<AssignmentReason> = {
     ],
   }),
   'recolored-for-hint': ({ from, to, copies }, words) => ({
-    summary: `${words.subject()} moves from $${from} to $${to}, which a register that it is copied to or from has.`,
-    notes: [
-      `Its copies ran ${showFrequency(copies[0])} times a call, and now run ${showFrequency(copies[1])}.`,
-    ],
+    summary: `${words.subject()} moves from $${from} to $${to}, to join the other end of one of its copies.`,
+    notes: [`Its copies ran ${showTimes(copies[0])} a call, and now run ${showTimes(copies[1])}.`],
   }),
 };

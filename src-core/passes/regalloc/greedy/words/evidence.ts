@@ -15,6 +15,12 @@ export function showFrequency(frequency: number): string {
   return String(Number(frequency.toPrecision(3)));
 }
 
+/** `once`, `2.5 times`. */
+export function showTimes(frequency: number): string {
+  const count = showFrequency(frequency);
+  return count === '1' ? 'once' : `${count} times`;
+}
+
 export function showRegisters(names: string): string {
   return names.replace(/\S+/g, '$$$&');
 }

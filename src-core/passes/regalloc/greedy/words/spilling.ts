@@ -4,7 +4,7 @@ import type { Narrator, Words } from '../../../../explain/narrator.ts';
 import type { VirtReg } from '../../../../model/register.ts';
 import { listRegisters, plural } from '../../shared/reasons.ts';
 import type { SpillCause, SpillReason } from '../reasons.ts';
-import { candidateTable, evictionTable, showFrequency, standingNotes } from './evidence.ts';
+import { candidateTable, evictionTable, showTimes, standingNotes } from './evidence.ts';
 
 const CAUSES: Readonly<Record<SpillCause, string>> = {
   remainder: 'It is what a split left over, and it finds no register.',
@@ -54,8 +54,6 @@ export const spillNarrator: Narrator<SpillReason> = {
     `%stack.${slot} already holds the value of ${words.subject()} on every path to ${plural(stores, 'store')}, which can go.`,
   'spills-hoisted': ({ slot, counts, from, to }, words) => ({
     summary: `The value of ${words.subject()} is stored to %stack.${slot} where it is defined: ${plural(counts[1], 'store')} in place of ${counts[0]}.`,
-    notes: [
-      `The stores ran ${showFrequency(from)} times a call, and now run ${showFrequency(to)}.`,
-    ],
+    notes: [`The stores ran ${showTimes(from)} a call, and now run ${showTimes(to)}.`],
   }),
 };

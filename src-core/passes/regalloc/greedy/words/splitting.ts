@@ -13,6 +13,7 @@ import {
   candidateTable,
   newRegisters,
   showFrequency,
+  showTimes,
   showWeight,
   standingNotes,
 } from './evidence.ts';
@@ -67,7 +68,7 @@ export const splitNarrator: Narrator<SplitReason | SplitRefusal> = {
           ? 'to part the blocks that use it from those that it only passes through'
           : `so that it can keep $${register} in the region where that needs the fewest copies`,
       notes: [
-        `It is live on ${plural(bundles, 'edge bundle')}. Spilled block by block, it would be stored or reloaded ${showFrequency(limit)} times a call.`,
+        `It is live on ${plural(bundles, 'edge bundle')}. Spilled block by block, it would be stored or reloaded ${showTimes(limit)} a call.`,
         REGION_NOTE,
       ],
       evidence: regionTable(candidates, register),
