@@ -3,6 +3,7 @@ import { defineOpcodes } from '../../model/opcode.ts';
 import { CONTROL_ROWS } from './rows/control.ts';
 import { MEMORY_ROWS } from './rows/memory.ts';
 import { MULTIPLE_ROWS } from './rows/multiple.ts';
+import { MULTIPLY_ROWS } from './rows/multiply.ts';
 import { TABLE_ROWS } from './rows/tables.ts';
 import { THUMB1_ROWS } from './rows/thumb1.ts';
 import { THUMB2_ROWS } from './rows/thumb2.ts';
@@ -10,6 +11,7 @@ import { THUMB2_ROWS } from './rows/thumb2.ts';
 export const ARM = defineOpcodes({
   ...THUMB1_ROWS,
   ...THUMB2_ROWS,
+  ...MULTIPLY_ROWS,
   ...MEMORY_ROWS,
   ...MULTIPLE_ROWS,
   ...CONTROL_ROWS,

@@ -99,3 +99,19 @@ test('opposite conditions share an IT block', () => {
   expect(opcodes).toEqual(['t2IT', 't2MOVi', 't2MOVi', 'tBX_RET']);
   expect(listing).toContain('t2IT 0, 12');
 });
+
+test('a store multiple steps a base that is dead, and never a reserved one', () => {
+  const stores = (features: string) => {
+    const module = `--- |\n  define void @f() "target-features"="${features}" { ret void }\n...\n`;
+    const body = `
+      bb.0:
+        liveins: $r0, $r1, $r3
+        tSTRi $r0, $r3, 0, AL :: (store (s32))
+        tSTRi $r1, $r3, 1, AL :: (store (s32))
+        tBX_RET AL`;
+    const text = module + machineFunction(body);
+    return compileFor(V6M, text, { passes: ['arm-ldst-opt'] }).listing;
+  };
+  expect(stores('')).toContain('tSTMIA_UPD');
+  expect(stores('+reserve-r3')).not.toContain('tSTMIA_UPD');
+});

@@ -28,17 +28,21 @@ export function splitBlock(edit: Editor, head: Block, first: Instr | undefined):
   return tail;
 }
 
-/** Puts a new block, which does nothing but go on to `to`, on the edge from `from`. */
-export function interpose(edit: Editor, from: Block, to: Block): Block {
-  const between = addBlockAfter(edit, from);
-  edit.setSuccessors(between, [to]);
-  edit.set(BLOCK_LIVE_INS, between.id, edit.fn.table(BLOCK_LIVE_INS).get(to.id));
+/** Puts a new block, which does nothing but go on, on the edge to each target. Returns them by target. */
+export function interpose(edit: Editor, from: Block, targets: readonly Block[]): Map<Block, Block> {
+  const added = new Map<Block, Block>();
+  for (const target of targets.toReversed()) {
+    const between = addBlockAfter(edit, from);
+    edit.setSuccessors(between, [target]);
+    edit.set(BLOCK_LIVE_INS, between.id, edit.fn.table(BLOCK_LIVE_INS).get(target.id));
+    added.set(target, between);
+  }
   edit.setSuccessors(
     from,
-    from.successors.map((one) => (one === to ? between : one)),
+    from.successors.map((one) => added.get(one) ?? one),
     from.probabilities,
   );
-  return between;
+  return added;
 }
 
 export function flagsLiveOut(fn: Func, block: Block): boolean {

@@ -43,12 +43,18 @@ export function mergeAccesses(thumb2: boolean): Pass {
     optional: true,
     statistics: { merged: 'accesses merged' },
     run(context) {
-      for (const block of context.fn.blocks()) mergeInBlock(context, block, thumb2);
+      const reserved = [...context.target.reservedRegisters(context.fn, context.module).keys()];
+      for (const block of context.fn.blocks()) mergeInBlock(context, block, reserved, thumb2);
     },
   };
 }
 
-function mergeInBlock(context: PassContext, block: Block, thumb2: boolean): void {
+function mergeInBlock(
+  context: PassContext,
+  block: Block,
+  reserved: readonly PhysReg[],
+  thumb2: boolean,
+): void {
   let live: LiveUnits | undefined;
   let reached = block.last;
   for (let last = block.last; last; last = last.previous) {
@@ -56,6 +62,8 @@ function mergeInBlock(context: PassContext, block: Block, thumb2: boolean): void
     if (candidates.length < 2) continue;
     live ??= liveOuts(context, block);
     for (; reached && reached !== last; reached = reached.previous) live.stepBackward(reached);
+    // Live-ins leave out the frame pointer, which must not be stepped.
+    for (const reg of reserved) live.add(reg);
     const following = last.next;
     if (!mergeLongest(context, candidates, live, thumb2)) continue;
     reached = (following ? following.previous : block.last) ?? last;

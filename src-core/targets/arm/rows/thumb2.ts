@@ -9,7 +9,7 @@ import type { Conversion, Operation } from './arithmetic.ts';
 import { ANY, base, family, input, MAY_SET_FLAGS, MODIFIED, output, POOL } from './shapes.ts';
 import { PREDICATE, ranged, sized, SYMBOLIC, TABLE, tied, wide } from './shapes.ts';
 
-const { Rematerializable, Cheap, Commutable, Compare } = Trait;
+const { Rematerializable, Cheap, Compare } = Trait;
 const { add, sub, rsb, adc, sbc, and, orr, eor, bic, orn, mov, mvn, lsl, lsr, asr, ror } =
   OPERATIONS;
 const result = output('rGPR');
@@ -96,6 +96,16 @@ function shiftForms(op: Operation, most: number): Record<'ri' | 'rr', OpcodeRow>
   };
 }
 
+function shiftIntoCarry(op: Operation): OpcodeRow {
+  return wide({
+    meaning: `${op.meaning} by one, into the carry`,
+    operands: [result, source, ...PREDICATE],
+    implicitDefs: [CPSR],
+    asm: `${op.mnemonic}s{c}.w {0}, {1}, #1`,
+    run: (cpu) => cpu.set(0, op.apply(cpu, cpu.get(1), 1, true)),
+  });
+}
+
 function comparisonForms(op: Operation): Forms {
   const form = (second: Second): OpcodeRow =>
     wide({
@@ -112,7 +122,7 @@ function comparisonForms(op: Operation): Forms {
 type Compute = (a: number, b: number, c: number) => number;
 
 /** A result from up to three inputs, with no effect on the flags. */
-function pure(
+export function pure(
   meaning: string,
   inputs: OperandSpec[],
   asm: OpcodeRow['asm'],
@@ -147,22 +157,6 @@ function extendAndAdd({ mnemonic, meaning, apply }: Conversion): OpcodeRow {
   );
 }
 
-function longProduct(mnemonic: string, signed: boolean, accumulates: boolean): OpcodeRow {
-  const widen = (value: number): bigint => BigInt(signed ? value | 0 : value);
-  const addend = accumulates ? [tied('rGPR', 0), tied('rGPR', 1)] : [];
-  return wide({
-    meaning: `${signed ? 'signed' : 'unsigned'} 64-bit product${accumulates ? ', accumulated' : ''}`,
-    operands: [result, result, source, source, ...addend, ...PREDICATE],
-    asm: `${mnemonic}{c} {0}, {1}, {2}, {3}`,
-    run: (cpu) => {
-      const start = accumulates ? BigInt(cpu.get(4)) + (BigInt(cpu.get(5)) << 32n) : 0n;
-      const total = BigInt.asUintN(64, start + widen(cpu.get(2)) * widen(cpu.get(3)));
-      cpu.set(0, Number(total & 0xffff_ffffn));
-      cpu.set(1, Number(total >> 32n));
-    },
-  });
-}
-
 /** The width operand is one less than the width. */
 function extraction(mnemonic: string, kind: number): OpcodeRow {
   return pure(
@@ -182,8 +176,6 @@ function saturation(mnemonic: string, meaning: string, least: (bits: number) => 
   });
 }
 
-const two = [source, source];
-const three = [source, source, source];
 const constant = (row: OpcodeRow): OpcodeRow => ({ ...row, traits: Rematerializable | Cheap });
 const { ri: t2CMNri, rr: t2CMNzrr, rs: t2CMNzrs } = comparisonForms(COMPARISONS.cmn);
 
@@ -232,6 +224,8 @@ export const THUMB2_ROWS = {
     operands: [result, SYMBOLIC],
     run: (cpu) => cpu.set(0, cpu.get(1)),
   }),
+  t2LSRs1: shiftIntoCarry(lsr),
+  t2ASRs1: shiftIntoCarry(asr),
   t2RRX: wide({
     meaning: 'rotate right through the carry',
     operands: [result, source, ...PREDICATE, MAY_SET_FLAGS],
@@ -241,28 +235,6 @@ export const THUMB2_ROWS = {
   }),
   t2LEApcrel: pure('address a pool entry', [POOL], 'adr{c}.w {0}, {1}', (address) => address),
   t2LEApcrelJT: pure('address a jump table', [TABLE], 'adr{c}.w {0}, {1}', (address) => address),
-
-  t2MUL: { ...pure('multiply', two, 'mul{c} {0}, {1}, {2}', Math.imul), traits: Commutable },
-  t2MLA: pure(
-    'multiply and add',
-    three,
-    'mla{c} {0}, {1}, {2}, {3}',
-    (a, b, c) => c + Math.imul(a, b),
-  ),
-  t2MLS: pure(
-    'multiply and subtract',
-    three,
-    'mls{c} {0}, {1}, {2}, {3}',
-    (a, b, c) => c - Math.imul(a, b),
-  ),
-  t2UMULL: longProduct('umull', false, false),
-  t2SMULL: longProduct('smull', true, false),
-  t2UMLAL: longProduct('umlal', false, true),
-  t2SMLAL: longProduct('smlal', true, true),
-  t2UDIV: pure('unsigned divide', two, 'udiv{c} {0}, {1}, {2}', (a, b) => (b === 0 ? 0 : a / b)),
-  t2SDIV: pure('signed divide', two, 'sdiv{c} {0}, {1}, {2}', (a, b) =>
-    b === 0 ? 0 : (a | 0) / (b | 0),
-  ),
 
   t2UXTB: extension(CONVERSIONS.uxtb),
   t2UXTH: extension(CONVERSIONS.uxth),

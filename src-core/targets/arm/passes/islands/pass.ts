@@ -180,7 +180,8 @@ function skipOverJump(
 ): void {
   const { block } = instr;
   if (following) {
-    edit.move(following.instr, atEnd(interpose(edit, block, following.target)));
+    const [between] = interpose(edit, block, [following.target]).values();
+    edit.move(following.instr, atEnd(between));
     if (following.target === target) edit.setSuccessors(block, [...block.successors, target]);
   }
   edit.insert(after(instr), buildInstr(forms[level].opcode, [blockOperand(target.id)]));

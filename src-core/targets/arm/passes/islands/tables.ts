@@ -47,9 +47,7 @@ export function addTrampolines(
     backward,
   };
   record.step({ kind: 'relax', subjects: [branch], reason }, (edit) => {
-    const trampolines = new Map(
-      distinct.map((target) => [target, interpose(edit, branch.block, target)]),
-    );
+    const trampolines = interpose(edit, branch.block, distinct);
     for (const [target, block] of trampolines) edit.insert(atEnd(block), jump(target, false));
     const entries = tableTargets(fn, branch).map(
       (target) => (trampolines.get(target) ?? target).id,
