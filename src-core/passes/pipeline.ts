@@ -12,6 +12,7 @@ import { loopSimplify } from './loop-simplify/loop-simplify.ts';
 import { lowerSwitch } from './lower-switch/lower-switch.ts';
 import { machineCse } from './machine-ssa/cse.ts';
 import { deadMachineCode } from './machine-ssa/dead-code.ts';
+import { machineLicm } from './machine-ssa/licm.ts';
 import type { Pass } from './pass.ts';
 import { blockPlacement } from './placement/block-placement.ts';
 import { codegenPrepare } from './prepare/codegenprepare.ts';
@@ -52,6 +53,7 @@ export const PIPELINE: readonly PipelineRow[] = [
   { pass: isel },
   { slot: 'after-selection', unless: 'no-vregs' },
 
+  { pass: machineLicm, unless: 'no-vregs' },
   { pass: machineCse, unless: 'no-vregs' },
   { pass: deadMachineCode, unless: 'no-vregs' },
   { slot: 'before-allocation', unless: 'no-vregs' },

@@ -3,16 +3,14 @@ import { dominatorTree, type DominatorTree } from '../../analysis/dominators.ts'
 import { reversePostOrder } from '../../analysis/graph.ts';
 import { GENERIC } from '../../mir/opcodes.ts';
 import { isPhi, type Block } from '../../model/block.ts';
-import type { MemoryOperand } from '../../model/detail.ts';
 import type { Func } from '../../model/func.ts';
 import type { Instr } from '../../model/instr.ts';
 import { Trait } from '../../model/opcode.ts';
-import { RegFlag, use, type Operand } from '../../model/operand.ts';
+import { RegFlag, use } from '../../model/operand.ts';
 import type { VirtReg } from '../../model/register.ts';
-import type { Target } from '../../targets/interface/target.ts';
 import type { Editor } from '../../timeline/editor.ts';
 import type { Pass, PassContext } from '../pass.ts';
-import { onlyComputes } from './effects.ts';
+import { valueKey } from './effects.ts';
 import type { MachineSsaReason } from './reasons.ts';
 
 /** A value is not tied, for its whole life, to fewer registers than this. */
@@ -25,42 +23,6 @@ interface Available {
   calls: number;
   place: number;
   reused?: boolean;
-}
-
-function isConstantMemory({ base }: MemoryOperand): boolean {
-  return base?.kind === 'constant-pool' || base?.kind === 'got';
-}
-
-/** Undefined for an operand whose value depends on where it is. */
-function operandKey(target: Target, operand: Operand): string | undefined {
-  const { kind, value, modifier, data } = operand;
-  if (operand.isDef) return operand.isVirtual ? undefined : `=${value}`;
-  if (operand.isPhysical && !target.isConstantRegister(operand.physReg)) return undefined;
-  if (operand.isReg) return operand.has(RegFlag.Undef) ? undefined : `%${value}${modifier}`;
-  return typeof data === 'object'
-    ? undefined
-    : `${kind} ${value} ${operand.flags} ${modifier} ${data}`;
-}
-
-/** Equal for instructions that compute the same value; undefined for those that cannot be shared. */
-function valueKey(target: Target, instr: Instr): string | undefined {
-  const { opcode, operands, detail } = instr;
-  if (
-    instr.result === undefined ||
-    operands[0].subReg ||
-    isPhi(instr) ||
-    instr.is(Trait.Meta | Trait.NotDuplicable)
-  )
-    return undefined;
-  if (opcode === GENERIC.COPY && !operands[1].subReg) return undefined;
-  if (instr.is(Trait.MayLoad) && !detail.memory?.every(isConstantMemory)) return undefined;
-  let key = opcode.name;
-  for (let index = 1; index < operands.length; index++) {
-    const part = operandKey(target, operands[index]);
-    if (part === undefined) return undefined;
-    key += `,${part}`;
-  }
-  return onlyComputes(target, instr) ? key : undefined;
 }
 
 /** By block, the most calls on any path to it that does not go round a loop. */

@@ -1,4 +1,6 @@
-/** Which machine instructions do nothing but compute their virtual registers. */
+/** Which machine instructions do nothing but compute their virtual registers, and which compute the same. */
+import { GENERIC } from '../../mir/opcodes.ts';
+import { isPhi } from '../../model/block.ts';
 import type { MemoryOperand } from '../../model/detail.ts';
 import type { Instr } from '../../model/instr.ts';
 import { Trait } from '../../model/opcode.ts';
@@ -37,4 +39,40 @@ export function onlyComputes(target: Target, instr: Instr): boolean {
   return instr.operands.every(
     (operand) => !operand.isPhysical || !operand.isDef || isIdle(target, instr, operand),
   );
+}
+
+function isConstantMemory({ base }: MemoryOperand): boolean {
+  return base?.kind === 'constant-pool' || base?.kind === 'got';
+}
+
+/** Undefined for an operand whose value depends on where it is. */
+function operandKey(target: Target, operand: Operand): string | undefined {
+  const { kind, value, modifier, data } = operand;
+  if (operand.isDef) return operand.isVirtual ? undefined : `=${value}`;
+  if (operand.isPhysical && !target.isConstantRegister(operand.physReg)) return undefined;
+  if (operand.isReg) return operand.has(RegFlag.Undef) ? undefined : `%${value}${modifier}`;
+  return typeof data === 'object'
+    ? undefined
+    : `${kind} ${value} ${operand.flags} ${modifier} ${data}`;
+}
+
+/** Equal for instructions that compute the same value; undefined for those that cannot be shared. */
+export function valueKey(target: Target, instr: Instr): string | undefined {
+  const { opcode, operands, detail } = instr;
+  if (
+    instr.result === undefined ||
+    operands[0].subReg ||
+    isPhi(instr) ||
+    instr.is(Trait.Meta | Trait.NotDuplicable)
+  )
+    return undefined;
+  if (opcode === GENERIC.COPY && !operands[1].subReg) return undefined;
+  if (instr.is(Trait.MayLoad) && !detail.memory?.every(isConstantMemory)) return undefined;
+  let key = opcode.name;
+  for (let index = 1; index < operands.length; index++) {
+    const part = operandKey(target, operands[index]);
+    if (part === undefined) return undefined;
+    key += `,${part}`;
+  }
+  return onlyComputes(target, instr) ? key : undefined;
 }

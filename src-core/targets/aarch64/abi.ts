@@ -7,7 +7,8 @@ import { I1, I64, intType, type Type } from '../../model/type.ts';
 import { alignTo } from '../../support/bits.ts';
 import { CompileError } from '../../support/errors.ts';
 import type { Abi, AbiPiece, AbiValue, CallLayout } from '../interface/abi.ts';
-import { LR, numbered, SP, type View } from './names.ts';
+import type { Features } from './features.ts';
+import { isGeneral, LR, numbered, SP, type View } from './names.ts';
 
 export const ARGUMENT_REGISTERS = 8;
 export const STACK_ALIGNMENT = 16;
@@ -177,11 +178,23 @@ function layOut(signature: Signature, layout: DataLayout): CallLayout {
   };
 }
 
-export const AAPCS64: Abi = {
-  stackPointer: SP,
-  linkRegister: LR,
-  stackAlignment: STACK_ALIGNMENT,
-  trustsExtension: false,
-  vaListBytes: 32,
-  layOut,
-};
+/** Without floating-point registers, the standard has no way to pass what belongs in one. */
+function layOutWithoutFloat(signature: Signature, layout: DataLayout): CallLayout {
+  const call = layOut(signature, layout);
+  const pieces = [...call.arguments, call.result].flatMap((value) => value.pieces);
+  if (pieces.every(({ register }) => register === undefined || isGeneral(register))) return call;
+  throw new CompileError(
+    'floating-point and vector values cannot be passed with -fp-armv8; compile without -mgeneral-regs-only',
+  );
+}
+
+export function createAbi({ hasFloat }: Features): Abi {
+  return {
+    stackPointer: SP,
+    linkRegister: LR,
+    stackAlignment: STACK_ALIGNMENT,
+    trustsExtension: false,
+    vaListBytes: 32,
+    layOut: hasFloat ? layOut : layOutWithoutFloat,
+  };
+}

@@ -1,4 +1,7 @@
 /** The subtarget features that change AArch64 code. */
+import { moduleFlag } from '../../ir/attributes.ts';
+import { functionHeader } from '../../ir/module.ts';
+import type { PassContext } from '../../passes/pass.ts';
 import type { SubtargetRequest } from '../interface/target.ts';
 
 export interface Features {
@@ -29,4 +32,21 @@ export function featuresOf({ triple, features }: SubtargetRequest): Features {
     windowsUnwinding: /windows|win32|mingw/.test(triple),
     has,
   };
+}
+
+/** Features that ask for code which Spillway does not write. */
+const NOT_HONOURED = /^\+(harden-sls-|fix-cortex-|call-saved-|tagged-globals|reserve-lr-for-ra)/;
+const LARGE_CODE_MODEL = 4;
+
+export function warnOfIgnored(
+  { fn, module, warn }: PassContext,
+  { features }: SubtargetRequest,
+): void {
+  const line = functionHeader(module, fn.name)?.line;
+  for (const feature of features) {
+    if (NOT_HONOURED.test(feature)) warn(`the target feature ${feature} is not honoured`, line);
+  }
+  if (moduleFlag(module, 'Code Model') === LARGE_CODE_MODEL) {
+    warn('the large code model is not honoured: symbols must be within 4 GB of the code', line);
+  }
 }

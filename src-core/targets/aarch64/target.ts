@@ -1,8 +1,8 @@
 /** The AArch64 family: ELF, little-endian, AAPCS64. */
 import type { SubtargetRequest, Target, TargetFamily } from '../interface/target.ts';
-import { AAPCS64 } from './abi.ts';
+import { createAbi } from './abi.ts';
 import { ASSEMBLY } from './assembly.ts';
-import { featuresOf } from './features.ts';
+import { featuresOf, warnOfIgnored } from './features.ts';
 import { Frame } from './frame/plan.ts';
 import { CALLEE_SAVED, reservedRegisters } from './frame/pointers.ts';
 import { INSTRUCTIONS } from './instructions.ts';
@@ -31,10 +31,13 @@ function create(request: SubtargetRequest): Target {
     registers,
     flagsRegister: NZCV,
     instructions: INSTRUCTIONS,
-    abi: AAPCS64,
+    abi: createAbi(features),
     legality: createLegality(features),
     selector: createSelector(features),
-    planFrame: (context, needs) => new Frame(context, needs),
+    planFrame: (context, needs) => {
+      warnOfIgnored(context, request);
+      return new Frame(context, needs);
+    },
     assembly: ASSEMBLY,
     passes: {
       'before-allocation': [peephole],

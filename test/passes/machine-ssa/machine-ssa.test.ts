@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { timeTravel } from '../../support/time-travel.ts';
 
-/** How many instructions a pass removes from lines that are separated by `;`. */
-function removed(pass: string, lines: string) {
+/** How many steps a pass makes on lines that are separated by `;`. */
+function stepsOf(pass: string, lines: string) {
   const text = `--- |
   target triple = "aarch64-linux-gnu"
   @v = global i64 0
@@ -40,7 +40,7 @@ describe('machine-cse', () => {
     ['what dominates', 1, twice('ADDXri %0, 1, 0', 'CBZX %0, %bb.2; bb.1:; HINT 0; bb.2:')],
     ['what is on one path only', 0, `CBZX %0, %bb.2; bb.1:; ${twice('ADDXri %0, 1, 0', 'bb.2:')}`],
   ])('%s is reused %i times', (_, count, lines) =>
-    expect(removed('machine-cse', lines)).toBe(count),
+    expect(stepsOf('machine-cse', lines)).toBe(count),
   );
 });
 
@@ -55,6 +55,22 @@ describe('dead-mi-elimination', () => {
     ],
     ['a compare whose flags are not', 2, '%1 = SUBSXri %0, 1, 0, implicit-def $nzcv'],
   ])('%s loses %i instructions', (_, count, lines) =>
-    expect(removed('dead-mi-elimination', lines)).toBe(count),
+    expect(stepsOf('dead-mi-elimination', lines)).toBe(count),
+  );
+});
+
+describe('early-machinelicm', () => {
+  const loop = (body: string) => `bb.1:; %1 = MOVi64imm 7; ${body}; CBZX %0, %bb.1; bb.2:`;
+
+  test.each([
+    ['a constant', 1, loop('STRXui %1, %0, 0')],
+    ['a constant that is only copied', 0, loop('$x1 = COPY %1')],
+    [
+      'a constant beside a call',
+      0,
+      loop('STRXui %1, %0, 0; BL @f, csr_aarch64_aapcs, implicit-def $lr, implicit $sp'),
+    ],
+  ])('%s is hoisted %i times', (_, count, lines) =>
+    expect(stepsOf('early-machinelicm', lines)).toBe(count),
   );
 });

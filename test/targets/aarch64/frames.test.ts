@@ -68,3 +68,23 @@ test('a reserved register is left alone', () => {
   expect(compile(text('+neon')).code[0]).toBe('mov w8, #7');
   expect(compile(text('+reserve-x8')).code[0]).toBe('mov w9, #7');
 });
+
+test('a naked function is only its assembly', () => {
+  const { code } = compile(`define void @f() naked "frame-pointer"="all" {
+    call void asm sideeffect "ret", "~{x19}"()
+    unreachable
+  }`);
+  expect(code).toEqual(['ret']);
+});
+
+test('features are honoured, warned about or refused', () => {
+  const withFeature = (feature: string, type: string) =>
+    `define ${type} @f(${type} %x) "target-features"="${feature}" { ret ${type} %x }`;
+  expect(compile(withFeature('+harden-sls-blr', 'i32')).result.warnings[0].message).toContain(
+    '+harden-sls-blr',
+  );
+  expect(compile(withFeature('-fp-armv8', 'i32')).result.warnings).toEqual([]);
+  expect(compile(withFeature('-fp-armv8', 'float'), { fails: true }).result.failure?.kind).toBe(
+    'refused',
+  );
+});

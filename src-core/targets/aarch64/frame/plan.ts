@@ -19,16 +19,22 @@ import type { FrameNeeds, FramePlan } from '../../interface/frame.ts';
 import { STACK_ALIGNMENT } from '../abi.ts';
 import { needsFrameDescription } from '../assembly.ts';
 import { encodeLogical } from '../immediates.ts';
-import { BASE_POINTER, FP, isGeneral, LR, numbered, SP, viewAs, viewOf } from '../names.ts';
+import { BASE_POINTER, FP, isGeneral, LR, numberedRange, SP, viewAs, viewOf } from '../names.ts';
 import { build } from '../opcodes.ts';
 import { addOffset, resolveFrameIndex, type Anchor } from './offsets.ts';
-import { CALLEE_SAVED, framePointerReason, hasVariableSize, usesBasePointer } from './pointers.ts';
+import {
+  CALLEE_SAVED,
+  framePointerReason,
+  hasVariableSize,
+  isNaked,
+  usesBasePointer,
+} from './pointers.ts';
 
 const SETUP: InstrDetail = { flags: ['frame-setup'] };
 const DESTROY: InstrDetail = { flags: ['frame-destroy'] };
 const SLOT = 8;
-/** Free on entry: it carries no argument. */
-const PROLOGUE_SCRATCH = numbered('x', 9);
+/** Free on entry: they carry no argument. */
+const PROLOGUE_SCRATCH = [...numberedRange('x', 9, 14), ...numberedRange('x', 16, 17)];
 
 /** One or two registers that one instruction saves, `offset` bytes above the lowest. */
 interface SaveGroup {
@@ -85,7 +91,7 @@ export class Frame implements FramePlan {
     if (this.framePointerReason) wanted.add(FP).add(LR);
     if (needs.hasCalls) wanted.add(LR);
     if (this.hasBasePointer) wanted.add(BASE_POINTER);
-    const registers = CALLEE_SAVED.filter((reg) => wanted.has(reg));
+    const registers = isNaked(fn, module) ? [] : CALLEE_SAVED.filter((reg) => wanted.has(reg));
     this.groups = groupInPairs(registers);
     this.savedBytes = alignTo(registers.length * SLOT, STACK_ALIGNMENT);
     this.saved = registers.map((register, index) => ({
@@ -181,11 +187,14 @@ export class Frame implements FramePlan {
   private allocateLocals(): InstrContent[] {
     const bytes = this.stackSize - this.savedBytes;
     if (!this.realignment) return addOffset(SP, SP, -bytes, SETUP);
+    const { fn, module, target } = this.context;
+    const reserved = target.reservedRegisters(fn, module);
+    const scratch = required(
+      PROLOGUE_SCRATCH.find((reg) => !reserved.has(reg)),
+      'scratch register',
+    );
     const mask = required(encodeLogical(BigInt(-this.realignment), 64), 'mask of an alignment');
-    return [
-      ...addOffset(PROLOGUE_SCRATCH, SP, -bytes, SETUP),
-      build('ANDXri', [SP, PROLOGUE_SCRATCH, mask], SETUP),
-    ];
+    return [...addOffset(scratch, SP, -bytes, SETUP), build('ANDXri', [SP, scratch, mask], SETUP)];
   }
 
   /** The lowest group also moves the stack pointer over all the saved registers. */

@@ -9,10 +9,19 @@ import { BASE_POINTER, FP, FPCR, LR, numbered, numberedRange, SP, viewAs, XZR } 
 
 export const CALLEE_SAVED = [FP, LR, ...numberedRange('x', 19, 28), ...numberedRange('d', 8, 15)];
 
+/** Reserved registers are asked for often, and a frame may have thousands of objects. */
+const surveys = new WeakMap<Func, { readonly objects: number; readonly overAligned: boolean }>();
+
 function isOverAligned(fn: Func): boolean {
-  return fn
-    .table(FRAME_OBJECTS)
-    .values.some((object) => object?.kind === 'local' && object.alignment > STACK_ALIGNMENT);
+  const { values, limit } = fn.table(FRAME_OBJECTS);
+  let survey = surveys.get(fn);
+  if (survey?.objects !== limit) {
+    const overAligned = values.some(
+      (object) => object?.kind === 'local' && object.alignment > STACK_ALIGNMENT,
+    );
+    surveys.set(fn, (survey = { objects: limit, overAligned }));
+  }
+  return survey.overAligned;
 }
 
 export function hasVariableSize(fn: Func): boolean {
@@ -21,6 +30,10 @@ export function hasVariableSize(fn: Func): boolean {
 
 export function usesBasePointer(fn: Func): boolean {
   return hasVariableSize(fn) && isOverAligned(fn);
+}
+
+export function isNaked(fn: Func, module: Module): boolean {
+  return functionAttribute(module, fn.name, 'naked') !== undefined;
 }
 
 function framePointerPolicy(fn: Func, module: Module): string {
@@ -32,6 +45,7 @@ export function framePointerReason(
   module: Module,
   hasCalls: boolean,
 ): string | undefined {
+  if (isNaked(fn, module)) return undefined;
   if (hasVariableSize(fn)) return 'the frame has a variable size';
   if (isOverAligned(fn)) return 'the stack is realigned';
   if (fn.table(FRAME_INFO).get(0)?.frameAddressTaken) return 'the frame address is taken';

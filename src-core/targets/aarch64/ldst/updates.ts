@@ -53,7 +53,9 @@ function stackObstacle(
 ): Obstacle | undefined {
   if (!form.tags && functionAttribute(context.module, context.fn.name, 'sanitize_memtag'))
     return { kind: 'tagged-stack' };
-  const access = crossed.find((instr) => instr.is(Trait.MayLoad | Trait.MayStore));
+  const access = crossed.find(
+    (instr) => instr.is(Trait.MayLoad | Trait.MayStore) || instr.opcode === GENERIC.INLINEASM,
+  );
   if (access) return { kind: 'stack-access', by: access.id };
   const directive = crossed.find(definesFrameAddress);
   return directive && { kind: 'cfi', by: directive.id };
