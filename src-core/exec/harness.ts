@@ -6,6 +6,7 @@ import type { Signature } from '../model/detail.ts';
 import type { Func } from '../model/func.ts';
 import type { Instr } from '../model/instr.ts';
 import { VOID } from '../model/type.ts';
+import { CompileError } from '../support/errors.ts';
 import type { Target } from '../targets/interface/target.ts';
 import type { Executor, Observer } from './executor.ts';
 import { IrInterpreter } from './ir/interpreter.ts';
@@ -46,6 +47,8 @@ function attempt(run: () => readonly Cell[]): readonly Cell[] | Stop {
     return run();
   } catch (error) {
     if (error instanceof Stop) return error;
+    // Such as the size of a type that an imported log does not define.
+    if (error instanceof CompileError) return new Stop('unknown', error.message);
     throw error;
   }
 }

@@ -29,7 +29,8 @@ export class LoggedModule implements Surroundings {
   /** A later dump of the module, which is read only if no other follows. */
   private newer: string | undefined;
   private guessedTriple: string | undefined;
-  private hasMachineCode = false;
+  /** Code generation has begun. */
+  private isHandedOver = false;
   /** The functions of a module that the user gave, as their timelines begin. */
   private readonly seeds = new Map<string, Body>();
 
@@ -66,15 +67,16 @@ export class LoggedModule implements Surroundings {
     // A log that begins with its module has no need of the one that was given.
     if (this.functions.size === 0) this.seeds.clear();
     const isGiven = this.seeds.size > 0 && !isMiddleEnd(header.pass);
-    if (this.hasMachineCode || isGiven) return;
+    if (this.isHandedOver || isGiven) return;
     this.newer = text;
+    this.isHandedOver = header.moment !== 'start' && !isMiddleEnd(header.pass);
     if (this.functions.size === 0) this.latest();
   }
 
   subtarget(name: string, firstDump?: string): SubtargetRequest | undefined {
     const module = this.latest();
     if (firstDump !== undefined) {
-      this.hasMachineCode = true;
+      this.isHandedOver = true;
       if (!this.triple) this.guessedTriple = guessTriple(firstDump);
     }
     return this.triple ? subtargetRequest(this.triple, module, name) : undefined;
@@ -109,10 +111,19 @@ export class LoggedModule implements Surroundings {
     const text = this.newer;
     this.newer = undefined;
     try {
-      if (text !== undefined) this.parsed = parseModule({ path: this.name, text: detached(text) });
+      if (text !== undefined)
+        this.parsed = parseModule({ path: this.name, text: this.withOldTypes(text) });
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
     }
     return this.parsed;
+  }
+
+  /** LLVM leaves out the types that nothing uses any more, but earlier states have them. */
+  private withOldTypes(text: string): string {
+    const present = new Set(text.match(/^%.*(?= = type )/gm));
+    const gone = [...this.types].filter(([name]) => !present.has(name));
+    const definitions = gone.map(([name, body]) => `${name} = type ${body?.text ?? 'opaque'}\n`);
+    return detached(text + definitions.join(''));
   }
 }

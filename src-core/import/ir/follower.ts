@@ -16,7 +16,7 @@ import * as reshape from '../reshape.ts';
 import { DUMP_BLOCK_NOTES, DUMP_PREAMBLE } from '../tables.ts';
 import { placeFragment } from './fragment.ts';
 import { withFragment } from './loops.ts';
-import { IR_LIKENESSES, outlineIrDump, type IrOutline } from './outline.ts';
+import { IR_LIKENESSES, METADATA_NUMBERS, outlineIrDump, type IrOutline } from './outline.ts';
 
 export interface IrDump {
   readonly outline: IrOutline;
@@ -66,16 +66,18 @@ export class IrFollower {
       if (operand.kind === 'block') return blockOperand(blocks[operand.block].id);
       return operand.isVirtual ? operand.withReg(registers[operand.value]) : operand;
     };
-    const contents = dumped.allInstrs.map((instr): InstrContent => ({
+    const restated = outline.lines.map((_, line) => this.isRestated(outline, line, matching));
+    const contents = dumped.allInstrs.map((instr, line): InstrContent => ({
       opcode: instr.opcode,
       operands: instr.operands.map(translate),
-      detail: withoutReferences(instr),
+      detail: restated[line] ? this.instrs[matching.lines[line]].detail : withoutReferences(instr),
     }));
     const change = { old: this.instrs, matches: matching.lines, outline, blocks, contents };
     const instrs = reshape.placeInstrs(edit, change, tally);
     reshape.removeOtherBlocks(edit, this.blocks, blocks, [DUMP_BLOCK_NOTES]);
     releaseNames(edit, new Set(registers));
-    this.keepText(edit, outline, blocks, instrs);
+    keepNotes(edit, outline, blocks);
+    keepSpellings(edit, outline, instrs, restated);
     reshape.setIfDifferent(edit, PROPERTIES, 0, dumped.properties);
     [this.outline, this.blocks, this.instrs] = [outline, blocks, instrs];
     return tally;
@@ -103,18 +105,37 @@ export class IrFollower {
     return registers;
   }
 
-  private keepText(edit: Editor, outline: IrOutline, blocks: Block[], instrs: Instr[]): void {
-    reshape.setIfDifferent(edit, DUMP_PREAMBLE, 0, outline.preamble);
-    outline.blocks.forEach(({ note }, index) => {
-      const notes = note === undefined ? undefined : [note];
-      reshape.setIfDifferent(edit, DUMP_BLOCK_NOTES, blocks[index].id, notes);
-    });
-    const naming = irNaming(edit.fn);
-    instrs.forEach((instr, line) => {
-      const spelled = printInstruction(edit.fn, instr, naming);
-      reshape.keepSpelling(edit, instr, spelled, outline.lines[line]);
-    });
+  /** Whether a line differs from its old one at most in the numbers of values and blocks. */
+  private isRestated({ keys, lines }: IrOutline, line: number, matching: Matching): boolean {
+    const old = matching.lines[line];
+    if (old < 0 || keys[line] !== this.outline.keys[old]) return false;
+    if (this.instrs[old].detail.dumped !== undefined) return false;
+    const [before, after] = [this.outline.lines[old], lines[line]];
+    return (
+      before === after || `${before.match(METADATA_NUMBERS)}` === `${after.match(METADATA_NUMBERS)}`
+    );
   }
+}
+
+function keepNotes(edit: Editor, outline: IrOutline, blocks: readonly Block[]): void {
+  reshape.setIfDifferent(edit, DUMP_PREAMBLE, 0, outline.preamble);
+  outline.blocks.forEach(({ note }, index) => {
+    const notes = note === undefined ? undefined : [note];
+    reshape.setIfDifferent(edit, DUMP_BLOCK_NOTES, blocks[index].id, notes);
+  });
+}
+
+function keepSpellings(
+  edit: Editor,
+  { lines }: IrOutline,
+  instrs: readonly Instr[],
+  restated: readonly boolean[],
+): void {
+  const naming = irNaming(edit.fn);
+  instrs.forEach((instr, line) => {
+    if (!restated[line])
+      reshape.keepSpelling(edit, instr, printInstruction(edit.fn, instr, naming), lines[line]);
+  });
 }
 
 /**

@@ -56,4 +56,5 @@ export const IR_LIKENESSES: readonly Likeness<IrOutline>[] = [
   ({ keys }, line): string | undefined => /^%\S+ = \w+/.exec(keys[line])?.[0],
   ({ keys }, line): string => keys[line].replace(LOCALS_AND_ATTACHMENTS, ''),
   ({ keys }, line): string => `${opcodeOf(keys[line])} ${/@[^(]*\(/.exec(keys[line])?.[0]}`,
+  ({ lines }, line): string | undefined => /^%\S+ = \w+ .*?(%.*)/.exec(lines[line])?.[1],
 ];

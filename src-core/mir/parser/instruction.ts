@@ -73,10 +73,15 @@ function takeClauses(
     const [name, value] = clause.split(/ +(.*)/);
     if (name === 'debug-instr-number' && /^\d+$/.test(value))
       detail.debugInstrNumber = Number(value);
-    else if (name === 'debug-location' && scope.syntax === 'mir') location = value;
+    else if (name === 'debug-location' && scope.syntax === 'mir') location = checkedLocation(value);
     else detail.clauses = [...(detail.clauses ?? []), clause];
   }
   return location;
+}
+
+function checkedLocation(text: string): string {
+  if (/^(!\d+|!DILocation\(.*\))$/.test(text)) return text;
+  throw new SyntaxFault("expected a debug location, such as '!12'", text);
 }
 
 function readResult(text: string, scope: MachineScope): Operand {

@@ -73,14 +73,17 @@ function unlessEmpty(records: readonly YamlRecord[]): readonly YamlRecord[] | un
 
 /** Older versions of llc reject the fields that newer ones can also work out for themselves. */
 function propertyFields(fn: Func, written: YamlRecord | undefined): YamlRecord {
+  const isSsa = fn.has('ssa');
   const ifWritten = (field: string, holds: boolean): string | undefined =>
     written?.[field] === undefined ? undefined : `${holds}`;
-  const leftSsa = !written && !fn.has('ssa');
+  // To LLVM these mean that a pass has run, and not just that there happens to be no phi.
+  const isPast = (field: string): boolean =>
+    written?.[field] === 'true' || (!isSsa && fn.registers.limit > 0);
   return {
     tracksRegLiveness: `${fn.has('tracks-liveness')}`,
-    isSSA: leftSsa ? 'false' : ifWritten('isSSA', fn.has('ssa')),
-    noPhis: ifWritten('noPhis', fn.has('no-phis')),
-    noVRegs: ifWritten('noVRegs', fn.has('no-vregs')),
+    isSSA: !written && !isSsa ? 'false' : ifWritten('isSSA', isSsa),
+    noPhis: ifWritten('noPhis', fn.has('no-phis') && isPast('noPhis')),
+    noVRegs: ifWritten('noVRegs', fn.has('no-vregs') && isPast('noVRegs')),
   };
 }
 

@@ -111,7 +111,10 @@ function checkReference(report: Report, instr: Instr, operand: Operand): void {
 function checkImplicitOperands(report: Report, instr: Instr): void {
   const { implicitDefs, implicitUses } = instr.opcode;
   for (const reg of implicitDefs) expectImplicit(report, instr, def(reg));
-  for (const reg of implicitUses) expectImplicit(report, instr, use(reg));
+  for (const reg of implicitUses) {
+    // Versions of LLVM differ on whether an instruction names these, such as `fpcr`.
+    if (!report.target?.isConstantRegister(reg)) expectImplicit(report, instr, use(reg));
+  }
 }
 
 function expectImplicit(report: Report, instr: Instr, wanted: Operand): void {

@@ -12,10 +12,10 @@ import { irOf } from '../support/programs.ts';
 import { TARGET_NAMES } from '../support/toolchain.ts';
 import { logOf, VARIED, variedIr } from './logs.ts';
 
-function bisectImported({ timeline, target, module }: ImportedFunction) {
+function bisectImported({ timeline, target, module }: ImportedFunction, effort = 1) {
   const open = () => new Timeline(timeline.recording, opcodeResolver(target));
   const suspect = { open, target, module: parseModule(module.source!) };
-  return bisect(new Investigation(suspect), { effort: 0.1 });
+  return bisect(new Investigation(suspect), { effort });
 }
 
 /** Changes the dumps of `many`, from the first after a pass onward. */
@@ -32,7 +32,7 @@ function corrupt(log: string, pass: string, change: (dump: string) => string): I
 }
 
 const wrongOperation = (dump: string) =>
-  dump.includes('ModuleID') ? dump : dump.replace(' xor ', ' or ').replace(/EOR/, 'ORR');
+  dump.replace(/(define .*@many\([^}]*) xor /, '$1 or ').replace(/EOR/, 'ORR');
 /** The exclusive or reads one register twice. */
 const wrongRegister = (dump: string) =>
   dump.replace(
@@ -84,10 +84,7 @@ describe("clang's whole pipeline", () => {
   });
 
   it('names a pass of the optimiser', async () => {
-    const inMany = (dump: string) => dump.replace(/(define .*@many\([^}]*) xor /, '$1 or ');
-    const result = await bisectImported(
-      corrupt(log(), 'GVNPass', (dump) => wrongOperation(inMany(dump))),
-    );
+    const result = await bisectImported(corrupt(log(), 'GVNPass', wrongOperation));
     expect(result).toMatchObject({ verdict: 'broken', pass: 'GVNPass' });
   });
 });
@@ -116,7 +113,7 @@ describe.each(BUILDS)("llc's log of $program for $target at -$level", ({ program
     'has no function accused, and a verdict on most',
     async () => {
       const results = [];
-      for (const imported of functions()) results.push(await bisectImported(imported));
+      for (const imported of functions()) results.push(await bisectImported(imported, 0.1));
       expect(results.filter(({ verdict }) => verdict === 'broken')).toEqual([]);
       expect(results.filter(({ verdict }) => verdict === 'clean').length).toBeGreaterThan(
         0.8 * results.length,
