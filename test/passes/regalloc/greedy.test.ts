@@ -94,6 +94,19 @@ describe('assignment', () => {
     });
   });
 
+  test('keeps out of a register that crosses blocks, in MIR that lists no live-ins', () => {
+    const text = thumb(`
+  bb.0:
+    successors: %bb.1
+    %0:tgpr, dead $cpsr = tADDi3 $r1, 1, ${AL}
+  bb.1:
+    $r0, dead $cpsr = tSUBrr $r0, %0, ${AL}
+    ${RETURN}`).replace('tracksRegLiveness: true', '');
+    expect(checkedRun(text, { passes: ['greedy'] }).ofKind('assign')[0].reason).toMatchObject({
+      register: 'r1',
+    });
+  });
+
   test('says which instruction it ran out of registers for', () => {
     expect(() => new Run(ACROSS_CALL, { registers: /^r4$/ })).toThrow(
       /ran out of registers for %\d+: tADDrr needs more tGPR registers .*the class has r4/,

@@ -7,8 +7,8 @@ import type { Func } from '../../../model/func.ts';
 import type { Instr } from '../../../model/instr.ts';
 import type { Pass, PassContext } from '../../pass.ts';
 import { Classes } from '../shared/classes.ts';
-import { dropKillFlags, isUsed } from '../shared/operands.ts';
-import { requireLowered, tidyRegisters } from '../shared/prepare.ts';
+import { isUsed } from '../shared/operands.ts';
+import { prepareCode, tidyRegisters } from '../shared/prepare.ts';
 import { refusesSharing } from '../shared/returns-twice.ts';
 import { cheapSource, forwardConstantRegister, rematerialize } from './constants.ts';
 import { Joiner } from './joiner.ts';
@@ -27,9 +27,8 @@ export const registerCoalescer: Pass = {
     kept: 'copies that could not be removed',
   },
   run(context) {
-    requireLowered(context);
     if (refusesSharing(context, 'coalesce')) return;
-    dropKillFlags(context);
+    prepareCode(context);
     new Coalescer(context).run();
   },
 };

@@ -12,8 +12,8 @@ import {
   SPILL_WEIGHTS,
 } from '../../../analysis/intervals/tables.ts';
 import type { Pass, PassContext } from '../../pass.ts';
-import { dropKillFlags, usedRegisters } from '../shared/operands.ts';
-import { requireLowered, tidyRegisters } from '../shared/prepare.ts';
+import { usedRegisters } from '../shared/operands.ts';
+import { prepareCode, tidyRegisters } from '../shared/prepare.ts';
 import { Allocation } from './allocation.ts';
 import type { GreedyReason } from './reasons.ts';
 import { mendHints } from './recolor.ts';
@@ -46,8 +46,7 @@ export const greedy: Pass = {
     'stores-saved': 'spill stores removed or merged',
   },
   run(context) {
-    requireLowered(context);
-    dropKillFlags(context);
+    prepareCode(context);
     const allocation = prepare(context);
     const selector = new Selector(allocation);
     const { queue } = allocation;

@@ -91,5 +91,5 @@ function finish(edit: Editor): void {
     liveIns?.map(({ register }) => ({ register })),
   );
   for (const table of [SLOT_INDEXES, BLOCK_SLOTS, FIXED_INTERVALS]) edit.clear(table);
-  edit.setProperties(['no-vregs', 'tracks-liveness'], ['intervals', 'ssa']);
+  edit.setProperties(['no-vregs'], ['intervals', 'ssa']);
 }

@@ -1,18 +1,42 @@
 /** What must hold of the code before registers are joined or allocated. */
 import type { Liveness } from '../../../analysis/intervals/liveness.ts';
+import { recomputeLiveIns } from '../../../analysis/live-units.ts';
 import { GENERIC } from '../../../mir/opcodes.ts';
+import { BLOCK_LIVE_INS } from '../../../mir/tables.ts';
 import { isPhi } from '../../../model/block.ts';
 import type { Instr } from '../../../model/instr.ts';
 import type { VirtReg } from '../../../model/register.ts';
 import { CompileError } from '../../../support/errors.ts';
 import type { PassContext } from '../../pass.ts';
-import { usedRegisters } from './operands.ts';
+import { dropKillFlags, usedRegisters } from './operands.ts';
 import { RangeEditor } from './range-editor.ts';
 import type { SharedReason } from './reasons.ts';
 import { isDeletable } from './remat.ts';
 
+/** Refuses code that is not lowered yet, and supplies what MIR from elsewhere may lack. */
+export function prepareCode(context: PassContext): void {
+  requireLowered(context);
+  dropKillFlags(context);
+  if (!context.fn.has('tracks-liveness')) inferLiveIns(context);
+}
+
+function inferLiveIns(context: PassContext): void {
+  const reason: SharedReason = { rule: 'live-ins-inferred' };
+  context.record.step({ kind: 'infer-live-ins', subjects: [], reason }, (edit) => {
+    edit.clear(BLOCK_LIVE_INS);
+    const work = new Set(context.fn.blocks().reverse());
+    for (const block of work) {
+      work.delete(block);
+      if (!recomputeLiveIns(edit, context, block)) continue;
+      for (const predecessor of block.predecessors.toSorted((a, b) => a.id - b.id))
+        work.add(predecessor);
+    }
+    edit.setProperties(['tracks-liveness']);
+  });
+}
+
 /** Goes by the code, not by the function's properties, which hand-written MIR leaves out. */
-export function requireLowered({ fn, record }: PassContext): void {
+function requireLowered({ fn, record }: PassContext): void {
   for (let block = fn.firstBlock; block; block = block.next) {
     for (let instr = block.first; instr; instr = instr.next) {
       const obstacle = obstacleIn(instr);

@@ -18,7 +18,7 @@ export interface ClassReason {
 export type SharedReason =
   | ClassReason
   | { rule: 'kill-flags-dropped'; count: number }
-  | { rule: 'never-read' | 'unconnected-parts' | 'call-returns-twice' };
+  | { rule: 'never-read' | 'unconnected-parts' | 'call-returns-twice' | 'live-ins-inferred' };
 
 export function plural(count: number, noun: string, nouns = `${noun}s`): string {
   return `${count} ${count === 1 ? noun : nouns}`;
@@ -44,6 +44,8 @@ export const sharedNarrator: Narrator<SharedReason> = {
     `${words.subject()} holds values that never meet, so each gets a register of its own.`,
   'call-returns-twice': (_, words) =>
     `Nothing is merged in this function: ${words.subject()} may return a second time, and then needs values that look dead.`,
+  'live-ins-inferred': () =>
+    'The input does not track liveness, so the live-ins of its blocks are worked out from the code.',
   'kill-flags-dropped': ({ count }) =>
     `The kill flags of ${plural(count, 'instruction')} are dropped, since last uses will move.`,
 };
