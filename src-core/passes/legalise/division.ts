@@ -6,7 +6,7 @@ import type { Builder } from './builder.ts';
 import { callRuntime } from './calls.ts';
 import { buildLoop } from './control.ts';
 import { bitsOfInt, knownInteger, operandOf, type Value } from './values.ts';
-import { roundedType } from './wide-integers.ts';
+import { negateIf, roundedType } from './wide-integers.ts';
 
 export function divide(
   builder: Builder,
@@ -91,12 +91,14 @@ function divideByRuntime(builder: Builder, operation: string, a: Value, b: Value
 
 function divideMagnitudes(builder: Builder, operation: string, a: Value, b: Value): Value {
   const [signA, signB] = [a, b].map((value) => builder.binary('ashr', value, bitsOfInt(a) - 1));
-  const negateIf = (value: Value, sign: Value): Value =>
-    builder.binary('sub', builder.binary('xor', value, sign), sign);
-  const [quotient, remainder] = divideBitByBit(builder, negateIf(a, signA), negateIf(b, signB));
+  const [quotient, remainder] = divideBitByBit(
+    builder,
+    negateIf(builder, a, signA),
+    negateIf(builder, b, signB),
+  );
   return operation === 'sdiv'
-    ? negateIf(quotient, builder.binary('xor', signA, signB))
-    : negateIf(remainder, signA);
+    ? negateIf(builder, quotient, builder.binary('xor', signA, signB))
+    : negateIf(builder, remainder, signA);
 }
 
 /** Restoring division. The dividend leaves the top of `quotient` as the quotient enters its bottom. */

@@ -1,17 +1,6 @@
 /** Expansions of the floating-point intrinsics: by their bits, or by the C library. */
-import { FLOAT_FORMATS } from '../../ir/float-bits.ts';
-import {
-  FLOAT,
-  floatType,
-  I1,
-  I32,
-  I64,
-  intType,
-  type FloatType,
-  type Type,
-} from '../../model/type.ts';
+import { FLOAT, floatType, I1, I32, I64, intType, type Type } from '../../model/type.ts';
 import { lowBitMask } from '../../support/bits.ts';
-import { required } from '../../support/errors.ts';
 import { asInteger, reinterpret } from './bits.ts';
 import type { Builder } from './builder.ts';
 import { callRuntime } from './calls.ts';
@@ -19,6 +8,7 @@ import { isStorageOnly, mathName, signBit } from './floats.ts';
 import type { Expansion } from './intrinsics.ts';
 import { load, temporary } from './memory.ts';
 import { composite, knownInteger, type Value } from './values.ts';
+import { formatOf } from './wide-conversions.ts';
 
 const LIBRARY_NAMES =
   'sqrt sin cos tan asin acos atan atan2 sinh cosh tanh pow exp exp2 exp10 log log2 log10 fma ' +
@@ -72,17 +62,10 @@ function strictExtreme(predicate: string, mergeZeros: string): Expansion {
   };
 }
 
-function formatOf(type: Type): { exponent: number; fraction: number } {
-  const { text } = type as FloatType;
-  return text === 'fp128'
-    ? { exponent: 15, fraction: 112 }
-    : required(FLOAT_FORMATS[text], `format of ${text}`);
-}
-
 /** Each class is a range of encodings. The mask's bits go from NaNs, through -inf, up to +inf. */
 const classify: Expansion = (builder, _, [value, maskValue]) => {
   const mask = Number(knownInteger(maskValue));
-  const { exponent, fraction } = formatOf(value.type);
+  const { exponent, fraction } = formatOf(builder, value.type);
   const normal = 1n << BigInt(fraction);
   const infinity = lowBitMask(exponent) * normal;
   const sign = signBit(value.type);
@@ -111,7 +94,7 @@ const classify: Expansion = (builder, _, [value, maskValue]) => {
 
 /** ±2^power, which is infinity where the format cannot reach it. */
 function powerOfTwo(builder: Builder, type: Type, power: number, negative: boolean): Value {
-  const { exponent, fraction } = formatOf(type);
+  const { exponent, fraction } = formatOf(builder, type);
   const biased = Math.min(power + 2 ** (exponent - 1) - 1, 2 ** exponent - 1);
   const bits = (BigInt(biased) << BigInt(fraction)) | (negative ? signBit(type) : 0n);
   return reinterpret(builder, builder.int(intType(builder.layout.bitsOf(type)), bits), type);

@@ -6,6 +6,7 @@ import { asInteger, reinterpret } from './bits.ts';
 import type { Builder } from './builder.ts';
 import { callRuntime } from './calls.ts';
 import { bitsOfInt, operandOf, type Value } from './values.ts';
+import { floatToWideInteger, wideIntegerToFloat, widestConverted } from './wide-conversions.ts';
 import { roundedType } from './wide-integers.ts';
 
 const GNU_MODES: Readonly<Record<string, string | undefined>> = {
@@ -33,7 +34,7 @@ export function isStorageOnly(type: Type): boolean {
 
 function gnuMode(builder: Builder, type: Type): string {
   const mode = GNU_MODES[type.text];
-  if (mode && (type.text !== 'i128' || builder.shapes.word.bits === 64)) return mode;
+  if (mode) return mode;
   throw unsupported(
     `floating-point arithmetic with ${type.text}`,
     'use a type that C has on this target',
@@ -181,6 +182,7 @@ function changePrecision(builder: Builder, operation: string, value: Value, type
 function toInteger(builder: Builder, value: Value, type: IntType, signed: boolean): Value {
   if (isStorageOnly(value.type))
     return toInteger(builder, changePrecision(builder, 'fpext', value, FLOAT), type, signed);
+  if (type.bits > widestConverted(builder).bits) return floatToWideInteger(builder, value, type);
   const whole = roundedType(builder, type.bits, [32, 64, 128]);
   if (whole !== type) return builder.resize(toInteger(builder, value, whole, signed), type);
   if (value.operand && builder.shapes.isLegal(type))
@@ -196,6 +198,8 @@ function toInteger(builder: Builder, value: Value, type: IntType, signed: boolea
 function fromInteger(builder: Builder, value: Value, type: Type, signed: boolean): Value {
   if (isStorageOnly(type))
     return changePrecision(builder, 'fptrunc', fromInteger(builder, value, FLOAT, signed), type);
+  if (bitsOfInt(value) > widestConverted(builder).bits)
+    return wideIntegerToFloat(builder, value, type, signed);
   const whole = builder.resize(
     value,
     roundedType(builder, bitsOfInt(value), [32, 64, 128]),

@@ -311,3 +311,8 @@ function compareWithBorrow(
 export function roundedType(builder: Builder, bits: number, widths: readonly number[]): IntType {
   return intType(widths.find((width) => width >= bits) ?? alignTo(bits, builder.shapes.word.bits));
 }
+
+/** `signMask` is all ones to negate, or zero to leave alone. */
+export function negateIf(builder: Builder, value: Value, signMask: Value): Value {
+  return builder.binary('sub', builder.binary('xor', value, signMask), signMask);
+}

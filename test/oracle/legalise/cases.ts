@@ -206,3 +206,19 @@ export function switchCases(t: string): Case[] {
     }),
   );
 }
+
+/** Conversions of an integer type that no runtime function takes. */
+export function wideConversionCases(t: string): Case[] {
+  return ['float', 'double'].flatMap((float) => [
+    ...['sitofp', 'uitofp'].map((op) => ({
+      input: t,
+      result: float,
+      body: `%n = and ${t} %b, 126\n%by = add ${t} %n, 73\n%v = ${op === 'sitofp' ? 'ashr' : 'lshr'} ${t} %a, %by\n%r = ${op} ${t} %v to ${float}`,
+    })),
+    {
+      input: float,
+      result: t,
+      body: `%size = call ${float} @llvm.fabs(${float} %a)\n%fits = fcmp olt ${float} %size, 0x47E0000000000000\n%v = select i1 %fits, ${float} %a, ${float} 2.5\n%r = fptosi ${float} %v to ${t}`,
+    },
+  ]);
+}

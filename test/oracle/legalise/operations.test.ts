@@ -63,6 +63,7 @@ const GROUPS: Record<string, (target: TargetName) => Case[]> = {
     ]),
   ],
   ...(FULL && {
+    'wide conversions': () => cases.wideConversionCases('i200'),
     'odd widths': () =>
       ['i16', 'i24', 'i33', 'i48', 'i65', 'i96', 'i200'].flatMap(cases.integerCases),
     'vector arithmetic': () => [
@@ -110,7 +111,7 @@ describe.each(Object.entries(GROUPS))('%s', (_, casesFor) => {
     const softFlags = ['-float-abi=soft', '-expand-div-rem-bits=64'].filter(
       () => target !== 'aarch64',
     );
-    tool(['llc-22', '-O1', ...softFlags, input, '-o', theirs]);
+    tool(['llc-22', '-O1', '-expand-fp-convert-bits=128', ...softFlags, input, '-o', theirs]);
     const compiled = spillway(['compile', input, '-o', ours]);
     expect(compiled.stderr).toBe('');
 
