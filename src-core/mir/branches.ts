@@ -20,10 +20,9 @@ export function routeOf(info: InstructionInfo, fn: Func, block: Block): Route | 
   if (!branch || (block.last?.is(Trait.Opaque) && namesBlock(block.last))) return undefined;
   const { condition, taken = next } = branch;
   const otherwise = condition && (branch.otherwise ?? next);
-  const targets = new Set(condition ? [taken, otherwise] : [taken]);
-  if (!taken || targets.size !== successors.length) return undefined;
-  if (!successors.every((successor) => targets.has(successor))) return undefined;
-  return targets.size === 2 ? { taken, condition, otherwise } : { taken };
+  if (!taken || !successors.includes(taken)) return undefined;
+  if (!condition || otherwise === taken) return successors.length === 1 ? { taken } : undefined;
+  return otherwise && successors.includes(otherwise) ? { taken, condition, otherwise } : undefined;
 }
 
 function namesBlock({ operands }: Instr): boolean {

@@ -17,7 +17,7 @@ export function moveBlocks(layout: Layout, order: readonly Block[]): void {
   const { fn, record } = layout.context;
   const places = new Map(fn.blocks().map((block, place) => [block, place]));
   const staying = longestRise(order.map((block) => places.get(block) ?? 0));
-  for (let start = 1, end = 1; start < order.length; start = end) {
+  for (let start = 1, end: number; start < order.length; start = end) {
     end = start + 1;
     if (staying.has(start)) continue;
     while (end < order.length && order[end - 1].next === order[end]) end++;

@@ -67,7 +67,8 @@ function weigh(layout: Layout, duplicator: TailDuplicator, tail: Block, block: B
   if (block.predecessors.length > MOST_RIVALS) return { ...facts, verdict: 'waits' };
   const rivals = strongRivals(layout, tail, block);
   if (rivals.length === 0) return { ...facts, verdict: 'viable' };
-  const copies = duplicator.profitableCopies(block, tail);
+  const couldAllCopy = rivals.every(({ successors }) => successors.length === 1);
+  const copies = couldAllCopy ? duplicator.profitableCopies(block, tail) : [];
   const rival = rivals.find((one) => !copies.includes(one));
   return rival
     ? { ...facts, verdict: 'better-predecessor', rival: rival.id }
