@@ -1,5 +1,5 @@
 /** Finds the step that broke a function, with the built-in oracles, a pattern, or the user's judge. */
-import { isImported } from '../import/tables.ts';
+import { isImported } from '../model/dump-tables.ts';
 import type { Accusation, Investigation } from './investigation.ts';
 import type { Judge } from './narrow.ts';
 import { consultAllocationChecker } from './oracles/allocation.ts';

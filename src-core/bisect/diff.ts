@@ -1,6 +1,6 @@
 /** Finds where two timelines of one function part, and compares what they end with. */
 import { listFunction } from '../compile/print.ts';
-import { isImported } from '../import/tables.ts';
+import { isImported } from '../model/dump-tables.ts';
 import type { Target } from '../targets/interface/target.ts';
 import { StateHasher } from '../timeline/hash.ts';
 import type { Timeline } from '../timeline/timeline.ts';

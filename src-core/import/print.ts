@@ -12,7 +12,7 @@ import type { Instr } from '../model/instr.ts';
 import { joinTokens } from '../model/token.ts';
 import type { Target } from '../targets/interface/target.ts';
 import { MACHINE_END } from './machine/outline.ts';
-import { DUMP_BLOCK_NOTES, DUMP_PREAMBLE } from './tables.ts';
+import { DUMP_BLOCK_NOTES, DUMP_PREAMBLE } from '../model/dump-tables.ts';
 
 export function printDump(fn: Func, target: Target | undefined): string {
   const preamble = fn.table(DUMP_PREAMBLE).get(0) ?? [];

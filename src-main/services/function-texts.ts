@@ -1,7 +1,7 @@
 /** The texts that go with one function of a session. They need its module, so they are jobs. */
 import { environmentFor } from '../../src-core/compile/environment.ts';
 import { listAssembly } from '../../src-core/emit/function.ts';
-import { isImported } from '../../src-core/import/tables.ts';
+import { isImported } from '../../src-core/model/dump-tables.ts';
 import { sourceLocation } from '../../src-core/ir/debug-info.ts';
 import type { InstrId } from '../../src-core/model/instr.ts';
 import { withSession } from '../store/session.ts';

@@ -7,7 +7,7 @@ import { Harness } from '../../src-core/exec/harness.ts';
 import { programOf } from '../../src-core/exec/program.ts';
 import type { RunReport, RunRequest } from '../../src-core/exec/report.ts';
 import { runState } from '../../src-core/exec/run.ts';
-import { isImported } from '../../src-core/import/tables.ts';
+import { isImported } from '../../src-core/model/dump-tables.ts';
 import { InputError, required } from '../../src-core/support/errors.ts';
 import { opcodeResolver } from '../../src-core/targets/registry.ts';
 import { Timeline } from '../../src-core/timeline/timeline.ts';

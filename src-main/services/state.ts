@@ -2,7 +2,7 @@
 import { printState } from '../../src-core/compile/print.ts';
 import { readUnit, type Unit } from '../../src-core/compile/unit.ts';
 import { printDump } from '../../src-core/import/print.ts';
-import { isImported } from '../../src-core/import/tables.ts';
+import { isImported } from '../../src-core/model/dump-tables.ts';
 import { printFunctionDocument } from '../../src-core/mir/printer/index.ts';
 import type { Func } from '../../src-core/model/func.ts';
 import { InputError } from '../../src-core/support/errors.ts';

@@ -1,5 +1,5 @@
 /** The allocation checker as an oracle, over the allocator and the passes that finish its work. */
-import { isImported } from '../../import/tables.ts';
+import { isImported } from '../../model/dump-tables.ts';
 import type { Violation } from '../../model/violation.ts';
 import { allocationBaseline, checkAllocation, CHECKED_PASSES } from '../allocation/checker.ts';
 import type { Accusation, Investigation } from '../investigation.ts';

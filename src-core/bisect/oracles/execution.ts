@@ -5,7 +5,7 @@ import { Harness, type Comparison, type State } from '../../exec/harness.ts';
 import { programOf } from '../../exec/program.ts';
 import { reportInput, reportReference, reportReplay } from '../../exec/run.ts';
 import { ranToEnd, type Behaviour } from '../../exec/world/behaviour.ts';
-import { isImported } from '../../import/tables.ts';
+import { isImported } from '../../model/dump-tables.ts';
 import type { Module } from '../../ir/module.ts';
 import type { Accusation, Investigation } from '../investigation.ts';
 import type { BisectRequest, Coverage, Difference, Judgement } from '../result.ts';

@@ -13,7 +13,7 @@ import { InputError } from '../../support/errors.ts';
 import type { Editor } from '../../timeline/editor.ts';
 import { matchOutlines, type Matching } from '../matching.ts';
 import * as reshape from '../reshape.ts';
-import { DUMP_BLOCK_NOTES, DUMP_PREAMBLE } from '../tables.ts';
+import { DUMP_BLOCK_NOTES, DUMP_PREAMBLE } from '../../model/dump-tables.ts';
 import { placeFragment } from './fragment.ts';
 import { withFragment } from './loops.ts';
 import { IR_LIKENESSES, METADATA_NUMBERS, outlineIrDump, type IrOutline } from './outline.ts';

@@ -19,7 +19,7 @@ import { detached } from '../log/sections.ts';
 import { matchOutlines, type Matching } from '../matching.ts';
 import * as reshape from '../reshape.ts';
 import type { Follow } from '../steps.ts';
-import { DUMP_BLOCK_NOTES, DUMP_PREAMBLE } from '../tables.ts';
+import { DUMP_BLOCK_NOTES, DUMP_PREAMBLE } from '../../model/dump-tables.ts';
 import {
   MACHINE_LIKENESSES,
   outlineMachineDump,

@@ -9,7 +9,7 @@ import type { Operand } from '../../model/operand.ts';
 import type { VirtReg } from '../../model/register.ts';
 import type { Violation } from '../../model/violation.ts';
 import { sameValue } from '../instructions.ts';
-import { isImported } from '../../import/tables.ts';
+import { isImported } from '../../model/dump-tables.ts';
 import { functionHeader, type Module } from '../module.ts';
 import { IR } from '../opcodes.ts';
 import { irNaming } from '../printer/naming.ts';

@@ -1,6 +1,6 @@
 /** Checks that each physical register that is read has been written, or is live into the block. */
 import { LiveUnits, liveInRegister, pristineRegisters } from '../../analysis/live-units.ts';
-import { isImported } from '../../import/tables.ts';
+import { isImported } from '../../model/dump-tables.ts';
 import type { Block } from '../../model/block.ts';
 import { Trait } from '../../model/opcode.ts';
 import type { PhysReg } from '../../model/register.ts';

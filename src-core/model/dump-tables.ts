@@ -1,6 +1,6 @@
 /** The side tables of a function that follows LLVM's dumps: what they say besides its code. */
-import type { Func } from '../model/func.ts';
-import { defineTable } from '../model/table.ts';
+import type { Func } from './func.ts';
+import { defineTable } from './table.ts';
 
 /** At key 0: the lines ahead of the first block, such as `define …` or `Frame Objects:`. */
 export const DUMP_PREAMBLE = defineTable<readonly string[]>('dump-preamble');
