@@ -7,8 +7,9 @@ import { exactLog2 } from '../../../support/bits.ts';
 import type { SelectionRule } from '../../interface/selection.ts';
 import { Cond } from '../conditions.ts';
 import { widthFor, X } from '../rows/shapes.ts';
-import { compareBehind, comparisonOf, emitCondition } from './compares.ts';
+import { compareBehind, emitCondition } from './compares.ts';
 import { addressOf } from './constants.ts';
+import { comparisonOf } from './integer-compares.ts';
 import {
   always,
   complemented,
