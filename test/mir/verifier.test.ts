@@ -22,6 +22,13 @@ it('accepts valid code, and trusts what it does not know', () => {
   expect(rulesBrokenBy(`%0:mqpr = MYSTERY $p0, 3\n${RETURN}`)).toEqual([]);
 });
 
+it("accepts what LLVM's outliner and GlobalISel make", () => {
+  const outlined = 'tBL 14, $noreg, @OUTLINED_FUNCTION_0, implicit-def $lr, implicit $r3';
+  expect(rulesBrokenBy(`${outlined}\n${RETURN}`)).toEqual([]);
+  const loop = '%1:_(s32) = G_PHI %0, %bb.0, %2, %bb.1\n%2:_(s32) = G_ADD %1, %1\nG_BR %bb.1';
+  expect(rulesBrokenBy(`%0:_(s32) = COPY $r0\nbb.1:\n${loop}`)).toEqual([]);
+});
+
 it.each([
   ['operand-count', `$r1 = ${ONE}, 7`],
   ['operand-kind', `$r1 = tMOVr 4, 14, $noreg`],

@@ -34,7 +34,7 @@ export function checkOperands(report: Report, instr: Instr): void {
 }
 
 /** LLVM's outliner lists what its functions read and write instead. */
-function isOutlinedCall({ operands }: Instr): boolean {
+export function isOutlinedCall({ operands }: Instr): boolean {
   return operands.some(
     ({ kind, text }) => kind === 'global' && text.startsWith('OUTLINED_FUNCTION_'),
   );

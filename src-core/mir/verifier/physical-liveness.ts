@@ -6,6 +6,7 @@ import { Trait } from '../../model/opcode.ts';
 import type { PhysReg } from '../../model/register.ts';
 import type { Target } from '../../targets/interface/target.ts';
 import { BLOCK_LIVE_INS } from '../tables.ts';
+import { isOutlinedCall } from './operands.ts';
 import type { Report } from './report.ts';
 
 export function checkPhysicalLiveness(report: Report, target: Target): void {
@@ -45,6 +46,8 @@ function checkReads(
       if (!operand.isPhysical) continue;
       if (operand.isDef && isUnknown(operand.physReg)) return;
       if (!operand.readsReg || isDefined(operand.physReg)) continue;
+      // Its list of what the outlined code reads has parts of registers that the code itself writes.
+      if (isOutlinedCall(instr)) continue;
       const problem = `${report.registerName(operand)} is read, but holds no value there`;
       report.atInstr(instr, 'undefined-physical-register', problem);
     }

@@ -36,11 +36,12 @@ function exposedReads(report: Report): Map<VirtReg, ExposedRead[]> {
     for (let instr = block.first; instr; instr = instr.next) {
       if (instr.is(Trait.Debug)) continue;
       const { operands } = instr;
+      const merges = isPhi(instr) || instr.opcode.name === 'G_PHI';
       for (let index = 0; index < operands.length; index++) {
         const operand = operands[index];
         // A write to a part of a register needs no earlier value in the other parts.
         if (!operand.isVirtual || operand.isDef || !operand.readsReg) continue;
-        const from = isPhi(instr) ? fn.allBlocks.at(operands.at(index + 1)?.value ?? 0) : undefined;
+        const from = merges ? fn.allBlocks.at(operands.at(index + 1)?.value ?? 0) : undefined;
         if (!from && lastDefinedIn[operand.value] === block.id) continue;
         const reads = exposed.get(operand.virtReg) ?? [];
         if (reads.push({ instr, operand, from }) === 1) exposed.set(operand.virtReg, reads);
