@@ -5,6 +5,7 @@ import type { Instr } from '../../src-core/model/instr.ts';
 import type { SubjectRef } from '../../src-core/timeline/step.ts';
 import type { Frame } from './replay.ts';
 import type { Row } from './rows.ts';
+import { keyOf, type SubjectKey } from './subjects.ts';
 
 const FEW = 100;
 
@@ -33,6 +34,11 @@ export function rowsShowing(
     subjects.flatMap((subject) => rowsOf(subject, fn)),
     rows,
   );
+}
+
+/** The first subject of a step that changed no instruction, such as an assignment. */
+export function topicOf({ changes, step }: Frame): SubjectKey | undefined {
+  return changes.instrs.size === 0 ? step.subjects.slice(0, 1).map(keyOf).at(0) : undefined;
 }
 
 /** What a step changed or, if that has no row, what it was about. */

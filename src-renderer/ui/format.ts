@@ -10,9 +10,9 @@ export function counted(count: number, noun: string): string {
   return `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-/** Three significant digits, for weights and frequencies. */
-export function rounded(value: number): string {
-  return Number.isFinite(value) ? String(Number(value.toPrecision(3))) : '∞';
+/** To a few significant digits, for weights and frequencies. */
+export function rounded(value: number, digits = 3): string {
+  return Number.isFinite(value) ? String(Number(value.toPrecision(digits))) : '∞';
 }
 
 export function fileName(path: string): string {

@@ -11,6 +11,7 @@ import { commandForKey } from '../../src-renderer/state/keys.ts';
 import { compare, folded } from '../../src-renderer/views/diff/compare.ts';
 import { layOut } from '../../src-renderer/views/graph/layout.ts';
 import { neighbourhood, passGraph } from '../../src-renderer/views/graph/pass-graph.ts';
+import { sceneOf, sketchOf } from '../../src-renderer/views/graph/scene.ts';
 import { anchored, revealing, ROW_HEIGHT } from '../../src-renderer/views/listing/anchor.ts';
 import { layOutChart } from '../../src-renderer/views/ranges/chart.ts';
 import { registerLanes } from '../../src-renderer/views/ranges/lanes.ts';
@@ -96,6 +97,21 @@ describe('the graph', () => {
       .map((step) => replay.visit(step, () => [...passGraph(replay, pass)]));
     for (const graph of graphs) expect(graph).toEqual(graphs[0]);
     expect(graphs[0].length).toBeGreaterThan(replay.visit(0, (fn) => fn.blocks().length));
+  });
+
+  it('shows a duplication in its chains, and the block that it removes', async () => {
+    const replay = await replayOf('tail-duplication');
+    const first = replay.frameAt(firstOfKind(replay, 'tail-duplicate'));
+    const graph = passGraph(replay, replay.timeline.passAt(first.step.number));
+    const drawing = layOut(sketchOf(graph, new Set(graph.keys()), replay));
+    const captionsAt = (step: number) =>
+      sceneOf(drawing, replay.frameAt(step), replay)
+        .blocks.map(({ caption }) => caption)
+        .join();
+    expect(captionsAt(first.step.number)).toMatch(/placed 1/);
+    expect(captionsAt(first.step.number)).not.toMatch(/removed/);
+    expect(captionsAt(replay.lastStep)).toMatch(/removed/);
+    expect(captionsAt(replay.lastStep)).toMatch(/loop 2/);
   });
 
   it('shows the nearest blocks of a large function, and lays them out downward', () => {

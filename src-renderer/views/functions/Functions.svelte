@@ -1,5 +1,6 @@
 <!-- The session's functions, to search, sort and choose from. -->
 <script lang="ts">
+  import { untrack } from 'svelte';
   import type { FunctionView } from '../../../src-main/desktop/contract/views.ts';
   import { useApp } from '../../state/app.svelte.ts';
   import type { OpenSession } from '../../state/session.svelte.ts';
@@ -15,6 +16,8 @@
     arranged(session.data.functions, query, order, (entry) => session.statusOf(entry)),
   );
   const chosen = $derived(shown.findIndex((entry) => entry === session.entry));
+  /** The list follows a choice; a new search or order starts at its top. */
+  let reveal = $derived(session.entry && untrack(() => chosen));
 
   async function onkeydown(event: KeyboardEvent): Promise<void> {
     const exact = shown.findIndex(({ title }) => title === query);
@@ -45,32 +48,35 @@
       placeholder="Search functions"
       spellcheck="false"
       bind:value={query}
+      oninput={() => (reveal = 0)}
       {onkeydown}
     />
   </div>
   <div class="bar soft">
     <span class="grow clip">{counted(shown.length, 'function')}</span>
-    <select aria-label="Sort by" bind:value={order}>
+    <select aria-label="Sort by" bind:value={order} onchange={() => (reveal = 0)}>
       {#each ORDERS as value (value)}<option {value}>by {value}</option>{/each}
     </select>
   </div>
-  <VirtualList label="Function list" count={shown.length} rowHeight={40} reveal={chosen}>
-    {#snippet row(index)}
-      {const entry = $derived(shown[index])}
-      {const status = $derived(session.statusOf(entry))}
-      <button
-        aria-current={index === chosen}
-        title={entry.title}
-        onclick={() => session.choose(entry.id)}
-      >
-        <span class="row">
-          <span class="mono clip grow">{entry.title}</span>
-          {#if status !== 'ok'}<span class="badge bad">{status}</span>{/if}
-        </span>
-        <span class="soft clip figures">{figures(entry)}</span>
-      </button>
-    {/snippet}
-  </VirtualList>
+  {#key query + order}
+    <VirtualList label="Function list" count={shown.length} rowHeight={40} {reveal}>
+      {#snippet row(index)}
+        {const entry = $derived(shown[index])}
+        {const status = $derived(session.statusOf(entry))}
+        <button
+          aria-current={index === chosen}
+          title={entry.title}
+          onclick={() => session.choose(entry.id)}
+        >
+          <span class="row">
+            <span class="mono clip grow">{entry.title}</span>
+            {#if status !== 'ok'}<span class="badge bad">{status}</span>{/if}
+          </span>
+          <span class="soft clip figures">{figures(entry)}</span>
+        </button>
+      {/snippet}
+    </VirtualList>
+  {/key}
 </nav>
 
 <style>

@@ -7,7 +7,7 @@
   import SubjectChip from '../../ui/SubjectChip.svelte';
 
   const { debug, placement }: { debug: Debugger; placement: PlacementState } = $props();
-  const SHOWN = 5;
+  const SHOWN = 3;
   const { filter, chains, workList } = $derived(placement);
   const growing = $derived(chains.find(({ role }) => role === 'growing')?.blocks ?? []);
 </script>

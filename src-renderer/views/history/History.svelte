@@ -54,7 +54,7 @@
     <Steps {debug} {steps} label="History of the selection" />
   {/if}
 {:else}
-  <p class="hint soft">Click an instruction, a register or a block to see only its steps.</p>
+  <p class="hint soft">Click a line or a register to see only its steps.</p>
   <Steps {debug} steps={undefined} label="Steps" />
 {/if}
 

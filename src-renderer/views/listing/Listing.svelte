@@ -1,5 +1,6 @@
 <!-- The function at the current step, with that step's changes marked. -->
 <script lang="ts">
+  import { topicOf } from '../../replay/spotlight.ts';
   import { useApp } from '../../state/app.svelte.ts';
   import type { Debugger } from '../../state/debugger.svelte.ts';
   import type { OpenSession } from '../../state/session.svelte.ts';
@@ -29,6 +30,7 @@
   const longest = $derived(Math.max(0, ...lines.map(lengthOf)));
   const top = $derived(debug.scroll.top);
   const kin = $derived(debug.history?.kin);
+  const topic = $derived(topicOf(debug.frame));
   const dialect = $derived(debug.frame.fn.has('machine') ? 'MIR' : 'IR');
 
   function onscroll({ currentTarget }: { currentTarget: Element }): void {
@@ -89,6 +91,7 @@
             class="tokens"
             {@attach paintTokens(line.tokens, {
               formerly: line.formerly,
+              topic,
               selection: debug.selection,
               kin,
             })}

@@ -9,6 +9,8 @@ import './tokens.css';
 export interface Emphasis {
   /** Another spelling of the line. What it lacks is marked. */
   readonly formerly?: readonly Token[];
+  /** What a step that changed no code was about. It is marked as a change is. */
+  readonly topic?: SubjectKey;
   readonly selection?: SubjectKey;
   readonly kin?: ReadonlySet<SubjectKey>;
 }
@@ -35,11 +37,12 @@ export function paintTokens(tokens: readonly Token[], emphasis: Emphasis): (into
 function classOf(
   tokens: readonly Token[],
   index: number,
-  { formerly, selection, kin }: Emphasis,
+  { formerly, topic, selection, kin }: Emphasis,
 ): string {
   const { kind, subject } = tokens[index];
   const own = PLAIN.has(kind) ? '' : kind;
-  const marked = formerly && differs(tokens, formerly, index) ? `${own} new` : own;
+  const isTopic = topic !== undefined && subject === topic;
+  const marked = isTopic || (formerly && differs(tokens, formerly, index)) ? `${own} new` : own;
   if (subject === undefined || !kin?.has(subject)) return marked;
   return `${marked} ${subject === selection ? 'selected' : 'related'}`;
 }

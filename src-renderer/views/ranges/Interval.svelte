@@ -2,7 +2,7 @@
 <script lang="ts">
   import { regKey } from '../../replay/subjects.ts';
   import type { Bar } from './chart.ts';
-  import { box, circles } from './paths.ts';
+  import { box, circles, placeLabel } from './paths.ts';
 
   interface Props {
     bar: Bar;
@@ -15,15 +15,9 @@
 
   const { bar, name, x, width, hue, selected }: Props = $props();
   const GLYPH = 6;
-  /** The heading may cover this much of the first row. */
-  const HIDDEN_TOP = 12;
+  const UPRIGHT_HEIGHT = 17;
   const upright = $derived(name.length * GLYPH <= width);
-  /** The name goes under the start of the first segment that has room for it. */
-  const labelTop = $derived.by(() => {
-    const room = upright ? 17 : name.length * GLYPH + 8;
-    const span = bar.spans.find(([top, bottom]) => bottom - (top < 0 ? HIDDEN_TOP : top) >= room);
-    return span && (span[0] < 0 ? HIDDEN_TOP : span[0]);
-  });
+  const labelTop = $derived(placeLabel(bar, upright ? UPRIGHT_HEIGHT : name.length * GLYPH + 8));
 </script>
 
 <g

@@ -1,7 +1,7 @@
 /** SVG path data for the chart. Many marks go into one element, which keeps a step cheap to paint. */
 import { ROW_HEIGHT } from '../listing/anchor.ts';
 import type { Span } from './axis.ts';
-import type { Dot } from './chart.ts';
+import type { Bar, Dot } from './chart.ts';
 
 export function box(x: number, width: number, [top, bottom]: Span): string {
   const height = Math.max(2, bottom - top);
@@ -28,4 +28,19 @@ export function cross(x: number, y: number): string {
 export function histogram(values: readonly number[], scale: number): string {
   const outline = values.map((value) => `H${value * scale}v${ROW_HEIGHT}`).join('');
   return `M0 ${ROW_HEIGHT / 2}${outline}H0z`;
+}
+
+/** The heading may cover this much of the first row. */
+const HIDDEN_TOP = 12;
+
+/** The top of the first stretch of a bar that is long enough for its name and has no dot on it. */
+export function placeLabel({ spans, dots }: Bar, length: number): number | undefined {
+  for (const [start, end] of spans) {
+    let top = start < 0 ? HIDDEN_TOP : start;
+    for (const y of [...dots.map((dot) => dot.y).filter((y) => top < y && y < end), end]) {
+      if (y - top >= length) return top;
+      top = y;
+    }
+  }
+  return undefined;
 }
