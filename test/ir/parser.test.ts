@@ -105,6 +105,10 @@ describe('errors', () => {
     ['@x = global [2 x i8] c"abc"', '1:22 a string of 3 bytes cannot be [2 x i8]'],
     ['@x = global %gone zeroinitializer', '1:13 the type %gone is not defined'],
     ['@x = global i8 0\n@x = global i8 1', '2:1 @x is already defined on line 1'],
+    [
+      inFunction('  #dbg_value(i32 1, !DIArgList(i32 %a), !{})'),
+      '2:21 only a debug record may begin',
+    ],
     ['@x = global i0 0', '1:13 an integer must have from 1'],
     ['%a = type { %b }\n%b = type { [1 x %a] }', '1:1 %a contains itself'],
     ['target datalayout = "e-i64:0"', "1:8 'i64:0' has no meaning"],

@@ -65,6 +65,8 @@ function readArguments(
 
 function readMetadataArgument(reader: Reader, locals: Locals, draft: Draft): void {
   if (reader.is('metadata') && reader.value === 'DIArgList') {
+    if (!awaitsDescribedValue(draft))
+      throw reader.error('only a debug record may begin with a !DIArgList');
     reader.next();
     reader.expect('(');
     const values = reader.list(')', () => draft.operands.push(locals.typedValue()));
@@ -74,6 +76,13 @@ function readMetadataArgument(reader: Reader, locals: Locals, draft: Draft): voi
   } else {
     draft.operands.push(locals.typedValue());
   }
+}
+
+function awaitsDescribedValue({ opcode, operands, detail }: Draft): boolean {
+  if (detail.indexes) return false;
+  if (opcode === IR.dbg) return operands.length === 0;
+  const callee = operands.length === 1 ? operands[0].constant : undefined;
+  return callee?.kind === 'global' && DEBUG_INTRINSIC.test(callee.name);
 }
 
 function readBundles(reader: Reader, locals: Locals, draft: Draft): void {
