@@ -10,6 +10,8 @@ import { consultVerifier } from './oracles/verifier.ts';
 import type { BisectResult } from './result.ts';
 import { broken, conclude } from './verdict.ts';
 
+const EFFORT_ONCE_ACCUSED = 0.1;
+
 /** Each oracle looks only at the steps before the one already accused, so the earliest is blamed. */
 export async function bisect(
   investigation: Investigation,
@@ -19,7 +21,12 @@ export async function bisect(
   let accusation = await consultVerifier(investigation, timeline.lastStep);
   const limit = (): number => (accusation ? accusation.firstStep - 1 : timeline.lastStep);
   accusation = (await consultAllocationChecker(investigation, limit())) ?? accusation;
-  const { oracle: execution, ...executed } = await execute(investigation, request, limit());
+  const effort = (request.effort ?? 1) * (accusation ? EFFORT_ONCE_ACCUSED : 1);
+  const { oracle: execution, ...executed } = await execute(
+    investigation,
+    { ...request, effort },
+    limit(),
+  );
   accusation = executed.accusation ?? accusation ?? passError(investigation);
   if (!accusation) return acquit(investigation, execution);
   const shown =

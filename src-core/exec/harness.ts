@@ -10,6 +10,7 @@ import { CompileError } from '../support/errors.ts';
 import type { Target } from '../targets/interface/target.ts';
 import type { Executor, Observer } from './executor.ts';
 import { IrInterpreter } from './ir/interpreter.ts';
+import { withExtraArguments } from './ir/variadics.ts';
 import { signatureOfFunction } from './machine/conventions.ts';
 import { MachineInterpreter, type MachineOptions } from './machine/interpreter.ts';
 import type { Program } from './program.ts';
@@ -148,7 +149,8 @@ export class Harness {
   private executorFor(fn: Func, leavesOpen: boolean, options?: MachineOptions): Executor {
     const { program, target, subject } = this;
     if (program.layout.bigEndian) return { run: () => cannotExecute('big-endian code') };
-    if (!fn.has('machine')) return new IrInterpreter(program, fn, subject.signature, leavesOpen);
+    if (!fn.has('machine'))
+      return new IrInterpreter(program, fn, subject.signature, leavesOpen, target?.abi);
     if (!target) return { run: () => cannotExecute('machine code for this target') };
     return new MachineInterpreter(program, fn, subject.signature, target, options);
   }
@@ -157,6 +159,8 @@ export class Harness {
   private signatureOf(fn: Func): Signature {
     const declared =
       functionHeader(this.program.module, fn.name)?.signature ?? plainSignature(VOID, []);
+    if (declared.type.variadic && this.target)
+      return withExtraArguments(declared, this.target.abi, this.program);
     const isBare = declared.type.result === VOID && declared.type.parameters.length === 0;
     if (!fn.has('machine') || !isBare || !this.target) return declared;
     return signatureOfFunction(fn, this.target, this.program.layout);

@@ -120,7 +120,7 @@ export function runState(
     harness.worldFor({ seed, overrides, pinned }, fuel),
     state ? undefined : tracer,
   );
-  const isEntered = behaviour.arguments.length === subject.signature.type.parameters.length;
+  const isEntered = behaviour.arguments.length >= subject.signature.type.parameters.length;
   const made =
     state && isEntered
       ? reportReplay(

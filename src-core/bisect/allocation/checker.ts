@@ -10,6 +10,7 @@ import { reversePostOrder } from '../../analysis/graph.ts';
 import { ASSIGNMENTS, FRAME_OBJECTS } from '../../mir/tables.ts';
 import type { Block } from '../../model/block.ts';
 import type { Func } from '../../model/func.ts';
+import type { Instr } from '../../model/instr.ts';
 import type { Operand } from '../../model/operand.ts';
 import { physRegName } from '../../model/register.ts';
 import type { Violation } from '../../model/violation.ts';
@@ -25,6 +26,12 @@ export const CHECKED_PASSES: readonly string[] = [
   'greedy',
   'virtregrewriter',
   'stack-slot-coloring',
+];
+
+/** Each list of passes that the checker can follow from one baseline. They all only move values. */
+export const CHECKED_STRETCHES: readonly (readonly string[])[] = [
+  ['register-coalescer'],
+  CHECKED_PASSES,
 ];
 
 const MOST_VIOLATIONS = 10;
@@ -43,7 +50,10 @@ export function checkAllocation(baseline: AllocationBaseline, fn: Func): Violati
     if (found !== undefined) violations.set(obligation.operand, describe(obligation, found));
     if (violations.size === MOST_VIOLATIONS) break;
   }
-  return [...violations.values()];
+  return [
+    ...allocated.altered.slice(0, MOST_VIOLATIONS).map(describeAltered),
+    ...violations.values(),
+  ];
 
   function describe({ instr, operand, original }: Obligation, found: Sym): Violation {
     const maker = baseline.symbols.makerOf(found);
@@ -60,6 +70,11 @@ export function checkAllocation(baseline: AllocationBaseline, fn: Func): Violati
       : `${reader} names @${operand.text}, which is not ${wanted}`;
     return { rule: 'wrong-value', message, instr: instr.id, block: instr.block.id };
   }
+}
+
+function describeAltered({ id, opcode, block }: Instr): Violation {
+  const message = `${opcode.name} in ${blockName(block)} has another immediate than it had`;
+  return { rule: 'altered-instruction', message, instr: id, block: block.id };
 }
 
 function keepsEdges({ successors }: AllocationBaseline, block: Block): boolean {

@@ -17,6 +17,8 @@ export interface Obligation {
 
 export class AllocatedSummariser extends Summariser {
   readonly obligations: Obligation[] = [];
+  /** The instructions that no longer compute what they did. */
+  readonly altered: Instr[] = [];
 
   constructor(
     fn: Func,
@@ -32,6 +34,7 @@ export class AllocatedSummariser extends Summariser {
   protected compute(instr: Instr): void {
     const original = this.originalOf(instr);
     if (!original) return this.writeUnrecognised(instr);
+    if (altersConstant(instr, original)) this.altered.push(instr);
     const pairs = pairOperands(instr, original);
     const wreckage = this.symbols.wreckage(instr);
     for (const [operand] of pairs) {
@@ -76,6 +79,12 @@ export class AllocatedSummariser extends Summariser {
       this.obligations.push({ instr, operand, original, expected: expected[word], actual });
     });
   }
+}
+
+function altersConstant({ opcode, operands }: Instr, original: Reading): boolean {
+  const differs = (was: Operand, index: number): boolean =>
+    was.kind === 'imm' && was.wideValue !== operands.at(index)?.wideValue;
+  return opcode === original.opcode && original.operands.some(differs);
 }
 
 /** Each operand that has a counterpart, with the counterpart's index in the baseline. */

@@ -1,20 +1,32 @@
-/** The allocation checker as an oracle, over the allocator and the passes that finish its work. */
+/** The allocation checker as an oracle, over the coalescer, the allocator and those that finish its work. */
 import { isImported } from '../../model/dump-tables.ts';
 import type { Violation } from '../../model/violation.ts';
-import { allocationBaseline, checkAllocation, CHECKED_PASSES } from '../allocation/checker.ts';
+import { allocationBaseline, checkAllocation, CHECKED_STRETCHES } from '../allocation/checker.ts';
 import type { Accusation, Investigation } from '../investigation.ts';
 
 export async function consultAllocationChecker(
   investigation: Investigation,
   limit: number,
 ): Promise<Accusation | undefined> {
+  for (const passes of CHECKED_STRETCHES) {
+    const accusation = await checkStretch(investigation, passes, limit);
+    if (accusation) return accusation;
+  }
+  return undefined;
+}
+
+async function checkStretch(
+  investigation: Investigation,
+  passes: readonly string[],
+  limit: number,
+): Promise<Accusation | undefined> {
   const { timeline, suspect } = investigation;
-  const first = timeline.passes.findIndex(({ name }) => name === CHECKED_PASSES[0]);
+  const first = timeline.passes.findIndex(({ name }) => name === passes[0]);
   if (first < 0 || !suspect.target) return undefined;
   const later = timeline.passes.slice(first);
   const start = later[0].firstStep - 1;
   const beyond = later.find(
-    ({ name, firstStep, lastStep }) => !CHECKED_PASSES.includes(name) && firstStep <= lastStep,
+    ({ name, firstStep, lastStep }) => !passes.includes(name) && firstStep <= lastStep,
   );
   const ends = investigation
     .passEnds(Math.min(limit, (beyond?.firstStep ?? Infinity) - 1))
@@ -30,7 +42,7 @@ export async function consultAllocationChecker(
   });
   if (!bounds) return undefined;
   const violations = check(bounds.bad) ?? [];
-  const summary = `A use reads the wrong value: ${violations[0].message}.`;
+  const summary = `The allocation checker objects: ${violations[0].message}.`;
   return {
     oracle: 'allocation-checker',
     firstStep: bounds.good + 1,

@@ -56,6 +56,7 @@ export class ExecutionOracle {
     for (;;) {
       const failure = this.findFailure(step);
       if (!failure) return accusation;
+      this.explorer.hurry();
       const judge = (at: number): Judgement => this.compare(at, failure.behaviour).judgement;
       const bounds = { good: this.origin, bad: failure.step };
       await investigation.probe('execution', failure.step, judge, bounds);

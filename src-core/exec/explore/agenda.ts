@@ -9,8 +9,10 @@ export interface Lead {
   readonly aim?: number;
   /** How often it has been changed to get past undefined behaviour or an endless loop. */
   readonly repairs?: number;
-  /** A multiple of the usual fuel. */
-  readonly stamina?: number;
+  /** More than the usual fuel. */
+  readonly fuel?: number;
+  /** It is meant to take a known path with other data, so it is used even if it covers nothing new. */
+  readonly isVariant?: boolean;
 }
 
 /** Hints for an aim that leads to a block not yet covered, and for any other. */

@@ -17,6 +17,15 @@ export interface ExploreOptions {
   readonly effort?: number;
 }
 
+/** A run that showed something new. */
+interface Trial {
+  readonly input: Input;
+  readonly choices: readonly Choice[];
+  readonly steering: ReadonlySet<Choice>;
+  /** What it needs, if that is more than usual. */
+  readonly fuel: number | undefined;
+}
+
 const FIRST_SEEDS = 4;
 const MOST_REPAIRS = 6;
 /** What setting up a run costs, in fuel. */
@@ -25,8 +34,8 @@ const RUN_OVERHEAD = 40;
 const PLAIN_INPUTS = 60;
 const PLAIN_SHARE = 5;
 /** How much longer a run may be when it is tried again, and the longest that any may be. */
-const STAMINA_STEP = 8;
-const MOST_FUEL = 400_000;
+const FUEL_STEP = 10;
+const MOST_FUEL = 1_000_000;
 
 export class Explorer implements Goals {
   /** Why runs proved nothing, with how often. */
@@ -37,14 +46,16 @@ export class Explorer implements Goals {
   private readonly reached = new Set<number>();
   private readonly coveredBlocks = new Set<Block>();
   private readonly agenda: Agenda;
-  /** The choices of each run that showed something new. */
-  private readonly corpus: (readonly Choice[])[] = [];
+  private readonly corpus: Trial[] = [];
   private readonly blockCount: number;
   private readonly patience: number;
   private readonly fuel: number;
   private budget: number;
   /** Apart from the budget, for giving more time to runs that may only be long. */
   private reserve: number;
+  /** The fuel of the latest run that was given more time. */
+  private longest = 0;
+  private retry: Lead | undefined;
   private runs = 0;
   private lastProgress = 0;
   private inputs = 0;
@@ -60,9 +71,9 @@ export class Explorer implements Goals {
     this.agenda = new Agenda(this.dice, this.covered);
     this.blockCount = fn.blocks().length;
     this.fuel = 1000 + 3 * fn.instrCount;
-    this.budget = effort * (20_000 + 200 * Math.min(fn.instrCount, 4000));
+    this.budget = effort * (100_000 + 600 * Math.min(fn.instrCount, 2000));
     this.reserve = this.budget;
-    this.patience = effort * (80 + 2 * this.blockCount);
+    this.patience = effort * (80 + 6 * this.blockCount);
   }
 
   get coverage(): Coverage {
@@ -82,6 +93,12 @@ export class Explorer implements Goals {
     return undefined;
   }
 
+  /** Once a fault is known, only a few more inputs are tried, in case there is an earlier one. */
+  hurry(): void {
+    this.budget = Math.min(this.budget, 2 * this.fuel);
+    this.reserve = -Infinity;
+  }
+
   wants(aim: number, isUrgent: boolean): boolean {
     return this.agenda.wants(aim, isUrgent);
   }
@@ -92,53 +109,76 @@ export class Explorer implements Goals {
 
   private nextLead(): Lead {
     const { dice, runs, corpus, options } = this;
-    const lead = runs >= FIRST_SEEDS && !dice.percent(10) ? this.agenda.take() : undefined;
+    const { retry } = this;
+    this.retry = undefined;
+    if (retry) return retry;
+    const lead = runs >= FIRST_SEEDS && !dice.percent(15) ? this.agenda.take() : undefined;
     if (lead) return lead;
-    if (runs >= FIRST_SEEDS && corpus.length > 0 && dice.percent(75)) {
-      return { input: this.mutated(dice.pick(corpus)) };
-    }
+    if (runs >= FIRST_SEEDS && corpus.length > 0 && dice.percent(80))
+      return this.variant(dice.pick(corpus));
     return { input: { seed: (options.seed ?? 0) * 0x1_0000 + runs, overrides: new Map() } };
   }
 
-  /** Keeps some or most of a run's choices, and lets another seed make the rest. */
-  private mutated(choices: readonly Choice[]): Input {
-    const dropped = this.dice.pick([5, 15, 40]) + 100 / (choices.length + 1);
-    const overrides = new Map<number, bigint>();
-    for (const { key, value } of choices)
-      if (!this.dice.percent(dropped)) overrides.set(key, value);
-    return { seed: this.dice.below(2 ** 30), overrides };
+  /** Keeps the choices that led a run where it went, or most of all of them, and redraws the rest. */
+  private variant({ choices, steering, input, fuel }: Trial): Lead {
+    const { dice } = this;
+    const share = dice.pick([0, 0, 60, 90]);
+    const overrides = new Map(share === 0 ? input.overrides : []);
+    for (const choice of choices) {
+      const steers = choice.type.kind === 'pointer' || steering.has(choice);
+      if (dice.percent(steers ? (share === 0 ? 100 : 95) : share))
+        overrides.set(choice.key, choice.value);
+    }
+    return {
+      input: { seed: dice.below(2 ** 30), overrides },
+      fuel: this.affordable(fuel),
+      isVariant: true,
+    };
+  }
+
+  private affordable(fuel: number | undefined): number | undefined {
+    return this.reserve > 0 ? fuel : undefined;
   }
 
   private run(lead: Lead): Behaviour | undefined {
     const { harness } = this;
-    const { changes, stamina = 1 } = lead;
-    const overrides = changes
-      ? new Map([...lead.input.overrides, ...changes])
+    const overrides = lead.changes
+      ? new Map([...lead.input.overrides, ...lead.changes])
       : lead.input.overrides;
     const input = { seed: lead.input.seed, overrides, pinned: this.options.pinned };
-    const world = harness.worldFor(input, this.fuel * stamina);
+    const allowed = (this.completed > 0 ? this.affordable(lead.fuel) : lead.fuel) ?? this.fuel;
+    const world = harness.worldFor(input, allowed);
     const guide = new Guide(harness.subject.fn, world, this, mix(0, this.runs++));
     const behaviour = harness.record(world, guide);
-    const cost = Math.min(behaviour.spent, this.fuel * stamina) + RUN_OVERHEAD;
-    if (stamina > 1) this.reserve -= cost;
-    else this.budget -= cost;
+    const { spent } = behaviour;
+    this.budget -= Math.min(spent, this.fuel) + RUN_OVERHEAD;
+    this.reserve -= Math.max(0, spent - this.fuel);
     const proves = provesSomething(behaviour) && harness.isRepeatable(behaviour);
     const isNew = this.absorb(guide, proves ? behaviour : undefined);
-    if (isNew) this.corpus.push(world.chooser.choices);
-    if (this.runs === 1)
-      this.planExtremes(input, world.chooser.choices.slice(0, behaviour.arguments.length));
-    const needed =
-      ranToEnd(behaviour) && behaviour.spent > this.fuel && this.reserve > 0 ? stamina : 1;
-    for (const hint of guide.hints)
-      this.agenda.add({ ...hint, input, stamina: needed }, hint.isUrgent);
+    const fuel = ranToEnd(behaviour) && 2 * spent > this.fuel ? 2 * spent : undefined;
+    const trial = { input, fuel, choices: world.chooser.choices, steering: guide.steering };
+    this.followUp(trial, guide, isNew);
     if (!ranToEnd(behaviour)) this.rescue({ ...lead, input }, guide, behaviour);
-    if (proves)
-      return isNew || this.completed < PLAIN_INPUTS || this.runs % PLAIN_SHARE === 0
-        ? behaviour
-        : undefined;
-    const cause = behaviour.cause ?? 'its behaviour depends on undefined registers or on addresses';
+    if (!proves) this.noteObstacle(behaviour);
+    const isUseful =
+      isNew || lead.isVariant || this.completed < PLAIN_INPUTS || this.runs % PLAIN_SHARE === 0;
+    return proves && isUseful ? behaviour : undefined;
+  }
+
+  private followUp(trial: Trial, { hints }: Guide, isNew: boolean): void {
+    const { input, fuel, choices } = trial;
+    if (this.runs === 1)
+      this.planExtremes(input, choices.slice(0, this.harness.subject.fn.parameters.length));
+    for (const hint of hints) this.agenda.add({ ...hint, input, fuel }, hint.isUrgent);
+    if (!isNew) return;
+    this.corpus.push(trial);
+    this.agenda.add(this.variant(trial), false);
+  }
+
+  private noteObstacle({
+    cause = 'its behaviour depends on undefined registers or on addresses',
+  }: Behaviour): void {
     this.obstacles.set(cause, (this.obstacles.get(cause) ?? 0) + 1);
-    return undefined;
   }
 
   /** Each integer argument is tried at the ends of its range. */
@@ -167,28 +207,25 @@ export class Explorer implements Goals {
 
   /** A run that reached something new and then went wrong may go right with one tame value, or more time. */
   private rescue(
-    { input, repairs = 0, stamina = 1 }: Lead,
+    { input, repairs = 0, fuel }: Lead,
     guide: Guide,
-    { ending }: Behaviour,
+    { ending, spent }: Behaviour,
   ): void {
     const isWorthIt = guide.sightings.some(({ block }) => block && !this.coveredBlocks.has(block));
     if (!isWorthIt && this.completed > 0) return;
+    const isLong = ending === 'out-of-fuel';
+    const mayGoOn = this.reserve > (this.completed === 0 ? -MOST_FUEL : 0);
     const changes = repairs < MOST_REPAIRS ? this.tameValue(guide) : undefined;
-    const longer = stamina * STAMINA_STEP;
-    const mayGoOn = this.reserve > 0 || (this.completed === 0 && this.reserve > -MOST_FUEL);
     if (changes)
       this.agenda.add(
-        {
-          input,
-          changes,
-          repairs: repairs + 1,
-          stamina: ending !== 'out-of-fuel' && mayGoOn ? stamina : 1,
-        },
+        { input, changes, repairs: repairs + 1, fuel: !isLong && mayGoOn ? fuel : undefined },
         true,
       );
-    if (ending !== 'out-of-fuel' || !mayGoOn || this.fuel * longer > MOST_FUEL) return;
     // A loop that depends on no choice will end by itself, if it ever does.
-    if (!guide.isSteered || repairs > 2) this.agenda.add({ input, repairs, stamina: longer }, true);
+    if (!isLong || !mayGoOn || (guide.isSteered && repairs < 3)) return;
+    if (this.completed === 0 && spent < this.longest) return;
+    this.longest = Math.min(FUEL_STEP * spent, this.completed === 0 ? MOST_FUEL : this.reserve);
+    if (this.longest > spent) this.retry = { input, repairs, fuel: this.longest };
   }
 
   private tameValue(guide: Guide): Lead['changes'] {

@@ -48,11 +48,14 @@ const ASPECTS = 4096;
 const RECENT = 3;
 /** Going round a loop once more counts as progress this often, so that a signature can be matched. */
 const MOST_ROUNDS = 12;
+const USUAL_ROUNDS = 3;
 const MOST_LOOKS = 3;
 
 export class Guide implements Observer {
   readonly sightings: Sighting[] = [];
   readonly hints: Hint[] = [];
+  /** The choices that any branch depended on. */
+  readonly steering = new Set<Choice>();
   /** The choices that the latest branches depended on, the latest last. */
   private readonly suspects: Choice[] = [];
   private readonly seen = new Set<number>();
@@ -169,8 +172,10 @@ export class Guide implements Observer {
     const taken = Number(valueOf(condition) === 1n);
     const round = Math.min(this.visit(instr), MOST_ROUNDS);
     const [next, other] = [1 - taken, taken].map((index) => this.fn.block(targets[index].block));
-    // Rounds count only while they may lead somewhere: out of the loop, by an exit not yet taken.
-    const counts = round > 0 && [next, other].some((block) => this.isNearFrontier(block));
+    // Later rounds count only while they may lead somewhere: out of the loop, by an exit not yet taken.
+    const counts =
+      round > 0 &&
+      (round < USUAL_ROUNDS || [next, other].some((block) => this.isNearFrontier(block)));
     this.sight(feature(instr, taken));
     if (counts) this.sight(feature(instr, 2 * round + taken));
     const solve = (): Changes => solver.toValue(condition, BigInt(1 - taken));
@@ -203,6 +208,7 @@ export class Guide implements Observer {
     const source = this.sources.of(operands[0]);
     if (!source) return false;
     this.lastSteered = this.world.spent;
+    this.steering.add(source);
     if (this.suspects.push(source) > RECENT) this.suspects.shift();
     return true;
   }

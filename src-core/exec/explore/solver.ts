@@ -2,7 +2,7 @@
  * Guesses which changes to an input would give a value of the current run another value. It works
  * back through the instructions that computed it, undoing each, until it reaches choices.
  */
-import { intrinsicName } from '../../ir/instructions.ts';
+import { calleeName, intrinsicName } from '../../ir/instructions.ts';
 import { IR } from '../../ir/opcodes.ts';
 import type { Func } from '../../model/func.ts';
 import type { Instr } from '../../model/instr.ts';
@@ -12,7 +12,7 @@ import type { Reader } from '../executor.ts';
 import { INTEGER_INTRINSICS, integerRelation } from '../ir/integers.ts';
 import type { Program } from '../program.ts';
 import type { Dice } from '../seeded.ts';
-import { bitsOf } from '../values.ts';
+import { addressOf, bitsOf, byteOf, Pointer } from '../values.ts';
 import type { Sources } from './sources.ts';
 
 /** New values, by the key of the choice. */
@@ -132,6 +132,7 @@ export class Solver {
   }
 
   private intrinsic(instr: Instr, wanted: bigint, now: bigint): boolean {
+    if (/^(mem|b)cmp$/.test(calleeName(instr) ?? '')) return wanted === 0n && this.equalise(instr);
     const name = intrinsicName(instr) ?? '';
     const [result, , first, second] = instr.operands;
     if (name === 'bswap')
@@ -146,6 +147,19 @@ export class Solver {
         wanted,
       );
     else return false;
+    return true;
+  }
+
+  /** Makes the memory that `memcmp` compares with a constant equal to it. */
+  private equalise({ operands: [, , left, right, length] }: Instr): boolean {
+    const [unknown, known] = [left, right].map((operand) => this.valueOf(operand));
+    const bytes = known instanceof Pointer && this.program.contentsOf(known.object, this.fn);
+    if (!bytes || unknown === undefined) return false;
+    const start = Number(addressOf(unknown as bigint | Pointer));
+    bytes.slice(known.offset, known.offset + Number(this.now(length))).forEach((cell, index) => {
+      const choice = this.sources.byteAt(start + index);
+      if (choice) this.changes.set(choice.key, BigInt(byteOf(cell)));
+    });
     return true;
   }
 

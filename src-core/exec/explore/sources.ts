@@ -5,6 +5,7 @@ import type { Block } from '../../model/block.ts';
 import type { Func } from '../../model/func.ts';
 import type { Instr } from '../../model/instr.ts';
 import type { Operand } from '../../model/operand.ts';
+import { I8 } from '../../model/type.ts';
 import type { Reader } from '../executor.ts';
 import { mix } from '../seeded.ts';
 import { addressOf } from '../values.ts';
@@ -30,12 +31,18 @@ export class Sources {
   begin(): void {
     const { fn, choices } = this;
     this.choicesSeen = choices.length;
-    if (choices.length !== fn.parameters.length) return;
+    if (fn.parameters.some((reg, index) => fn.register(reg).type !== choices.at(index)?.type))
+      return;
     fn.parameters.forEach((reg, index) => (this.byRegister[reg] = choices[index]));
   }
 
   of(operand: Operand): Choice | undefined {
     return operand.isVirtual ? this.byRegister[operand.value] : undefined;
+  }
+
+  /** The latest choice of the single byte at an address. */
+  byteAt(address: number): Choice | undefined {
+    return this.choices.findLast((choice) => choice.address === address && choice.type === I8);
   }
 
   /** The value that a phi took when it was last executed. */

@@ -29,12 +29,15 @@ import { intrinsicFor } from './intrinsics.ts';
 import { openValue, operationFor, type Form } from './operations.ts';
 import { REAL_INSTRUCTIONS } from './reals.ts';
 
+import { startVariadics, type Variadics } from './variadics.ts';
+
 export type Action = (inputs: readonly Value[], activation: Activation) => Value;
 
 export interface Surroundings {
   readonly program: Program;
   readonly fn: Func;
   readonly leavesOpen: boolean;
+  readonly variadics: Variadics | undefined;
 }
 
 type Site = Form & Surroundings & { readonly instr: Instr };
@@ -186,6 +189,14 @@ const INTRINSICS: Actions = {
   donothing: nothing,
   sideeffect: nothing,
   stackrestore: nothing,
+  va_start:
+    ({ variadics = cannotExecute('llvm.va_start without a target') }) =>
+    ([list], activation) =>
+      void startVariadics(activation, list as Scalar, variadics),
+  va_copy:
+    ({ variadics = cannotExecute('llvm.va_copy outside a variadic function') }) =>
+    ([to, from], { world }) =>
+      void world.copy(to as Scalar, from as Scalar, variadics.abi.vaListBytes),
   va_end: nothing,
   'arm.hint': nothing,
   'arm.dmb': nothing,

@@ -1,12 +1,14 @@
 /** The stack of one execution of an IR function. */
 import { cannotExecute } from '../stop.ts';
-import type { Scalar } from '../values.ts';
+import type { Scalar, Value } from '../values.ts';
 import type { World } from '../world/world.ts';
 
 const LARGEST_OBJECT = 0x40_0000;
 const GAP = 64;
 
 export class Activation {
+  /** What a variadic function was given beyond its parameters. */
+  readonly extraArguments: Value[] = [];
   private stack: number;
 
   constructor(readonly world: World) {

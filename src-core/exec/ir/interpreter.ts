@@ -8,6 +8,7 @@ import type { Instr } from '../../model/instr.ts';
 import { Trait } from '../../model/opcode.ts';
 import type { Operand } from '../../model/operand.ts';
 import { CompileError } from '../../support/errors.ts';
+import type { Abi } from '../../targets/interface/abi.ts';
 import { CODE } from '../address-space.ts';
 import type { Executor, Observer } from '../executor.ts';
 import type { Program } from '../program.ts';
@@ -44,6 +45,7 @@ export class IrInterpreter implements Executor {
     private readonly fn: Func,
     private readonly signature: Signature,
     private readonly leavesOpen: boolean,
+    private readonly abi: Abi | undefined,
   ) {
     this.values = new Array<Value>(fn.registers.limit).fill(undefined);
   }
@@ -70,7 +72,8 @@ export class IrInterpreter implements Executor {
         activation.world.copy(copy, value as Scalar, copiedBytes);
         value = copy;
       }
-      this.values[this.fn.parameters[index]] = value;
+      if (index < this.fn.parameters.length) this.values[this.fn.parameters[index]] = value;
+      else activation.extraArguments.push(value);
     });
   }
 
@@ -155,8 +158,9 @@ export class IrInterpreter implements Executor {
   }
 
   private stepFor(instr: Instr): Step {
-    const { program, fn, leavesOpen } = this;
-    const { act, inputs } = actionFor(instr, { program, fn, leavesOpen });
+    const { program, fn, leavesOpen, abi, signature } = this;
+    const variadics = abi && signature.variadicTypes ? { abi, signature } : undefined;
+    const { act, inputs } = actionFor(instr, { program, fn, leavesOpen, variadics });
     const types = [instr.operands[0], ...inputs]
       .filter((one) => one?.isVirtual)
       .map((one) => fn.typeOf(one));

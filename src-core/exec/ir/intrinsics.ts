@@ -1,9 +1,18 @@
 /** The intrinsics that only compute. */
 import { scalarType, type Type } from '../../model/type.ts';
 import { formatOf } from '../floats.ts';
-import { bitsOf, type Value } from '../values.ts';
+import { bitsOf, type Scalar, type Value } from '../values.ts';
 import { ARITHMETIC, INTEGER_INTRINSICS, overflows, saturate } from './integers.ts';
-import { onBits, operationFor, real, widthOf, type Form, type Operation } from './operations.ts';
+import { maskPointer } from './pointers.ts';
+import {
+  eachLane,
+  onBits,
+  operationFor,
+  real,
+  widthOf,
+  type Form,
+  type Operation,
+} from './operations.ts';
 import { classBit, REAL_INTRINSICS } from './reals.ts';
 
 const { asIntN, asUintN } = BigInt;
@@ -85,7 +94,10 @@ const OTHERS: Readonly<Record<string, ((form: Form) => Operation) | undefined>> 
   'fptosi.sat': saturatingConversion,
   'fptoui.sat': saturatingConversion,
   'is.fpclass': classify,
-  ptrmask: (form) => onBits(form, ([pointer, mask]) => pointer & mask),
+  ptrmask: (form) =>
+    eachLane(form, ([pointer, mask]) =>
+      maskPointer(pointer as Scalar, mask as Scalar, form.codec.layout.pointerBits),
+    ),
 };
 
 /** `form.name` is the intrinsic's name without `llvm.` and the type suffixes. */

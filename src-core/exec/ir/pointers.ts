@@ -74,7 +74,11 @@ export function stackArithmetic(name: string, bits: number, a: Scalar, b: Scalar
   const [pointer, other] = (a instanceof Pointer ? [a, b] : [b, a]) as [Pointer, bigint];
   if (name === 'add') return offsetPointer(pointer, other, bits);
   if (name === 'sub' && pointer === a) return offsetPointer(pointer, -other, bits);
-  return name === 'and' && other < pointer.object.alignment ? pointer.address & other : undefined;
+  if (name !== 'and') return undefined;
+  const { address, object } = pointer;
+  if (other < object.alignment) return address & other;
+  const alignsDown = BigInt.asUintN(bits, ~other) < object.alignment;
+  return alignsDown ? new Pointer(address & other, object) : undefined;
 }
 
 /** More than any two placements of the stack differ by. */
@@ -98,4 +102,12 @@ export function comparePointers(
 
 function isOccupied({ object, offset }: Pointer): boolean {
   return object.live && offset >= 0 && offset < object.size;
+}
+
+export function maskPointer(pointer: Scalar, mask: Scalar, bits: number): Scalar {
+  if (pointer === undefined || typeof mask !== 'bigint') return undefined;
+  if (typeof pointer === 'bigint') return pointer & mask;
+  return pointer.onStack
+    ? stackArithmetic('and', bits, pointer, mask)
+    : new Pointer(pointer.address & mask, pointer.object);
 }

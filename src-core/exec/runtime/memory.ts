@@ -8,10 +8,12 @@ import { plainAccess, type World } from '../world/world.ts';
 import { helper, type Helper, type HelperRows } from './helper.ts';
 
 const BYTES_PER_FUEL = 16;
+/** An operation on more bytes than this uses up all the fuel. */
+const LONGEST = 2 ** 20;
 
 function lengthOf(world: World, length: Value): number {
   const bytes = Number(bitsOf(length) ?? undefinedBehaviour('a length is undefined'));
-  world.spend(Math.ceil(bytes / BYTES_PER_FUEL));
+  world.spend(bytes > LONGEST ? Infinity : Math.ceil(bytes / BYTES_PER_FUEL));
   return bytes;
 }
 

@@ -20,6 +20,8 @@ export interface Choice {
   readonly key: number;
   readonly type: Type;
   readonly value: bigint;
+  /** Where it is, for a choice of what is in memory. */
+  readonly address: number | undefined;
 }
 
 export interface ValueHints {
@@ -55,12 +57,18 @@ export class Chooser {
     this.wildness = [0, 10, 30, 70][input.seed % 4];
   }
 
-  choose(purpose: number, position: number, type: Type, promises: Promises): Value {
+  choose(
+    purpose: number,
+    position: number,
+    type: Type,
+    promises: Promises,
+    address?: number,
+  ): Value {
     let scalars = 0;
     return buildValue(this.program.layout, type, (scalar) => {
       const key = choiceKey(purpose, position, scalars++);
       const value = this.decide(key, scalar, promises);
-      this.choices.push({ key, type: scalar, value });
+      this.choices.push({ key, type: scalar, value, address });
       return value;
     });
   }
@@ -129,12 +137,13 @@ export class Chooser {
   }
 
   private pointer(dice: Dice, { nonNull, exclusive, alignment }: Promises): bigint {
-    if (!nonNull && dice.percent(this.wildness / 4)) return 0n;
-    if (!exclusive && this.pointers.length > 0 && dice.percent(this.wildness / 3)) {
+    // Drawn first, so that it stays the same when the choices before it change.
+    const fresh = this.program.space.heapPointer(dice.below(2 ** 32));
+    if (!nonNull && dice.percent(this.wildness / 8)) return 0n;
+    if (!exclusive && dice.percent(this.wildness / 6) && this.pointers.length > 0) {
       const near = dice.pick(this.pointers) + dice.pick(OVERLAPS);
       if (near % BigInt(alignment) === 0n) return near;
     }
-    const fresh = this.program.space.heapPointer(dice.below(2 ** 32));
     if (!exclusive) this.pointers.push(fresh);
     return fresh;
   }

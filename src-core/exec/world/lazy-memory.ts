@@ -108,7 +108,13 @@ export class LazyMemory {
   }
 
   private choose({ author, address }: Unread, type: Type, promises: Promises): Cell[] {
-    const value = this.chooser.choose(Purpose.Memory, mix(author.number, address), type, promises);
+    const value = this.chooser.choose(
+      Purpose.Memory,
+      mix(author.number, address),
+      type,
+      promises,
+      address,
+    );
     return this.program.codec.encode(value, type);
   }
 }

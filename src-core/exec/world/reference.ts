@@ -29,6 +29,8 @@ export interface Subject extends ValueHints {
 /** The parts of a machine function's stack that are no variable's: spills, saves and arguments. */
 const FRAME: MemoryObject = { ...OUTSIDE, kind: 'stack', name: 'stack' };
 
+const MOST_EVENTS = 20_000;
+
 export class ReferenceWorld extends World {
   readonly leavesOpen = true;
   readonly garbageSeed: number;
@@ -207,6 +209,8 @@ export class ReferenceWorld extends World {
 
   protected callOut(call: Call, contract: Contract): readonly Cell[] {
     this.checkArguments(call, contract);
+    if (this.events.length >= MOST_EVENTS)
+      throw new Stop('out-of-fuel', 'it was still making calls');
     const [number, instr] = [this.events.length + 1, this.instr?.id];
     const sees = this.exposure.reveal(call, contract);
     const author = new Author(number);

@@ -85,7 +85,9 @@ export abstract class World {
 
   spend(fuel: number): void {
     this.spent += fuel;
-    if (this.spent > this.fuel) throw new Stop('out-of-fuel', 'it was still running');
+    if (this.spent <= this.fuel) return;
+    this.spent = this.fuel;
+    throw new Stop('out-of-fuel', 'it was still running');
   }
 
   read(at: Scalar, access: Access): Value {
