@@ -76,11 +76,11 @@ class Pairs {
     return this.newOf[old] === -1 && this.oldOf[line] === -1;
   }
 
-  freeOld({ start, end }: Pick<OutlineBlock, 'start' | 'end'>): number[] {
+  freeOld({ start, end }: OutlineBlock): number[] {
     return unpaired(this.newOf, start, end);
   }
 
-  freeNew({ start, end }: Pick<OutlineBlock, 'start' | 'end'>): number[] {
+  freeNew({ start, end }: OutlineBlock): number[] {
     return unpaired(this.oldOf, start, end);
   }
 }
@@ -115,12 +115,20 @@ function pairCommonEnds(pairs: Pairs, before: readonly string[], after: readonly
 }
 
 function pairUnique(pairs: Pairs, before: readonly string[], after: readonly string[]): void {
-  const olds = groupBy(pairs.freeOld({ start: 0, end: before.length }), (line) => before[line]);
-  const news = groupBy(pairs.freeNew({ start: 0, end: after.length }), (line) => after[line]);
-  for (const [key, lines] of news) {
-    const old = olds.get(key);
-    if (lines.length === 1 && old?.length === 1) pairs.join(old[0], lines[0]);
+  const olds = uniqueLines(pairs.newOf, before);
+  for (const [key, line] of uniqueLines(pairs.oldOf, after)) {
+    const old = olds.get(key) ?? -1;
+    if (line >= 0 && old >= 0) pairs.join(old, line);
   }
+}
+
+/** Where each key is among the unpaired lines, or -1 if it is there more than once. */
+function uniqueLines(partners: Int32Array, keys: readonly string[]): Map<string, number> {
+  const lines = new Map<string, number>();
+  for (let line = 0; line < keys.length; line++) {
+    if (partners[line] < 0) lines.set(keys[line], lines.has(keys[line]) ? -1 : line);
+  }
+  return lines;
 }
 
 function spread(pairs: Pairs, before: readonly string[], after: readonly string[]): void {

@@ -124,6 +124,7 @@ function rewrite(edit: Editor, instr: Instr, { opcode, operands, detail }: Instr
 }
 
 function sameOperand(a: Operand, b: Operand): boolean {
+  if (a === b) return true;
   if (a.kind !== b.kind || a.value !== b.value || a.flags !== b.flags) return false;
   return a.modifier === b.modifier && sameData(a.data, b.data);
 }

@@ -25,6 +25,7 @@ import {
   outlineMachineDump,
   readMachineTitle,
   SAME_SLOT,
+  type MachineBlock,
   type MachineOutline,
 } from './outline.ts';
 import { PreambleReader } from './preamble.ts';
@@ -33,8 +34,6 @@ const NOTHING: MachineOutline = { preamble: [], blocks: [], keys: [], slots: [],
 /** Stands for a line that is not understood. */
 const UNREADABLE = opaqueOpcode('UNREADABLE');
 const BLOCK_TABLES = [BLOCK_LIVE_INS, BLOCK_SLOTS, DUMP_BLOCK_NOTES];
-/** A line with these may mean something else although it reads the same. */
-const RENUMBERED = /%bb\.|%fixed-stack\./;
 
 /** Reads the dump of one machine function, from `# Machine code for function` to its end. */
 export function readMachineDump(
@@ -56,6 +55,8 @@ export class MachineFollower {
   /** Set once frame lowering is known to have run. */
   hasFrame = false;
   private fault: string | undefined;
+  /** Whether a block's number now stands for another block than in the dump before. */
+  private isRenumbered = false;
   private blocks: readonly Block[] = [];
   private readonly preamble: PreambleReader;
 
@@ -84,6 +85,7 @@ export class MachineFollower {
   ): ReturnType<Follow> {
     const tally = { added: 0, removed: 0, changed: 0, moved: 0 };
     this.scope.edit = edit;
+    const wasFaulty = this.fault !== undefined;
     this.fault = undefined;
     const blocks = this.placeBlocks(outline, matching);
     const { properties } = readMachineTitle(outline.preamble.at(0) ?? '');
@@ -92,7 +94,13 @@ export class MachineFollower {
     const contents = this.readChangedLines(outline, matching);
     const change = { old: this.instrs, matches: matching.lines, outline, blocks, contents };
     const instrs = reshape.placeInstrs(edit, change, tally);
-    blocks.forEach((block, index) => this.followBlockHead(block, outline, index));
+    blocks.forEach((block, index) => {
+      const old =
+        wasFaulty || matching.blocks[index] < 0
+          ? undefined
+          : this.outline.blocks.at(matching.blocks[index]);
+      this.followBlockHead(block, outline.blocks[index], old);
+    });
     reshape.removeOtherBlocks(edit, this.blocks, blocks, BLOCK_TABLES);
     this.keepSpellings(outline, instrs, contents);
     setSlots(edit, outline, instrs, blocks);
@@ -105,6 +113,9 @@ export class MachineFollower {
     const { edit, blocks: numbers } = this.scope;
     const details = outline.blocks.map(({ detail, number }) => ({ ...detail, number }));
     const blocks = reshape.placeBlocks(edit, this.blocks, matching.blocks, details);
+    this.isRenumbered = blocks.some(
+      ({ id }, index) => (numbers.get(details[index].number) ?? id) !== id,
+    );
     numbers.clear();
     blocks.forEach(({ id }, index) => numbers.set(outline.blocks[index].number, id));
     return blocks;
@@ -118,7 +129,7 @@ export class MachineFollower {
     return outline.keys.map((line, index) => {
       const old = lines[index];
       const isSame = old >= 0 && keys[old] === line && bundled[old] === outline.bundled[index];
-      if (isSame && !RENUMBERED.test(line) && this.instrs[old].opcode !== UNREADABLE)
+      if (isSame && this.meansTheSame(line) && this.instrs[old].opcode !== UNREADABLE)
         return undefined;
       const content = this.readLine(line, outline.bundled[index]);
       const signature = old < 0 ? undefined : this.instrs[old].detail.signature;
@@ -126,26 +137,36 @@ export class MachineFollower {
     });
   }
 
+  /** Whether text that was in the dump before still names the same blocks and fixed objects. */
+  private meansTheSame(text: string): boolean {
+    return !(this.isRenumbered && text.includes('%bb.')) && !text.includes('%fixed-stack.');
+  }
+
   private readLine(line: string, bundled: boolean): Required<InstrContent> {
     const standIn = { opcode: UNREADABLE, operands: [], detail: { bundled }, location: undefined };
     return this.orElse(() => readInstruction(detached(line), this.scope, bundled), standIn);
   }
 
-  private followBlockHead(block: Block, outline: MachineOutline, index: number): void {
+  private followBlockHead(block: Block, dumped: MachineBlock, old: MachineBlock | undefined): void {
     const { edit } = this.scope;
-    const { successors = '', liveIns, notes } = outline.blocks[index];
-    const { blocks, probabilities } = this.orElse(() => readSuccessors(successors, this.scope), {
-      blocks: [],
-      probabilities: undefined,
-    });
+    const { successors, liveIns, notes } = dumped;
+    if (!old || successors !== old.successors || this.isRenumbered)
+      this.followEdges(block, successors);
+    if (!old || liveIns !== old.liveIns) {
+      const names = liveIns === undefined ? undefined : this.orElse(() => readLiveIns(liveIns), []);
+      reshape.setIfDifferent(edit, BLOCK_LIVE_INS, block.id, names);
+    }
+    reshape.setIfDifferent(edit, DUMP_BLOCK_NOTES, block.id, notes.length > 0 ? notes : undefined);
+  }
+
+  private followEdges(block: Block, list = ''): void {
+    const none = { blocks: [], probabilities: undefined };
+    const { blocks, probabilities } = this.orElse(() => readSuccessors(list, this.scope), none);
     const isSame =
       blocks.length === block.successors.length &&
       blocks.every((successor, at) => successor === block.successors[at]) &&
       reshape.sameData(probabilities, block.probabilities);
-    if (!isSame) edit.setSuccessors(block, blocks, probabilities);
-    const names = liveIns === undefined ? undefined : this.orElse(() => readLiveIns(liveIns), []);
-    reshape.setIfDifferent(edit, BLOCK_LIVE_INS, block.id, names);
-    reshape.setIfDifferent(edit, DUMP_BLOCK_NOTES, block.id, notes.length > 0 ? notes : undefined);
+    if (!isSame) this.scope.edit.setSuccessors(block, blocks, probabilities);
   }
 
   private orElse<T>(read: () => T, standIn: T): T {

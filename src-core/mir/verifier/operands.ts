@@ -30,7 +30,8 @@ export function checkOperands(report: Report, instr: Instr): void {
   if (instr.is(Trait.Call) && !instr.is(Trait.Return) && !hasMask && !isOutlinedCall(instr)) {
     report.atInstr(instr, 'call-mask', 'a call has no register mask to say what it clobbers');
   }
-  if (!instr.is(Trait.Call)) checkImplicitOperands(report, instr);
+  // LLVM's passes may change an opcode and leave the operands, as when a branch becomes `tBfar`.
+  if (!instr.is(Trait.Call) && !report.isImported) checkImplicitOperands(report, instr);
 }
 
 /** LLVM's outliner lists what its functions read and write instead. */

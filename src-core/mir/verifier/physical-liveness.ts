@@ -1,6 +1,5 @@
 /** Checks that each physical register that is read has been written, or is live into the block. */
 import { LiveUnits, liveInRegister, pristineRegisters } from '../../analysis/live-units.ts';
-import { isImported } from '../../model/dump-tables.ts';
 import type { Block } from '../../model/block.ts';
 import { Trait } from '../../model/opcode.ts';
 import type { PhysReg } from '../../model/register.ts';
@@ -15,7 +14,7 @@ export function checkPhysicalLiveness(report: Report, target: Target): void {
   const reserved = new LiveUnits(registers);
   for (const reg of target.reservedRegisters(fn, module).keys()) reserved.add(reg);
   // A dump does not say which of these LLVM reserved, as a frame pointer or a base pointer.
-  for (const reg of isImported(fn) ? target.calleeSavedRegisters(fn, module) : [])
+  for (const reg of report.isImported ? target.calleeSavedRegisters(fn, module) : [])
     reserved.add(reg);
   const pristine = pristineRegisters({ fn, module, target });
   const live = new LiveUnits(registers);

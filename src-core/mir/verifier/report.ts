@@ -1,6 +1,7 @@
 /** What the machine verifier's checks share: the function, its target, and the violations so far. */
 import type { Module } from '../../ir/module.ts';
 import type { Block } from '../../model/block.ts';
+import { isImported } from '../../model/dump-tables.ts';
 import type { Func } from '../../model/func.ts';
 import type { Instr } from '../../model/instr.ts';
 import type { Operand } from '../../model/operand.ts';
@@ -12,12 +13,15 @@ import { blockNumber, registerName } from '../printer/spelling.ts';
 
 export class Report {
   readonly violations: Violation[] = [];
+  readonly isImported: boolean;
 
   constructor(
     readonly fn: Func,
     readonly module: Module,
     readonly target: Target | undefined,
-  ) {}
+  ) {
+    this.isImported = isImported(fn);
+  }
 
   atInstr(instr: Instr, rule: string, problem: string): void {
     const text = printMachineInstr(this.fn, this.target, instr);
