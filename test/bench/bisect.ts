@@ -1,7 +1,8 @@
 /** Bisecting one function of about 500 instructions, beside the eight runs of llc that LLVM needs. */
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readUnit } from '../../src-core/compile/unit.ts';
+import { bisectSession } from '../../src-main/services/bisect/index.ts';
 import { irOf } from '../oracle/support/programs.ts';
 import { tool } from '../support/process.ts';
 import { cost, medianWall, ratio, spillwayCommand, type Benchmark } from './measure.ts';
@@ -9,17 +10,47 @@ import { cost, medianWall, ratio, spillwayCommand, type Benchmark } from './meas
 const INSTRUCTIONS = 500;
 const LLC_RUNS = 8;
 
-export const bisect: Benchmark = (folder) => {
+/** Gets the first comparison the wrong way round. */
+const PLUGIN = `export default { name: 'wrong', input: 'ir', after: 'licm', run({ fn, record }) {
+  const compare = fn.instrs().find(({ detail }) => detail.predicate === 'eq');
+  const decision = { kind: 'invert', subjects: [compare], reason: { rule: 'wrong' } };
+  record.step(decision, (edit) => edit.update(compare, { detail: { predicate: 'ne' } }));
+} };`;
+
+export const bisect: Benchmark = async (folder) => {
   const module = irOf('stb', { target: 'aarch64', level: 'O2', scalar: true });
   const { name, instructions } = nearestFunction(module);
-  const [alone, session] = [join(folder, 'alone.ll'), join(folder, 'alone.spillway')];
+  const [alone, plugin, clean, broken] = [
+    'alone.ll',
+    'wrong.ts',
+    'clean.spillway',
+    'broken.spillway',
+  ].map((file) => join(folder, file));
+  writeFileSync(plugin, PLUGIN);
   tool(['llvm-extract-22', '-S', `--func=${name}`, module, '-o', alone]);
-  tool(spillwayCommand('compile', alone, '--record', session));
-  const llc = medianWall(5, () => cost(folder, ['llc-22', '-O2', alone, '-o', '/dev/null']));
-  const ours = medianWall(3, () => cost(folder, spillwayCommand('bisect', session), [0, 3]));
-  const measure = `Bisecting \`${name}\` (${instructions} instructions) against ${LLC_RUNS} runs of llc`;
-  return [ratio(measure, ours, LLC_RUNS * llc, 1)];
+  tool(spillwayCommand('compile', alone, '--record', clean));
+  tool(spillwayCommand('compile', alone, '--record', broken, '--plugin', plugin));
+  const llc =
+    LLC_RUNS * medianWall(5, () => cost(folder, ['llc-22', '-O2', alone, '-o', '/dev/null']));
+  const command = (session: string, status: number): number =>
+    medianWall(3, () => cost(folder, spillwayCommand('bisect', session), [status]));
+  const subject = `\`${name}\` (${instructions} instructions) against ${LLC_RUNS} runs of llc`;
+  return [
+    ratio(`Bisecting a fault in ${subject}, by the command`, command(broken, 1), llc, 1),
+    ratio('The same, in a process that is running', await warmSeconds(broken), llc, 1),
+    ratio('Searching the same function for a fault that is not there', command(clean, 0), llc),
+  ];
 };
+
+async function warmSeconds(session: string): Promise<number> {
+  const times: number[] = [];
+  while (times.length < 5) {
+    const start = performance.now();
+    await bisectSession({ session });
+    times.push((performance.now() - start) / 1000);
+  }
+  return times.sort((one, other) => one - other)[2];
+}
 
 function nearestFunction(path: string): { name: string; instructions: number } {
   const unit = readUnit({ path, text: readFileSync(path, 'utf8') });

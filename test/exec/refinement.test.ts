@@ -14,7 +14,10 @@ const DECLARATIONS = `
   !2 = !{!"int", !1, i64 0}
   !3 = !{!"float", !1, i64 0}
   !4 = !{!2, !2, i64 0}
-  !5 = !{!3, !3, i64 0}`;
+  !5 = !{!3, !3, i64 0}
+  !6 = distinct !{!6}
+  !7 = distinct !{!7, !6}
+  !8 = !{!7}`;
 
 /** Swaps the first two instructions. */
 function swapped(header: string, first: string, second: string, rest: string) {
@@ -64,6 +67,13 @@ describe('calls', () => {
         'ret void',
       ),
     ).toBe('same');
+  });
+  test('do not see a scope that they promise to keep out of', () => {
+    const [store, call] = [
+      'store i32 99, ptr %p, !alias.scope !8',
+      'call void @effect(i32 1), !noalias !8',
+    ];
+    expect(swapped('void @f(ptr %p)', store, call, 'ret void')).toBe('same');
   });
   test('may write what they are given', () => {
     const start = '%a = alloca i32\n store i32 1000, ptr %a\n';

@@ -19,6 +19,7 @@ export interface LazySpan extends Omit<Extent, 'size'> {
 
 /** How many of the latest accesses a callee considers overwriting. */
 const RECENT_ACCESSES = 12;
+const POINTED_EAGERNESS = 70;
 /** Of each stretch of written memory, how much a callee looks at. */
 const MOST_BYTES_SEEN = 512;
 
@@ -72,23 +73,30 @@ export class Exposure {
     return spans;
   }
 
+  /** Lets the callee have written the bytes of stack objects that are still undefined. */
+  fill(call: Call, contract: Contract, author: Author): void {
+    const passed = this.passedToWrite(call, contract);
+    for (const object of [...passed, ...(contract.elsewhere.writes ? this.escaped : [])]) {
+      if (object?.kind === 'stack' && this.isReachable(object, call))
+        this.memory.fillers.set(object, author);
+    }
+  }
+
   /** `eagerness` is the chance, in percent, that it rewrites a location it was not pointed to. */
   overwrite(call: Call, contract: Contract, author: Author, dice: Dice, eagerness: number): void {
-    const passed = this.objectsPassed(call).filter((_, index) => contract.parameters[index].writes);
-    const indirect = (object: MemoryObject): boolean =>
-      contract.elsewhere.writes && this.isPublic(object);
-    const mayWrite = (object: MemoryObject): boolean =>
-      !object.constant &&
-      this.isReachable(object, call) &&
-      (passed.includes(object) || indirect(object));
-    for (const object of [...passed, ...this.escaped]) {
-      if (object?.kind === 'stack' && mayWrite(object)) this.memory.fillers.set(object, author);
-    }
+    const passed = this.passedToWrite(call, contract);
     for (const { object, address, size } of this.recent) {
-      if (!mayWrite(object) || !dice.percent(passed.includes(object) ? 70 : eagerness)) continue;
+      const indirect = contract.elsewhere.writes && this.isPublic(object) ? eagerness : 0;
+      const mayWrite = !object.constant && this.isReachable(object, call);
+      if (!mayWrite || !dice.percent(passed.includes(object) ? POINTED_EAGERNESS : indirect))
+        continue;
       this.aliases.note(object, address, size, true);
       this.memory.reopen(author, object, address, size);
     }
+  }
+
+  private passedToWrite(call: Call, { parameters }: Contract): (MemoryObject | undefined)[] {
+    return this.objectsPassed(call).filter((_, index) => parameters[index].writes);
   }
 
   private isPublic(object: MemoryObject): boolean {

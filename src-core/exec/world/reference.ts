@@ -14,6 +14,7 @@ import type { Behaviour, Event, Span } from './behaviour.ts';
 import { Chooser, Purpose, type Input, type ValueHints } from './chooser.ts';
 import { Exposure, mergeExtents, type Extent, type LazySpan } from './exposure.ts';
 import { Author, LazyMemory, type LazyCell } from './lazy-memory.ts';
+import { objectAt } from './objects.ts';
 import { keeps, NO_PROMISES, promisesOfAttributes, promisesOfLoad } from './promises.ts';
 import type { Promises } from './promises.ts';
 import { World, type Access, type Call } from './world.ts';
@@ -25,9 +26,6 @@ export interface Subject extends ValueHints {
   readonly signature: Signature;
   readonly tracksVolatile: boolean;
 }
-
-/** The parts of a machine function's stack that are no variable's: spills, saves and arguments. */
-const FRAME: MemoryObject = { ...OUTSIDE, kind: 'stack', name: 'stack' };
 
 const MOST_EVENTS = 20_000;
 
@@ -77,11 +75,11 @@ export class ReferenceWorld extends World {
   }
 
   load(at: Scalar, access: Access): Cell[] {
-    const { type, source } = access;
+    const { type } = access;
     const { layout, module, codec } = this.program;
     const extent = this.reach(at, layout.storeSizeOf(type), false, access);
     const { object, address } = extent;
-    const promises = promisesOfLoad(module, source);
+    const promises = promisesOfLoad(module, access.source);
     if (!this.isEvent(extent, access)) return this.memory.load(object, address, type, promises);
     const value = this.chooser.choose(Purpose.Volatile, this.events.length, type, promises);
     const cells = codec.encode(value, type);
@@ -212,7 +210,11 @@ export class ReferenceWorld extends World {
     if (this.events.length >= MOST_EVENTS)
       throw new Stop('out-of-fuel', 'it was still making calls');
     const [number, instr] = [this.events.length + 1, this.instr?.id];
-    const sees = this.exposure.reveal(call, contract);
+    // Metadata may promise that a call keeps away from some accesses, so it then touches none of them.
+    const isAloof = this.instr?.detail.metadata?.some(
+      ({ kind }) => kind === 'noalias' || kind === 'tbaa',
+    );
+    const sees = isAloof ? [] : this.exposure.reveal(call, contract);
     const author = new Author(number);
     let result: readonly Cell[] = [];
     this.events.push(() => ({
@@ -232,13 +234,15 @@ export class ReferenceWorld extends World {
     if (contract.returns === 'never')
       throw new Stop('exited', 'it called a function that does not return');
     const eagerness = [0, 0, 15][this.input.seed % 3];
-    this.exposure.overwrite(
-      call,
-      contract,
-      author,
-      new Dice(mix(this.input.seed, number)),
-      eagerness,
-    );
+    this.exposure.fill(call, contract, author);
+    if (!isAloof)
+      this.exposure.overwrite(
+        call,
+        contract,
+        author,
+        new Dice(mix(this.input.seed, number)),
+        eagerness,
+      );
     return (result = this.chooseResult(Purpose.Result, number, call, contract));
   }
 
@@ -276,38 +280,21 @@ export class ReferenceWorld extends World {
     if (!keeps(promises, value, this.program.layout.bitsOf(type))) {
       undefinedBehaviour('a value breaks the promise of an attribute');
     }
-    if (promises.dereferenceable && value) this.objectAt(value as Scalar, 1);
+    if (promises.dereferenceable && value) objectAt(this.subject, value as Scalar, 1);
   }
 
   private reach(at: Scalar, size: number, writes: boolean, access?: Access): Extent {
-    const object = this.objectAt(at, size);
+    const object = objectAt(this.subject, at, size);
     const address = Number(addressOf(at ?? 0n));
     const alignment = access?.alignment ?? 1;
     const offset = object.kind === 'stack' ? address - object.address : address;
     if (offset % alignment !== 0) undefinedBehaviour('an access is misaligned');
     if (writes && object.constant) undefinedBehaviour('constant memory is written');
     const extent = { object, address, size };
-    this.aliases.note(object, address, size, writes, access?.source);
+    this.aliases.note(object, address, size, writes, this.instr);
     this.exposure.note(extent, writes);
     if (writes && object.kind !== 'stack') this.written.push(extent);
     return extent;
-  }
-
-  private objectAt(at: Scalar, size: number): MemoryObject {
-    if (at === undefined) undefinedBehaviour('an undefined pointer is used');
-    const { space } = this.program;
-    const address = Number(addressOf(at));
-    if (this.subject.untyped && space.inStack(address))
-      return at instanceof Pointer ? at.object : FRAME;
-    const object = at instanceof Pointer ? at.object : (space.symbolAt(address) ?? OUTSIDE);
-    const inside =
-      object.size === Infinity
-        ? space.inHeap(address) && space.inHeap(address + size)
-        : address >= object.address && address + size <= object.address + object.size;
-    if (!inside)
-      undefinedBehaviour(`an access at ${space.describe(address)} is outside any object`);
-    if (!object.live) undefinedBehaviour(`${object.name} is used outside its lifetime`);
-    return object;
   }
 
   private isEvent({ object }: Extent, { volatile }: Access): boolean {

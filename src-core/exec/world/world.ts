@@ -20,7 +20,7 @@ export interface Access {
   readonly alignment: number;
   /** `maybe` for a machine instruction that has lost its memory operands. */
   readonly volatile: 'yes' | 'no' | 'maybe';
-  /** The IR instruction, for the promises in its metadata. */
+  /** An IR load, for what its metadata promises of the value. */
   readonly source?: Instr;
 }
 
