@@ -86,7 +86,7 @@
           data-subject={line.subject}
         >
           <span class="slot">{line.slot.padStart(gutter)}</span><span class="sign">
-            {line.mark ? MARK_SIGNS[line.mark] : ''}
+            {line.mark ? MARK_SIGNS[line.mark] : ' '}
           </span><span
             class="tokens"
             {@attach paintTokens(line.tokens, {
@@ -130,9 +130,7 @@
   }
   .slot,
   .sign {
-    display: inline-block;
     color: var(--ink-soft);
-    text-align: right;
     user-select: none;
   }
   .slot {
@@ -140,8 +138,7 @@
     font-size: 11px;
   }
   .sign {
-    width: 2ch;
-    margin-right: 2ch;
+    margin: 0 2ch 0 1ch;
     color: var(--tone);
     font-weight: 700;
   }
