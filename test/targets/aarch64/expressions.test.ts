@@ -60,6 +60,28 @@ class Expressions {
     );
   }
 
+  private insertion(bits: number, depth: number): string {
+    const start = this.random.below(bits);
+    const mask = ((1n << BigInt(1 + this.random.below(bits - start))) - 1n) << BigInt(start);
+    const masked = (value: string, by: bigint) =>
+      this.define(`and i${bits} ${value}, ${BigInt.asIntN(bits, by)}`);
+    const moved = this.define(
+      `${start > 0 ? 'shl' : 'lshr'} i${bits} ${this.value(bits, depth)}, ${start || this.random.below(bits)}`,
+    );
+    return `or i${bits} ${masked(this.value(bits, depth), ~mask)}, ${masked(moved, mask)}`;
+  }
+
+  private indexedLoad(bits: number, depth: number): string {
+    const { random } = this;
+    const small = this.define(`${random.pick(['ashr', 'lshr'])} i32 ${this.value(32, depth)}, 28`);
+    const index = this.define(`sext i32 ${small} to i64`);
+    const base = this.define(
+      `getelementptr i8, ptr %p, i64 ${random.pick([0, 0, -3, 24, 257, 40000])}`,
+    );
+    const element = random.pick([`i${bits}`, 'i8', '[3 x i32]', '[4 x i64]']);
+    return `load i${bits}, ptr ${this.define(`getelementptr ${element}, ptr ${base}, i64 ${index}`)}, align 1`;
+  }
+
   private operation(bits: number, depth: number): string {
     const { random } = this;
     const type = `i${bits}`;
@@ -75,9 +97,15 @@ class Expressions {
       `${random.pick(['add', 'sub', 'mul', 'and', 'and', 'or', 'xor'])} ${type} ${next()}, ${either()}`;
     const select = () => `select i1 ${next(1)}, ${type} ${either()}, ${type} ${either()}`;
     if (bits === 1) {
+      const inRange = () => {
+        const difference = this.define(
+          `add i8 ${this.value(8, random.below(2))}, ${-random.below(129)}`,
+        );
+        return `icmp ${random.pick(PREDICATES)} i8 ${difference}, ${random.below(256) - 128}`;
+      };
       const floats = () =>
         `fcmp ${random.pick(FLOAT_PREDICATES)} double %f, ${random.pick(['%g', '0.0'])}`;
-      return random.pick([compare, compare, compare, floats, binary, select, cast])();
+      return random.pick([compare, compare, compare, inRange, floats, binary, select, cast])();
     }
     return random.pick([
       ...[binary, binary, binary, cast, cast, select],
@@ -86,6 +114,8 @@ class Expressions {
       () =>
         `${shift} ${type} ${next()}, ${this.define(`and ${type} ${next()}, ${2 ** Math.floor(Math.log2(bits)) - 1}`)}`,
       () => `sub ${type} 0, ${next()}`,
+      () => this.insertion(bits, depth),
+      () => (bits % 8 === 0 && bits !== 40 ? this.indexedLoad(bits, depth) : binary()),
       () =>
         `${random.pick(['udiv', 'urem', 'sdiv', 'srem'])} ${type} ${next()}, ${random.pick([3, 4, 7])}`,
       () =>

@@ -82,6 +82,14 @@ test.each([
   expect(code[0]).toMatch(expected);
 });
 
+test('an exclusive or of two compares is no chain of them', () => {
+  const { mnemonics } = body(
+    'i1',
+    '%c = icmp eq i64 %x, 1; %d = icmp ult i32 %a, %b; %r = xor i1 %c, %d',
+  );
+  expect(mnemonics).toBe('cmp cset cmp cset eor ret');
+});
+
 describe('addresses of globals', () => {
   const load = '%r = load i32, ptr getelementptr (i8, ptr @v, i64 8)';
 

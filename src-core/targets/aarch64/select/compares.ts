@@ -115,7 +115,9 @@ export interface Junction {
 export function junctionOf(context: Context, { opcode, operands }: Instr): Junction | undefined {
   const [result, a, b, c] = operands;
   if (context.bitsOf(result) !== 1) return undefined;
-  if (opcode.name !== 'select') return { isOr: opcode.name === 'or', inputs: [a, b] };
+  if (opcode.name === 'and' || opcode.name === 'or')
+    return { isOr: opcode.name === 'or', inputs: [a, b] };
+  if (opcode.name !== 'select') return undefined;
   if (unsignedConstant(c) === 0n) return { isOr: false, inputs: [a, b] };
   return unsignedConstant(b) === 1n ? { isOr: true, inputs: [a, c] } : undefined;
 }
