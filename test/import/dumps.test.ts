@@ -6,11 +6,17 @@ import { readHeader } from '../../src-core/import/log/header.ts';
 import { ASSIGNMENTS } from '../../src-core/mir/tables.ts';
 import type { VirtReg } from '../../src-core/model/register.ts';
 import { checkReplay } from '../../src-core/timeline/check.ts';
-import { expectStatesToBeDumps, importText, statesOf, stepsOf } from '../support/imported.ts';
+import {
+  bisectImported,
+  expectStatesToBeDumps,
+  importText,
+  statesOf,
+  stepsOf,
+} from '../support/imported.ts';
 import { mutationsOf } from '../support/mutations.ts';
 import { FULL, spillway } from '../support/process.ts';
 import { scratchFolder } from '../support/scratch.ts';
-import { LOG, MODULE, SECTIONS } from './sample-log.ts';
+import { LOG, machineDump, MODULE, SECTIONS } from './sample-log.ts';
 
 const only = (log: string, options = {}, chunkSize?: number) =>
   importText(log, options, chunkSize).functions[0];
@@ -244,4 +250,21 @@ describe('spillway import', () => {
       stderr: expect.stringContaining('-print-after-all'),
     });
   });
+});
+
+it('does not accuse wide accesses that the alignment of a memcpy allows', async () => {
+  const log = `*** IR Dump After Pre-ISel Intrinsic Lowering (pre-isel-intrinsic-lowering) ***
+; ModuleID = 'copy.c'
+target triple = "thumbv6m-none-eabi"
+
+define void @twice(ptr %0, ptr %1) {
+  call void @llvm.memcpy.p0.p0.i32(ptr align 4 %0, ptr align 4 %1, i32 4, i1 false)
+  ret void
+}
+${machineDump('ARM Instruction Selection (arm-isel)', 'IsSSA, TracksLiveness', [
+  '$r1 = tLDRi $r1, 0, 14, $noreg',
+  'tSTRi $r1, $r0, 0, 14, $noreg',
+  'tBX_RET 14, $noreg',
+])}`;
+  expect(await bisectImported(only(log))).toMatchObject({ verdict: 'clean' });
 });

@@ -1,8 +1,11 @@
 /** Imports a log in memory, and compares its timelines with its dumps. */
 import { expect } from 'vitest';
+import { bisect } from '../../src-core/bisect/bisect.ts';
+import { Investigation } from '../../src-core/bisect/investigation.ts';
 import { LogImporter, type ImportOptions } from '../../src-core/import/importer.ts';
 import type { LoggedModule } from '../../src-core/import/module.ts';
 import { printDump } from '../../src-core/import/print.ts';
+import { parseModule } from '../../src-core/ir/parser/index.ts';
 import type { Target } from '../../src-core/targets/interface/target.ts';
 import { findTarget, opcodeResolver } from '../../src-core/targets/registry.ts';
 import { Timeline } from '../../src-core/timeline/timeline.ts';
@@ -27,6 +30,12 @@ export function importText(log: string, options: Partial<ImportOptions> = {}, ch
     }),
   );
   return { importer, functions };
+}
+
+export function bisectImported({ timeline, target, module }: ImportedFunction, effort = 1) {
+  const open = () => new Timeline(timeline.recording, opcodeResolver(target));
+  const suspect = { open, target, module: parseModule(module.source!) };
+  return bisect(new Investigation(suspect), { effort });
 }
 
 export function stepsOf({ timeline }: ImportedFunction) {

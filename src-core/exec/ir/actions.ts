@@ -10,7 +10,7 @@ import type { InlineAssembly } from '../../model/constant.ts';
 import type { Func } from '../../model/func.ts';
 import type { Instr } from '../../model/instr.ts';
 import type { Operand } from '../../model/operand.ts';
-import { VOID, type Type } from '../../model/type.ts';
+import { PTR, VOID, type Type } from '../../model/type.ts';
 import { required } from '../../support/errors.ts';
 import type { Program } from '../program.ts';
 import {
@@ -22,7 +22,7 @@ import {
 } from '../runtime/memory.ts';
 import { cannotExecute, undefinedBehaviour } from '../stop.ts';
 import { bitsOf, Pointer, type Scalar, type Value } from '../values.ts';
-import { NO_PROMISES, promisesOfLoad } from '../world/promises.ts';
+import { NO_PROMISES, promisesOfAttributes, promisesOfLoad } from '../world/promises.ts';
 import { assemblySignal, type Access } from '../world/world.ts';
 import type { Activation } from './activation.ts';
 import { intrinsicFor } from './intrinsics.ts';
@@ -146,15 +146,26 @@ function lifetime(live: boolean): () => Action {
     };
 }
 
+/** A back end uses wide accesses on the word of a memory intrinsic's `align` attributes. */
+function withAlignments({ instr }: Site, action: Action): Action {
+  const promised = signatureOf(instr).parameterAttributes.map((attributes) => ({
+    ...NO_PROMISES,
+    alignment: promisesOfAttributes(attributes).alignment,
+  }));
+  return (inputs, activation) => {
+    if (inputs[2] !== 0n) {
+      promised.forEach((promises, index) => activation.world.require(promises, inputs[index], PTR));
+    }
+    return action(inputs, activation);
+  };
+}
+
 const copy =
   (mayOverlap: boolean) =>
-  (): Action =>
-  (inputs, { world }) =>
-    void copyMemory(world, inputs, mayOverlap);
-const fill =
-  (): Action =>
-  ([to, byte, length], { world }) =>
-    void fillMemory(world, to, byte, length);
+  (site: Site): Action =>
+    withAlignments(site, (inputs, { world }) => void copyMemory(world, inputs, mayOverlap));
+const fill = (site: Site): Action =>
+  withAlignments(site, ([to, byte, length], { world }) => void fillMemory(world, to, byte, length));
 const trap =
   (): Action =>
   (_, { world }) =>

@@ -1,22 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { bisect } from '../../../src-core/bisect/bisect.ts';
-import { Investigation } from '../../../src-core/bisect/investigation.ts';
 import { reconstructAllocation } from '../../../src-core/import/reconstruction/index.ts';
 import { parseModule } from '../../../src-core/ir/parser/index.ts';
-import { opcodeResolver } from '../../../src-core/targets/registry.ts';
-import { Timeline } from '../../../src-core/timeline/timeline.ts';
-import { importText, type ImportedFunction } from '../../support/imported.ts';
+import { bisectImported, importText, type ImportedFunction } from '../../support/imported.ts';
 import { FULL } from '../../support/process.ts';
 import { irOf } from '../support/programs.ts';
 import { TARGET_NAMES } from '../support/toolchain.ts';
 import { logOf, VARIED, variedIr } from './logs.ts';
-
-function bisectImported({ timeline, target, module }: ImportedFunction, effort = 1) {
-  const open = () => new Timeline(timeline.recording, opcodeResolver(target));
-  const suspect = { open, target, module: parseModule(module.source!) };
-  return bisect(new Investigation(suspect), { effort });
-}
 
 /** Changes the dumps of `many`, from the first after a pass onward. */
 function corrupt(log: string, pass: string, change: (dump: string) => string): ImportedFunction {
