@@ -119,6 +119,10 @@ describe('volatile accesses', () => {
   test('may not be dropped, though memory ends the same', () => {
     expect(changed('void @f()', twice, /.*\n/, '')).toBe('event');
   });
+  test('may stand for atomic ones', () => {
+    const body = 'store atomic i32 1, ptr @port monotonic, align 4\n ret void';
+    expect(changed('void @f()', body, /.*\n/, 'store volatile i32 1, ptr @port\n')).toBe('same');
+  });
   test('may be split', () => {
     const halves =
       'store volatile i16 0, ptr getelementptr (i8, ptr @port, i64 2)\n store volatile i16 1, ptr @port\n';

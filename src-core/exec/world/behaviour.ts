@@ -47,6 +47,8 @@ export interface Behaviour {
   readonly pureResults: ReadonlyMap<number, readonly Cell[]>;
   /** False when volatile accesses are compared as plain ones. */
   readonly tracksVolatile: boolean;
+  /** What it accessed atomically, by `doubleword`. A compiler may make those accesses volatile. */
+  readonly atomics: ReadonlySet<number>;
   /** False for machine code that does not save what it should, as before frame lowering. */
   readonly keepsConvention: boolean;
   readonly events: readonly Event[];
@@ -62,6 +64,10 @@ export interface Behaviour {
   /** What it left in memory outside its stack frame. */
   readonly written: readonly Span[];
   readonly spent: number;
+}
+
+export function doubleword(address: number): number {
+  return Math.floor(address / 8);
 }
 
 /** Whether there is anything for a later state to be compared with. */

@@ -85,6 +85,12 @@ export class Exposure {
   /** `eagerness` is the chance, in percent, that it rewrites a location it was not pointed to. */
   overwrite(call: Call, contract: Contract, author: Author, dice: Dice, eagerness: number): void {
     const passed = this.passedToWrite(call, contract);
+    for (const object of passed) {
+      // A buffer that is used again is filled afresh.
+      if (object?.kind !== 'stack' || !this.isReachable(object, call) || dice.percent(50)) continue;
+      this.memory.discard(object);
+      this.memory.fillers.set(object, author);
+    }
     for (const { object, address, size } of this.recent) {
       const indirect = contract.elsewhere.writes && this.isPublic(object) ? eagerness : 0;
       const mayWrite = !object.constant && this.isReachable(object, call);

@@ -10,7 +10,7 @@ import { Stop, undefinedBehaviour } from '../stop.ts';
 import { addressOf, Pointer, UNDEFINED_BYTE } from '../values.ts';
 import type { Cell, MemoryObject, Scalar, Value } from '../values.ts';
 import { AliasLog } from './aliasing.ts';
-import type { Behaviour, Event, Span } from './behaviour.ts';
+import { doubleword, type Behaviour, type Event, type Span } from './behaviour.ts';
 import { Chooser, Purpose, type Input, type ValueHints } from './chooser.ts';
 import { Exposure, mergeExtents, type Extent, type LazySpan } from './exposure.ts';
 import { Author, LazyMemory, type LazyCell } from './lazy-memory.ts';
@@ -43,6 +43,7 @@ export class ReferenceWorld extends World {
   private readonly events: (() => Event)[] = [];
   private readonly pureResults = new Map<number, readonly Cell[]>();
   private readonly written: Extent[] = [];
+  private readonly atomics = new Set<number>();
   private readonly stackObjects: MemoryObject[] = [];
   private readonly arguments: Cell[][] = [];
 
@@ -173,6 +174,7 @@ export class ReferenceWorld extends World {
       found: this.memory.caller.bytes,
       pureResults: this.pureResults,
       tracksVolatile: this.subject.tracksVolatile,
+      atomics: this.atomics,
       keepsConvention: this.keepsConvention,
       events: this.events.map((settle) => settle()),
       binding: defined ? this.events.length : this.binding,
@@ -293,6 +295,8 @@ export class ReferenceWorld extends World {
     const extent = { object, address, size };
     this.aliases.note(object, address, size, writes, this.instr);
     this.exposure.note(extent, writes);
+    if (this.instr?.detail.ordering)
+      this.atomics.add(doubleword(address)).add(doubleword(address + size - 1));
     if (writes && object.kind !== 'stack') this.written.push(extent);
     return extent;
   }

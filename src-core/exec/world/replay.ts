@@ -9,6 +9,7 @@ import { Dice, mix } from '../seeded.ts';
 import { showAddress, showBytes, showEvent, showValue } from '../show.ts';
 import { Stop } from '../stop.ts';
 import { addressOf, cellsOfBits, type Cell, type Scalar } from '../values.ts';
+import { doubleword } from './behaviour.ts';
 import type { Behaviour, CallEvent, Event, Span, VolatileEvent } from './behaviour.ts';
 import { runsOf } from './pages.ts';
 import { Relocation } from './relocation.ts';
@@ -252,7 +253,7 @@ export class ReplayWorld extends World {
     const inside = event?.kind === kind && start >= 0 && start < event.cells.length;
     const actual: VolatileEvent = { kind, instr: this.instr?.id, address, cells };
     if (!inside || this.accessed.has(start)) {
-      if (access.volatile === 'maybe') return;
+      if (access.volatile === 'maybe' || this.reference.atomics.has(doubleword(address))) return;
       this.note(actual);
       return this.unexpected(actual);
     }
