@@ -5,6 +5,7 @@ import { CompileError, formatDiagnostic, InputError } from '../../src-core/suppo
 import { fileError } from '../system/file-errors.ts';
 import { VERSION } from '../system/installation.ts';
 import { COMMANDS } from './commands.ts';
+import { tuneEngine } from './engine.ts';
 import { examples, Exit } from './terminal.ts';
 
 async function main(argv: readonly string[]): Promise<void> {
@@ -47,6 +48,7 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   process.exit(report(fileError('write', 'standard output', error)));
 });
 
+tuneEngine();
 try {
   await main(process.argv.slice(2));
 } catch (error) {
