@@ -2,6 +2,7 @@
 import type { Coverage } from '../../bisect/result.ts';
 import type { Block } from '../../model/block.ts';
 import { lowBitMask } from '../../support/bits.ts';
+import { NULL_PAGE } from '../address-space.ts';
 import type { Harness } from '../harness.ts';
 import { Dice, mix } from '../seeded.ts';
 import { provesSomething, ranToEnd, type Behaviour } from '../world/behaviour.ts';
@@ -206,16 +207,13 @@ export class Explorer implements Goals {
   }
 
   /** A run that reached something new and then went wrong may go right with one tame value, or more time. */
-  private rescue(
-    { input, repairs = 0, fuel }: Lead,
-    guide: Guide,
-    { ending, spent }: Behaviour,
-  ): void {
+  private rescue({ input, repairs = 0, fuel }: Lead, guide: Guide, behaviour: Behaviour): void {
+    const { ending, spent } = behaviour;
     const isWorthIt = guide.sightings.some(({ block }) => block && !this.coveredBlocks.has(block));
     if (!isWorthIt && this.completed > 0) return;
     const isLong = ending === 'out-of-fuel';
     const mayGoOn = this.reserve > (this.completed === 0 ? -MOST_FUEL : 0);
-    const changes = repairs < MOST_REPAIRS ? this.tameValue(guide) : undefined;
+    const changes = repairs < MOST_REPAIRS ? this.tameValue(guide, behaviour) : undefined;
     if (changes)
       this.agenda.add(
         { input, changes, repairs: repairs + 1, fuel: !isLong && mayGoOn ? fuel : undefined },
@@ -228,13 +226,19 @@ export class Explorer implements Goals {
     if (this.longest > spent) this.retry = { input, repairs, fuel: this.longest };
   }
 
-  private tameValue(guide: Guide): Lead['changes'] {
+  private tameValue(guide: Guide, { cause = '' }: Behaviour): Lead['changes'] {
     const { dice } = this;
     const suspect = guide.suspect(dice);
     if (!suspect) return undefined;
     const { key, type, value } = suspect;
-    if (type.kind !== 'pointer') return new Map([[key, BigInt(dice.below(4))]]);
+    // Some ABIs pass a pointer as an integer.
+    const mayBeAddress =
+      type === this.harness.program.layout.indexType &&
+      value < NULL_PAGE &&
+      cause.includes(' at 0x');
+    if (type.kind !== 'pointer' && !(mayBeAddress && dice.percent(50)))
+      return new Map([[key, BigInt(dice.below(4))]]);
     const fresh = this.harness.program.space.heapPointer(dice.below(2 ** 30));
-    return new Map([[key, value !== 0n && dice.percent(50) ? 0n : fresh]]);
+    return new Map([[key, value >= NULL_PAGE && dice.percent(50) ? 0n : fresh]]);
   }
 }

@@ -9,7 +9,7 @@ import { I8 } from '../../model/type.ts';
 import type { Reader } from '../executor.ts';
 import { mix } from '../seeded.ts';
 import { addressOf } from '../values.ts';
-import type { Choice } from '../world/chooser.ts';
+import { choiceKey, Purpose, type Choice } from '../world/chooser.ts';
 
 export class Sources {
   private readonly byRegister: (Choice | undefined)[];
@@ -31,9 +31,9 @@ export class Sources {
   begin(): void {
     const { fn, choices } = this;
     this.choicesSeen = choices.length;
-    if (fn.parameters.some((reg, index) => fn.register(reg).type !== choices.at(index)?.type))
-      return;
-    fn.parameters.forEach((reg, index) => (this.byRegister[reg] = choices[index]));
+    fn.parameters.forEach((reg, index) => {
+      this.byRegister[reg] = choices.find(({ key }) => key === choiceKey(Purpose.Argument, index));
+    });
   }
 
   of(operand: Operand): Choice | undefined {
