@@ -71,9 +71,9 @@ export class Explorer implements Goals {
     this.dice = new Dice(options.seed ?? 0);
     this.agenda = new Agenda(this.dice, this.covered);
     this.blockCount = fn.blocks().length;
-    this.fuel = 1000 + 3 * fn.instrCount;
+    this.fuel = 2000 + 3 * fn.instrCount;
     this.budget = effort * (100_000 + 600 * Math.min(fn.instrCount, 2000));
-    this.reserve = this.budget;
+    this.reserve = 2 * this.budget;
     this.patience = effort * (80 + 6 * this.blockCount);
   }
 
@@ -98,6 +98,10 @@ export class Explorer implements Goals {
   hurry(): void {
     this.budget = Math.min(this.budget, 2 * this.fuel);
     this.reserve = -Infinity;
+  }
+
+  get refill(): number {
+    return this.reserve > 0 ? this.fuel : 0;
   }
 
   wants(aim: number, isUrgent: boolean): boolean {
@@ -156,7 +160,8 @@ export class Explorer implements Goals {
     this.reserve -= Math.max(0, spent - this.fuel);
     const proves = provesSomething(behaviour) && harness.isRepeatable(behaviour);
     const isNew = this.absorb(guide, proves ? behaviour : undefined);
-    const fuel = ranToEnd(behaviour) && 2 * spent > this.fuel ? 2 * spent : undefined;
+    const isLong = ranToEnd(behaviour) ? 2 * spent > this.fuel : isNew && lead.fuel !== undefined;
+    const fuel = isLong ? Math.min(2 * spent, MOST_FUEL) : undefined;
     const trial = { input, fuel, choices: world.chooser.choices, steering: guide.steering };
     this.followUp(trial, guide, isNew);
     if (!ranToEnd(behaviour)) this.rescue({ ...lead, input }, guide, behaviour);
@@ -220,7 +225,7 @@ export class Explorer implements Goals {
         true,
       );
     // A loop that depends on no choice will end by itself, if it ever does.
-    if (!isLong || !mayGoOn || (guide.isSteered && repairs < 3)) return;
+    if (!isLong || !mayGoOn || (guide.isSteered && repairs < 2)) return;
     if (this.completed === 0 && spent < this.longest) return;
     this.longest = Math.min(FUEL_STEP * spent, this.completed === 0 ? MOST_FUEL : this.reserve);
     if (this.longest > spent) this.retry = { input, repairs, fuel: this.longest };

@@ -19,6 +19,8 @@ import { Sources } from './sources.ts';
 export interface Goals {
   wants(feature: number, isUrgent: boolean): boolean;
   isCovered(block: Block): boolean;
+  /** How much longer a run may go on each time that it takes an edge for the first time. */
+  readonly refill: number;
 }
 
 export interface Hint {
@@ -216,6 +218,7 @@ export class Guide implements Observer {
   private sight(found: number, block?: Block): void {
     if (this.seen.has(found)) return;
     this.seen.add(found);
+    if (block) this.world.refuel(this.goals.refill);
     this.sightings.push({ feature: found, block, events: this.world.eventCount });
   }
 }

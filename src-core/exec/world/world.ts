@@ -53,7 +53,7 @@ export abstract class World {
 
   constructor(
     readonly program: Program,
-    private readonly fuel: number,
+    private fuel: number,
   ) {}
 
   abstract load(at: Scalar, access: Access): Cell[];
@@ -88,6 +88,11 @@ export abstract class World {
     if (this.spent <= this.fuel) return;
     this.spent = this.fuel;
     throw new Stop('out-of-fuel', 'it was still running');
+  }
+
+  /** Lets it run for at least this much longer. */
+  refuel(fuel: number): void {
+    this.fuel = Math.max(this.fuel, this.spent + fuel);
   }
 
   read(at: Scalar, access: Access): Value {
