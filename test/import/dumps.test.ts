@@ -268,3 +268,23 @@ ${machineDump('ARM Instruction Selection (arm-isel)', 'IsSSA, TracksLiveness', [
 ])}`;
   expect(await bisectImported(only(log))).toMatchObject({ verdict: 'clean' });
 });
+
+it('knows that an instruction in an IT block leaves the flags alone', async () => {
+  const log = `*** IR Dump After Pre-ISel Intrinsic Lowering (pre-isel-intrinsic-lowering) ***
+; ModuleID = 'select.c'
+target triple = "thumbv7m-none-eabi"
+
+define i32 @twice(i32 %0, i32 %1) {
+  %3 = icmp eq i32 %0, 0
+  %4 = select i1 %3, i32 1, i32 %1
+  ret i32 %4
+}
+${machineDump('If Converter (if-converter)', 'NoPHIs, TracksLiveness, NoVRegs', [
+  'tCMPi8 $r0, 0, 14, $noreg, implicit-def $cpsr',
+  '$r0, dead $noreg = tMOVi8 1, 0, $cpsr, implicit $r0',
+  'tBX_RET 0, $cpsr, implicit $r0',
+  '$r0 = tMOVr $r1, 14, $noreg',
+  'tBX_RET 14, $noreg, implicit $r0',
+])}`;
+  expect(await bisectImported(only(log))).toMatchObject({ verdict: 'clean' });
+});

@@ -23,7 +23,11 @@ export interface Reconstruction {
   readonly ours: AllocationCost | undefined;
 }
 
-export const RECONSTRUCTED_PASSES = ['greedy', 'virtregrewriter'];
+/** LLVM weighs spills by frequency even in a function that is optimised for size. */
+export const RECONSTRUCTION: CompileOptions = {
+  passes: ['greedy', 'virtregrewriter'],
+  level: 'O2',
+};
 
 const ALLOCATOR = /^(greedy|regalloc(basic|pbqp)|RAGreedy)/;
 const REWRITER = /^virtregrewriter/i;
@@ -43,7 +47,7 @@ export function reconstructAllocation(
     throw new CompileError('the log lacks its state before greedy or after virtregrewriter');
   }
   const source = { path: `${name}.mir`, text: allocatorInput(before, target, module) };
-  const options = { target: target.triple, passes: RECONSTRUCTED_PASSES };
+  const options = { ...RECONSTRUCTION, target: target.triple };
   const unit = readUnit(source);
   const { result, fn } = compileFunction(unit, name, { options, record: true });
   const failure = result.failure ?? checkerObjection(unit, options, fn, result.stepCount);

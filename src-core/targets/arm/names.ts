@@ -1,4 +1,5 @@
 /** The registers that code refers to by name. */
+import type { Operand } from '../../model/operand.ts';
 import { physReg, type PhysReg } from '../../model/register.ts';
 
 export const SP = physReg('sp');
@@ -36,4 +37,9 @@ export function isLow(reg: number): boolean {
 
 export function inEncodingOrder(registers: Iterable<PhysReg>): PhysReg[] {
   return [...new Set(registers)].sort((a, b) => numberOf(a) - numberOf(b));
+}
+
+/** LLVM leaves `dead $noreg` where it has put a flag-setting instruction into an IT block. */
+export function definesFlags(operand: Operand): boolean {
+  return operand.isDef && operand.reg === CPSR;
 }

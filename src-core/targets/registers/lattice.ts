@@ -66,10 +66,16 @@ export function buildLattice(
     const from = declaration
       ? declaredProperties(bank, shape, declaration)
       : inheritedProperties(classes.filter((outer) => includesClass(outer.shape, shape)));
-    const subClasses = shapes.map((inner) => includesClass(shape, inner));
+    const subClasses = subClassesOf(shapes, classes.length);
     classes.push(new LatticeClass(classes.length, shape, subClasses, from));
   }
   return classes;
+}
+
+/** Of earlier classes with the very same members, TableGen counts only those that come just before. */
+function subClassesOf(shapes: readonly ClassShape[], id: number): boolean[] {
+  const included = shapes.map((inner) => includesClass(shapes[id], inner));
+  return included.fill(false, 0, included.lastIndexOf(false, id) + 1);
 }
 
 function declaredShape(bank: Bank, declaration: ClassDeclaration): ClassShape {

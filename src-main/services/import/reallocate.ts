@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import type { AllocationCost } from '../../../src-core/import/reconstruction/cost.ts';
 import {
   reconstructAllocation,
-  RECONSTRUCTED_PASSES,
+  RECONSTRUCTION,
   type Reconstruction,
 } from '../../../src-core/import/reconstruction/index.ts';
 import { CompileError, InputError } from '../../../src-core/support/errors.ts';
@@ -47,7 +47,7 @@ export function reallocate(
   return withSession(request.session, (session) => {
     const entries = chosenFunctions(session, request.function);
     const origin = { kind: 'reconstructed', path: resolve(request.session) } as const;
-    const options = { target: entries.at(0)?.target?.triple, passes: RECONSTRUCTED_PASSES };
+    const options = { target: entries.at(0)?.target?.triple, ...RECONSTRUCTION };
     const writer = record === undefined ? undefined : SessionWriter.create(record, origin, options);
     try {
       writer?.addNotice(LABEL);

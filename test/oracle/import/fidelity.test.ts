@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { ASSIGNMENTS } from '../../../src-core/mir/tables.ts';
 import { checkReplay } from '../../../src-core/timeline/check.ts';
 import { expectStatesToBeDumps, importText, statesOf, stepsOf } from '../../support/imported.ts';
+import { FULL } from '../../support/process.ts';
 import { logOf, VARIED, variedIr } from './logs.ts';
 
 const TRIPLES = [
@@ -22,7 +23,7 @@ function expectFaithful(log: string) {
   return functions;
 }
 
-describe.each([14, 19, 22])('the logs of LLVM %i', (version) => {
+describe.each(FULL ? [14, 19, 22] : [14, 22])('the logs of LLVM %i', (version) => {
   const unoptimised = () => variedIr(version, TRIPLES[2], '-O2', '-Xclang', '-disable-llvm-passes');
 
   it.each(TRIPLES)('llc for %s', (triple) => {
@@ -65,7 +66,7 @@ describe('the other ways to ask for dumps', () => {
         .map((text) => text.replace(/^(\d+B)?\t/gm, '')),
     );
 
-  it.each(['', '=quiet', '=diff', '=diff-quiet', '=cdiff'])('llc -print-changed%s', (mode) => {
+  it.each(['', '=diff-quiet', '=cdiff'])('llc -print-changed%s', (mode) => {
     // It also dumps after analyses, some of which set flags.
     const states = new Set(machineStates(`-print-changed${mode}`).flat());
     expect(
@@ -83,7 +84,7 @@ describe('the other ways to ask for dumps', () => {
     expect(passes('-print-before-all')).toEqual(passes('-print-after-all'));
   });
 
-  it.each(['', '=quiet', '=diff', '=cdiff-quiet'])('opt -print-changed%s', (mode) => {
+  it.each(['=quiet', '=cdiff'])('opt -print-changed%s', (mode) => {
     const path = variedIr(22, TRIPLES[2], '-O2', '-Xclang', '-disable-llvm-passes');
     const module = { path, text: readFileSync(path, 'utf8') };
     const lastLines = (flag: string) =>

@@ -12,7 +12,7 @@ import type { InstrContent } from '../../../model/instr.ts';
 import type { OperandFormatter } from '../../../model/opcode.ts';
 import { Cond, CONDITION_NAMES } from '../conditions.ts';
 import { bitField, Shift, SHIFT_NAMES, unpackShift } from '../immediates.ts';
-import { numberOf } from '../names.ts';
+import { numberOf, definesFlags } from '../names.ts';
 
 type Spelling = (format: OperandFormatter) => string;
 
@@ -32,7 +32,7 @@ export function compileTemplate(template: string, places: Places): Spelling {
 
 function hole(text: string, places: Places): Spelling {
   if (text === 'c') return ({ instr }) => conditionSuffix(instr.operands[places.predicate].value);
-  if (text === 's') return ({ instr }) => (instr.operands[places.flags].isDef ? 's' : '');
+  if (text === 's') return ({ instr }) => (definesFlags(instr.operands[places.flags]) ? 's' : '');
   if (text === 'list') return (format) => registerList(format, places.listed(format.instr));
   const [, style, digit, scale] = /^(\D*)(\d)(?:\*(\d))?$/.exec(text) ?? [];
   const index = Number(digit);

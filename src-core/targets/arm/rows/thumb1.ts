@@ -1,7 +1,7 @@
 /** The 16-bit data-processing instructions. */
 import type { Cpu } from '../../../model/cpu.ts';
 import { Trait, type OpcodeRow, type OperandSpec } from '../../../model/opcode.ts';
-import { CPSR } from '../names.ts';
+import { CPSR, definesFlags } from '../names.ts';
 import { COMPARISONS, CONVERSIONS, OPERATIONS } from './arithmetic.ts';
 import type { Conversion, Operation } from './arithmetic.ts';
 import { ANY, base, input, narrow, output, POOL, PREDICATE, ranged } from './shapes.ts';
@@ -41,7 +41,7 @@ function unary(op: Operation, source: OperandSpec, syntax: string, traits = 0): 
 }
 
 function setsFlags({ instr }: Cpu): boolean {
-  return instr.operands[1].isDef;
+  return definesFlags(instr.operands[1]);
 }
 
 function comparison(op: Operation, left: OperandSpec, right: OperandSpec): OpcodeRow {

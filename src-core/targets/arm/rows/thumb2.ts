@@ -2,7 +2,7 @@
 import type { Cpu } from '../../../model/cpu.ts';
 import { Trait, type OpcodeRow, type OperandSpec } from '../../../model/opcode.ts';
 import { Shift, trailingZeros } from '../immediates.ts';
-import { CPSR } from '../names.ts';
+import { CPSR, definesFlags } from '../names.ts';
 import { COMPARISONS, CONVERSIONS, OPERATIONS } from './arithmetic.ts';
 import { rotatedThroughCarry, shifted, shiftedOperand } from './arithmetic.ts';
 import type { Conversion, Operation } from './arithmetic.ts';
@@ -47,7 +47,7 @@ function flexible(op: Operation, leading: OperandSpec[], second: Second, width =
     implicitUses: op.implicitUses,
     asm: `${op.mnemonic}{s}{c}${width} {0}, ${at > 1 ? '{1}, ' : ''}${second.syntax(at)}`,
     run: (cpu) => {
-      const setsFlags = cpu.instr.operands[operands.length - 1].isDef;
+      const setsFlags = definesFlags(cpu.instr.operands[operands.length - 1]);
       cpu.set(0, op.apply(cpu, at > 1 ? cpu.get(1) : 0, second.read(cpu, at), setsFlags));
     },
   });
