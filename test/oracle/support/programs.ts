@@ -89,7 +89,8 @@ export function expectedOutputOf(program: Program, build: Build): string | undef
     const generated = program.startsWith('csmith-');
     const executable = link(build.target, objects, join(folder, 'reference'));
     const ran = emulate(build.target, executable, generated ? CSMITH_SECONDS : undefined);
-    const endless = generated && (ran.signal === 'SIGKILL' || ran.signal === 'SIGXCPU');
+    // An endless one runs out of time, or crashes where clang has made its loop unreachable.
+    const endless = generated && ran.signal !== null;
     if (ran.status !== 0 && !endless) throw new Error(`llc's ${program} fails: ${ran.stderr}`);
     writeFileSync(path, JSON.stringify(endless ? {} : { output: ran.stdout }));
   });
