@@ -40,4 +40,7 @@ export function ensurePackages(packages) {
   run(install, { stdio: ['ignore', 2, 2], env });
 }
 
-if (isMain(import.meta.url)) ensurePackages(ORACLE_TOOLS);
+if (isMain(import.meta.url)) {
+  // Most people who have rustc have it from rustup.
+  ensurePackages([...ORACLE_TOOLS, ...(outputOf(['rustc', '--version']) ? [] : ['rustc'])]);
+}
