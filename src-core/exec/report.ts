@@ -2,11 +2,13 @@
 import type { BlockId } from '../model/block.ts';
 import type { InstrId } from '../model/instr.ts';
 
-/** One input. The same input always gives the same execution. */
+/** One input. For `run`, its arguments and seed decide it; `bisect` also steers what memory holds. */
 export interface InputReport {
   readonly arguments: readonly { readonly type: string; readonly value: string }[];
   /** Decides unwritten memory, and what calls and volatile reads give. */
   readonly seed: number;
+  /** The first of the bytes that the function found in memory. */
+  readonly memory?: readonly MemoryReport[];
 }
 
 export type Ending =

@@ -5,11 +5,11 @@ import { OUTSIDE } from './address-space.ts';
 import { pinArguments } from './arguments.ts';
 import type { Harness, Replay, State } from './harness.ts';
 import type { Program } from './program.ts';
-import type { InputReport, RunReport, RunRequest } from './report.ts';
+import type { InputReport, MemoryReport, RunReport, RunRequest } from './report.ts';
 import { showBytes, showEvent, showValue } from './show.ts';
 import { Stop } from './stop.ts';
 import { Tracer } from './tracer.ts';
-import { ranToEnd, type Behaviour } from './world/behaviour.ts';
+import { ranToEnd, type Behaviour, type Span } from './world/behaviour.ts';
 import { runsOf } from './world/pages.ts';
 
 /** What a report is made from, whichever world the run was in. */
@@ -24,13 +24,28 @@ const SEEDS_TRIED = 64;
 const MOST_REPORTED = 1000;
 const BYTES_PER_ROW = 16;
 
+function rowsOf({ space }: Program, spans: readonly Omit<Span, 'object'>[]): MemoryReport[] {
+  const rows = spans.flatMap(({ address, cells }) =>
+    Array.from({ length: Math.ceil(cells.length / BYTES_PER_ROW) }, (_, row) => ({
+      address: space.describe(address + row * BYTES_PER_ROW),
+      bytes: showBytes(cells.slice(row * BYTES_PER_ROW, (row + 1) * BYTES_PER_ROW)),
+    })),
+  );
+  return rows.slice(0, MOST_REPORTED);
+}
+
 export function reportInput(
   program: Program,
-  { signature, arguments: given, seed }: Behaviour,
+  { signature, arguments: given, seed, found }: Behaviour,
 ): InputReport {
   const types = signature.type.parameters.slice(0, given.length);
+  const spans = runsOf([...found.keys()].sort((a, b) => a - b)).map(([address, length]) => ({
+    address,
+    cells: Array.from({ length }, (_, index) => found.get(address + index) ?? 0),
+  }));
   return {
     seed,
+    memory: rowsOf(program, spans),
     arguments: types.map((type, index) => ({
       type: type.text,
       value: showValue(program, given[index], type),
@@ -45,12 +60,6 @@ function report(
   execution: Execution,
 ): RunReport {
   const { ending, cause, lastInstr, result, spent } = execution;
-  const rows = execution.written.flatMap(({ address, cells }) =>
-    Array.from({ length: Math.ceil(cells.length / BYTES_PER_ROW) }, (_, row) => ({
-      address: program.space.describe(address + row * BYTES_PER_ROW),
-      bytes: showBytes(cells.slice(row * BYTES_PER_ROW, (row + 1) * BYTES_PER_ROW)),
-    })),
-  );
   return {
     function: subject.fn.name,
     step,
@@ -62,7 +71,7 @@ function report(
     events: execution.events
       .slice(0, MOST_REPORTED)
       .map((event) => ({ text: showEvent(program, event), instr: (event.instr ?? 0) as InstrId })),
-    memory: rows.slice(0, MOST_REPORTED),
+    memory: rowsOf(program, execution.written),
     executed: spent,
   };
 }

@@ -6,7 +6,7 @@ import { TestCommand } from '../services/bisect/command.ts';
 import { bisectSession, type SessionBisect } from '../services/bisect/index.ts';
 import { updateSession } from '../store/editable-session.ts';
 import type { Session } from '../store/session.ts';
-import { argumentList, callText, executionLines, indented } from './execution.ts';
+import { argumentList, executionLines, indented, inputLines } from './execution.ts';
 import { readSession } from './sessions.ts';
 import { examples, Exit, print, repeated, warn, wholeNumber, withProgress } from './terminal.ts';
 
@@ -158,7 +158,7 @@ function linesOf({
       'The output:',
       output && oracle !== 'pass-error' ? output.trimEnd().split('\n') : [],
     ),
-    ...section('The input:', input ? [callText(name ?? '', input)] : []),
+    ...section('The input:', input ? inputLines(name ?? '', input, MOST_SHOWN) : []),
     ...[expected, actual].flatMap((run) =>
       run ? section(`At step ${run.step}:`, executionLines(run, MOST_SHOWN)) : [],
     ),

@@ -14,8 +14,26 @@ export function argumentList(text: string): string[] {
   return text === '' ? [] : text.split(',');
 }
 
-export function callText(name: string, { arguments: given }: InputReport): string {
-  return `${name}(${given.map(({ type, value }) => `${type} ${value}`).join(', ')})`;
+/** The call, and then what it finds in memory. */
+export function inputLines(
+  name: string,
+  { arguments: given, memory = [] }: InputReport,
+  most: number,
+): string[] {
+  const call = `${name}(${given.map(({ type, value }) => `${type} ${value}`).join(', ')})`;
+  return [
+    call,
+    ...some(
+      memory.map(({ address, bytes }) => `finds ${address}: ${bytes}`),
+      most,
+    ),
+  ];
+}
+
+function some(lines: string[], most: number): string[] {
+  return lines.length > most
+    ? [...lines.slice(0, most), `… and ${lines.length - most} more`]
+    : lines;
 }
 
 /** Its events, what it wrote, and how it ended. Beyond `most` of either, the rest are counted. */
@@ -23,11 +41,15 @@ export function executionLines(
   { events, memory, ending, cause, result }: RunReport,
   most = Infinity,
 ): string[] {
-  const some = (lines: string[]): string[] =>
-    lines.length > most ? [...lines.slice(0, most), `… and ${lines.length - most} more`] : lines;
   return [
-    ...some(events.map(({ text }) => text)),
-    ...some(memory.map(({ address, bytes }) => `writes ${address}: ${bytes}`)),
+    ...some(
+      events.map(({ text }) => text),
+      most,
+    ),
+    ...some(
+      memory.map(({ address, bytes }) => `writes ${address}: ${bytes}`),
+      most,
+    ),
     `${ENDINGS[ending]}${result === undefined ? '' : ` ${result}`}${cause ? `: ${cause}` : ''}`,
   ];
 }

@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import type { RunReport } from '../../src-core/exec/report.ts';
 import { classifyFile } from '../services/input.ts';
 import { runFunction } from '../services/run.ts';
-import { argumentList, callText, executionLines, indented } from './execution.ts';
+import { argumentList, executionLines, indented, inputLines } from './execution.ts';
 import { counted, examples, Exit, print, wholeNumber } from './terminal.ts';
 
 interface Flags {
@@ -24,6 +24,8 @@ const STATUSES: Readonly<Record<RunReport['ending'], number>> = {
   'out-of-fuel': Exit.Inconclusive,
   unknown: Exit.Inconclusive,
 };
+
+const MOST_FOUND = 20;
 
 export function define(command: Command): void {
   command
@@ -75,8 +77,10 @@ async function run(file: string, flags: Flags): Promise<void> {
 
 function linesOf(report: RunReport): string[] {
   const { input, step, trace = [], executed } = report;
+  const [call, ...found] = inputLines(report.function, input, MOST_FOUND);
   return [
-    `${callText(report.function, input)} at step ${step}, with seed ${input.seed}`,
+    `${call} at step ${step}, with seed ${input.seed}`,
+    ...indented(found),
     ...indented(
       trace.map(({ text, values }) =>
         values.length > 0 ? `${text.padEnd(64)} ; ${values.join(', ')}` : text,

@@ -136,7 +136,7 @@ export class ExecutionOracle {
   private illustration(step: number, behaviour: Behaviour): Illustration {
     const { harness } = this;
     const replay = harness.replay(this.stateAt(step), behaviour, { runsOn: true });
-    const { comparison } = replay;
+    const comparison = this.compare(step, behaviour);
     return {
       input: reportInput(harness.program, behaviour),
       difference: comparison.judgement === 'bad' ? comparison.difference : undefined,

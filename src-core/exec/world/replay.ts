@@ -9,7 +9,7 @@ import { Dice, mix } from '../seeded.ts';
 import { showAddress, showBytes, showEvent, showValue } from '../show.ts';
 import { Stop } from '../stop.ts';
 import { addressOf, cellsOfBits, type Cell, type Scalar } from '../values.ts';
-import { doubleword } from './behaviour.ts';
+import { doubleword, ranToEnd } from './behaviour.ts';
 import type { Behaviour, CallEvent, Event, Span, VolatileEvent } from './behaviour.ts';
 import { runsOf } from './pages.ts';
 import { Relocation } from './relocation.ts';
@@ -46,7 +46,9 @@ export class ReplayWorld extends World {
     private readonly reference: Behaviour,
     private readonly options: ReplayOptions,
   ) {
-    super(program, FUEL_FACTOR * reference.spent + FUEL_ALLOWANCE);
+    // A run that is only reported need not be given every chance to end.
+    const factor = options.runsOn && !ranToEnd(reference) ? 2 : FUEL_FACTOR;
+    super(program, factor * reference.spent + FUEL_ALLOWANCE);
     this.garbageSeed = mix(reference.seed, options.garbageSeed ?? 1);
     this.memory = new ReplayMemory(program, fn, reference, this.garbageSeed);
     this.relocation = new Relocation(program);
