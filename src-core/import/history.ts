@@ -49,6 +49,8 @@ export class FunctionHistory {
   add(body: Body, pass: PassName): void {
     // Passes over the whole module go on dumping a function's IR after it has become machine code.
     if (this.machine && body.kind !== 'machine') return;
+    // Before selection, a machine function is dumped with no blocks.
+    if (body.kind === 'machine' && body.isWhole && !body.text.includes('bb.')) return;
     if (body.kind === 'loop') this.addLoop(body.text, pass);
     else if (body.kind === 'ir-diff') this.addIr(this.withPreamble(body.after), pass);
     else if (!body.isWhole) {

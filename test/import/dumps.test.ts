@@ -269,7 +269,26 @@ ${machineDump('ARM Instruction Selection (arm-isel)', 'IsSSA, TracksLiveness', [
   expect(await bisectImported(only(log))).toMatchObject({ verdict: 'clean' });
 });
 
-it('knows that an instruction in an IT block leaves the flags alone', async () => {
+it.each([
+  [
+    'leaves the flags alone',
+    'NoPHIs, TracksLiveness, NoVRegs',
+    [
+      '$r0, dead $noreg = tMOVi8 1, 0, $cpsr, implicit $r0',
+      'tBX_RET 0, $cpsr, implicit $r0',
+      '$r0 = tMOVr $r1, 14, $noreg',
+    ],
+  ],
+  [
+    'gives its tied input when it is skipped',
+    'IsSSA, TracksLiveness',
+    [
+      '%0:rgpr = COPY $r1',
+      '%1:rgpr = t2MOVi 1, 0, $cpsr, $noreg, implicit %0:rgpr(tied-def 0)',
+      '$r0 = COPY %1:rgpr',
+    ],
+  ],
+])('knows that a predicated instruction %s', async (_, properties, lines) => {
   const log = `*** IR Dump After Pre-ISel Intrinsic Lowering (pre-isel-intrinsic-lowering) ***
 ; ModuleID = 'select.c'
 target triple = "thumbv7m-none-eabi"
@@ -279,11 +298,9 @@ define i32 @twice(i32 %0, i32 %1) {
   %4 = select i1 %3, i32 1, i32 %1
   ret i32 %4
 }
-${machineDump('If Converter (if-converter)', 'NoPHIs, TracksLiveness, NoVRegs', [
+${machineDump('If Converter (if-converter)', properties, [
   'tCMPi8 $r0, 0, 14, $noreg, implicit-def $cpsr',
-  '$r0, dead $noreg = tMOVi8 1, 0, $cpsr, implicit $r0',
-  'tBX_RET 0, $cpsr, implicit $r0',
-  '$r0 = tMOVr $r1, 14, $noreg',
+  ...lines,
   'tBX_RET 14, $noreg, implicit $r0',
 ])}`;
   expect(await bisectImported(only(log))).toMatchObject({ verdict: 'clean' });

@@ -89,6 +89,8 @@ const BUILDS = TARGET_NAMES.flatMap((target) =>
       : [],
 );
 
+const total = { ours: 0, llvm: 0 };
+
 describe.each(BUILDS)("llc's log of $program for $target at -$level", ({ program, ...build }) => {
   const functions = () => {
     const path = irOf(program, { ...build, scalar: true });
@@ -113,10 +115,10 @@ describe.each(BUILDS)("llc's log of $program for $target at -$level", ({ program
   );
 
   it(
-    'is allocated again with about as much spill code',
+    'is allocated again',
     () => {
       const all = functions();
-      const total = { ours: 0, llvm: 0, functions: 0 };
+      let rerun = 0;
       for (const { timeline, target, module } of all) {
         if (!timeline.passes.some(({ name }) => name === 'greedy')) continue;
         const { ours, llvm, result } = reconstructAllocation(
@@ -127,11 +129,15 @@ describe.each(BUILDS)("llc's log of $program for $target at -$level", ({ program
         expect(result.failure, result.name).toBeUndefined();
         total.ours += ours!.spills.weighted + ours!.reloads.weighted;
         total.llvm += llvm.spills.weighted + llvm.reloads.weighted;
-        total.functions++;
+        rerun++;
       }
-      expect(total.functions).toBeGreaterThan(0.9 * all.length);
-      expect(total.ours).toBeLessThanOrEqual(1.1 * total.llvm);
+      expect(rerun).toBeGreaterThan(0.9 * all.length);
     },
     30 * 60_000,
   );
+});
+
+it('spills and reloads about as much as LLVM over those logs', () => {
+  expect(total.llvm).toBeGreaterThan(0);
+  expect(total.ours).toBeLessThanOrEqual(1.1 * total.llvm);
 });

@@ -105,7 +105,15 @@ function predicated(index: number, run: (cpu: Cpu) => void): (cpu: Cpu) => void 
   return (cpu) => {
     const condition = cpu.instr.operands[index].value;
     if (condition === Cond.al || holds(condition, cpu.flags)) run(cpu);
+    else keepTiedValues(cpu);
   };
+}
+
+/** In SSA form, the value that a skipped instruction leaves is in another register, tied to its result. */
+function keepTiedValues(cpu: Cpu): void {
+  cpu.instr.operands.forEach(({ tiedTo, isVirtual }, index) => {
+    if (tiedTo >= 0 && isVirtual) cpu.setWide(tiedTo, cpu.getWide(index));
+  });
 }
 
 /** Names the forms of one operation: `t2ADD` with `ri` and `rr`. */
