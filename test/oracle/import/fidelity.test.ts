@@ -77,16 +77,18 @@ describe('the other ways to ask for dumps', () => {
   });
 
   it('lays changes on the right pass with -print-before-all', () => {
-    // LLVM dumps around no analysis, so the flags that `liveintervals` sets go to a neighbour.
-    const neighbours = ['slotindexes', 'register-coalescer'];
-    const passes = (flag: string) =>
-      importText(logOf('llc-22', '-O2', flag, ir())).functions.map((imported) => {
-        const names = stepsOf(imported).map(({ pass }) => pass);
-        return names
-          .slice(names.indexOf('aarch64-isel'))
-          .filter((name) => !neighbours.includes(name));
+    // No analysis follows these. What one changes goes to a neighbour, since it has no dump.
+    const passes = ['aarch64-isel', 'phi-node-elimination', 'virtregrewriter', 'prologepilog'];
+    const statesAfter = (flag: string) =>
+      importText(logOf('llc-22', '-O2', flag, ir())).functions.flatMap((imported) => {
+        const states = statesOf(imported);
+        return stepsOf(imported)
+          .filter(({ pass }) => passes.includes(pass))
+          .map(({ pass, number }) => `${pass}\n${states[number]}`);
       });
-    expect(passes('-print-before-all')).toEqual(passes('-print-after-all'));
+    const expected = statesAfter('-print-after-all');
+    expect(expected.length).toBeGreaterThan(15);
+    expect(statesAfter('-print-before-all')).toEqual(expected);
   });
 
   it.each(['=quiet', '=cdiff'])('opt -print-changed%s', (mode) => {
