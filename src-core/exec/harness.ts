@@ -48,9 +48,12 @@ function attempt(run: () => readonly Cell[]): readonly Cell[] | Stop {
     return run();
   } catch (error) {
     if (error instanceof Stop) return error;
-    // Such as the size of a type that an imported log does not define.
-    if (error instanceof CompileError) return new Stop('unknown', error.message);
-    throw error;
+    // Such as a type that an imported log does not define, or MIR that a row does not expect.
+    const { message } = error as Error;
+    return new Stop(
+      'unknown',
+      error instanceof CompileError ? message : `the interpreter failed (${message})`,
+    );
   }
 }
 
