@@ -78,12 +78,10 @@ export const shareEdges: Pass = {
   },
   run(context) {
     const { fn, record } = context;
-    const plans = fn
-      .blocks()
-      .map((block) => ({
-        block,
-        groups: groupsOf(fn, block, Math.max(1, context.number('least-saving'))),
-      }));
+    const plans = fn.blocks().map((block) => ({
+      block,
+      groups: groupsOf(fn, block, Math.max(1, context.number('least-saving'))),
+    }));
     for (const { block, groups } of plans) {
       for (const group of groups) {
         const reason: PrepareReason = { rule: 'edges-share-constants', edges: group.length };
