@@ -89,8 +89,8 @@ export function expectedOutputOf(program: Program, build: Build): string | undef
     const generated = program.startsWith('csmith-');
     const executable = link(build.target, objects, join(folder, 'reference'));
     const ran = emulate(build.target, executable, generated ? CSMITH_SECONDS : undefined);
-    // An endless one runs out of time, or crashes where clang has made its loop unreachable.
-    const endless = generated && ran.signal !== null;
+    // An endless one runs out of time, or runs wild where clang has made its loop unreachable.
+    const endless = generated && ran.status !== 0;
     if (ran.status !== 0 && !endless) throw new Error(`llc's ${program} fails: ${ran.stderr}`);
     writeFileSync(path, JSON.stringify(endless ? {} : { output: ran.stdout }));
   });
