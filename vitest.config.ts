@@ -6,6 +6,7 @@ export default defineConfig({
   test: {
     // Test files hold no global state, and sharing workers saves loading the compiler for each.
     isolate: false,
+    maxWorkers: '100%',
     globalSetup: 'test/support/build-first.ts',
     testTimeout: 5 * MINUTE,
     hookTimeout: 5 * MINUTE,
