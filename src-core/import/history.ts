@@ -67,6 +67,7 @@ export class FunctionHistory {
   }
 
   private addIr(text: string, pass: PassName): void {
+    this.ir.rebuilt = 0;
     if (!this.latest.replace(text)) return;
     this.steps.attempt(text, pass, () => {
       const dump = readIrDump(this.latest.text, this.surroundings.types);

@@ -35,7 +35,15 @@ export function readIrDump(text: string, types: Module['namedTypes']): IrDump {
   return { outline, fn };
 }
 
+/**
+ * Rebuilding costs the whole function for each loop, which is quadratic. Between two whole dumps,
+ * this many instructions are rebuilt at most.
+ */
+const REBUILDING_BUDGET = 12_000;
+
 export class IrFollower {
+  /** How many instructions have been rebuilt since the last whole dump. */
+  rebuilt = 0;
   outline = outlineIrDump('');
   private blocks: readonly Block[] = [];
   private instrs: readonly Instr[] = [];
@@ -48,6 +56,10 @@ export class IrFollower {
     const fragment = { ...dumped, blocks };
     const placement = placeFragment(this.outline, fragment);
     if (placement.isUnchanged) return undefined;
+    if (this.rebuilt > REBUILDING_BUDGET) {
+      throw new InputError('it has only a loop, and the function is too large to rebuild for each');
+    }
+    this.rebuilt += this.instrs.length;
     try {
       return readIrDump(withFragment(this.outline, fragment, placement, true), types);
     } catch (error) {

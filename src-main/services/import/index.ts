@@ -20,7 +20,7 @@ export interface ImportRequest {
   readonly target?: string;
 }
 
-const CHUNK_BYTES = 1 << 16;
+const CHUNK_BYTES = 1 << 18;
 
 /** Throws an `InputError` for a file that has no dumps. */
 export async function importDumps(
