@@ -100,7 +100,9 @@ test('a cancelled capture keeps what it has read', async () => {
   const record = scratchFolder()('s');
   const argv = ['llc-22', irOf('stb', { target: 'aarch64', level: 'O2' }), '-o', '/dev/null'];
   const aborter = new AbortController();
-  const onProgress = ({ done }: Progress) => done > 300_000 && aborter.abort();
+  // The log begins with the whole module, which holds no state of a function yet.
+  const pastTheModule = 2 * readFileSync(argv[1]).length;
+  const onProgress = ({ done }: Progress) => done > pastTheModule && aborter.abort();
   const job = runJob('capture', { argv, record }, { onProgress, signal: aborter.signal });
   await expect(job).rejects.toBeInstanceOf(CancelledError);
   await withSession(record, (session) => {
