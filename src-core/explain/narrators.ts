@@ -12,11 +12,9 @@ import { machineSsaNarrator } from '../passes/machine-ssa/reasons.ts';
 import { licmNarrator } from '../passes/licm/reasons.ts';
 import { loopFormNarrator } from '../passes/loop-simplify/reasons.ts';
 import { placementNarrator } from '../passes/placement/reasons.ts';
-import { loadStoreNarrator } from '../targets/aarch64/ldst/reasons.ts';
-import { aarch64Narrator } from '../targets/aarch64/passes/reasons.ts';
 import { prepareNarrator } from '../passes/prepare/reasons.ts';
-import { thumbNarrator } from '../targets/arm/passes/reasons.ts';
 import { allocationNarrator } from '../passes/regalloc/narrators.ts';
+import { TARGET_NARRATORS } from '../targets/registry.ts';
 import type { Explanation, Narrator, Words } from './narrator.ts';
 
 type Narration = (reason: never, words: Words) => Explanation | string;
@@ -33,7 +31,7 @@ export const NARRATORS: readonly Readonly<Record<string, Narration>>[] = [
   prepareNarrator,
   allocatorLogNarrator,
   importNarrator,
-  thumbNarrator,
+  ...TARGET_NARRATORS,
   loopFormNarrator,
   licmNarrator,
   switchNarrator,
@@ -44,6 +42,4 @@ export const NARRATORS: readonly Readonly<Record<string, Narration>>[] = [
   machineSsaNarrator,
   allocationNarrator,
   frameNarrator,
-  aarch64Narrator,
-  loadStoreNarrator,
 ];

@@ -6,12 +6,18 @@ import { GENERIC } from '../mir/opcodes.ts';
 import { opaqueOpcode, type Opcode, type OpcodeResolver } from '../model/opcode.ts';
 import { AARCH64_FAMILY } from './aarch64/target.ts';
 import { ARM_FAMILY } from './arm/target.ts';
+import { loadStoreNarrator } from './aarch64/ldst/reasons.ts';
+import { aarch64Narrator } from './aarch64/passes/reasons.ts';
+import { thumbNarrator } from './arm/passes/reasons.ts';
 import type { SubtargetRequest, Target, TargetFamily } from './interface/target.ts';
 
 const FAMILIES: readonly TargetFamily[] = [ARM_FAMILY, AARCH64_FAMILY];
 
 const WAY_ROUND =
   'give --target with a thumbv6m, thumbv7m or aarch64 triple, or run IR passes with --passes';
+
+/** The words for the reasons of the targets' own passes. */
+export const TARGET_NARRATORS = [thumbNarrator, aarch64Narrator, loadStoreNarrator];
 
 const subtargets = new Map<string, Target | undefined>();
 

@@ -5,7 +5,7 @@ import type { RunSettings } from '../../../src-core/compile/pass-runner.ts';
 import type { FunctionAssembly } from '../../../src-core/compile/result.ts';
 import { producesAssembly } from '../../../src-core/compile/schedule.ts';
 import type { Unit } from '../../../src-core/compile/unit.ts';
-import { emitModule } from '../../../src-core/emit/module.ts';
+import { emitModule } from '../../../src-core/compile/emit-module.ts';
 import { InputError } from '../../../src-core/support/errors.ts';
 import type { Session } from '../../store/session.ts';
 import { loadExtensions } from '../extensions.ts';

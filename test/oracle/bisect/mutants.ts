@@ -7,7 +7,7 @@ import { compileFunction } from '../../../src-core/compile/compile-function.ts';
 import type { FunctionResult } from '../../../src-core/compile/result.ts';
 import { readUnit, type Unit } from '../../../src-core/compile/unit.ts';
 import { verifyState } from '../../../src-core/compile/verify.ts';
-import { emitModule } from '../../../src-core/emit/module.ts';
+import { emitModule } from '../../../src-core/compile/emit-module.ts';
 import { corruptStep } from '../../support/corruptions.ts';
 import { attempt } from '../../support/process.ts';
 import type { Random } from '../../support/random.ts';

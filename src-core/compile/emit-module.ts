@@ -1,10 +1,10 @@
 /** Joins the functions' assembly and the module's data into one file. */
-import { environmentFor } from '../compile/environment.ts';
-import type { CompileOptions } from '../compile/options.ts';
-import type { FunctionAssembly } from '../compile/result.ts';
+import { emitGlobal } from '../emit/globals.ts';
 import { definedFunctions, type Module } from '../ir/module.ts';
 import { CompileError } from '../support/errors.ts';
-import { emitGlobal } from './globals.ts';
+import { environmentFor } from './environment.ts';
+import type { CompileOptions } from './options.ts';
+import type { FunctionAssembly } from './result.ts';
 
 /** Throws a `CompileError` for a global that cannot be written. */
 export function emitModule(
