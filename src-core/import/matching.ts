@@ -41,9 +41,9 @@ export function matchOutlines<O extends Outline>(
   pairUnique(pairs, before.keys, after.keys);
   spread(pairs, before.keys, after.keys);
   const blocks = matchBlocks(before, after, pairs.oldOf);
-  for (const likeness of likenesses) {
-    after.blocks.forEach((block, index) => {
-      if (blocks[index] < 0) return;
+  after.blocks.forEach((block, index) => {
+    if (blocks[index] < 0) return;
+    for (const likeness of likenesses) {
       const gone = pairs.freeOld(before.blocks[blocks[index]]);
       const come = gone.length === 0 ? [] : pairs.freeNew(block);
       if (come.length === 0) return;
@@ -53,8 +53,8 @@ export function matchOutlines<O extends Outline>(
         const old = key === undefined ? undefined : waiting.get(key)?.pop();
         if (old !== undefined) pairs.join(old, line);
       }
-    });
-  }
+    }
+  });
   return { lines: pairs.oldOf, blocks };
 }
 
@@ -157,20 +157,30 @@ function matchBlocks(before: Outline, after: Outline, oldOf: Int32Array): Int32A
   return pairs.oldOf;
 }
 
+interface Sharing {
+  readonly old: number;
+  readonly block: number;
+  count: number;
+}
+
 /** The pairs of blocks that have lines in common, those with the most first. */
 function sharedLines(
   before: Outline,
   after: Outline,
   oldOf: Int32Array,
-): { old: number; block: number; count: number }[] {
+): Sharing[] {
   const owners = new Int32Array(before.keys.length);
   before.blocks.forEach(({ start, end }, index) => owners.fill(index, start, end));
-  const shared = after.blocks.flatMap(({ start, end }, block) => {
-    const counts = new Map<number, number>();
-    for (const old of oldOf.subarray(start, end)) {
-      if (old >= 0) counts.set(owners[old], (counts.get(owners[old]) ?? 0) + 1);
+  const shared: Sharing[] = [];
+  const latest = new Array<Sharing | undefined>(before.blocks.length);
+  after.blocks.forEach(({ start, end }, block) => {
+    for (let line = start; line < end; line++) {
+      if (oldOf[line] < 0) continue;
+      const old = owners[oldOf[line]];
+      const sharing = latest[old];
+      if (sharing?.block === block) sharing.count++;
+      else shared.push((latest[old] = { old, block, count: 1 }));
     }
-    return [...counts].map(([old, count]) => ({ old, block, count }));
   });
   return shared.sort((a, b) => b.count - a.count);
 }

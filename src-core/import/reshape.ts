@@ -18,11 +18,11 @@ export interface Tally {
 
 export const UNKNOWN_ORIGIN: Provenance = { origins: [], line: 0, location: undefined };
 
-/** Which of the kept things, given by their old places, need not move. */
-function staying(oldPlaces: readonly number[]): Set<number> {
-  const kept = oldPlaces.filter((place) => place >= 0);
-  if (kept.every((place, at) => at === 0 || kept[at - 1] < place)) return new Set(kept);
-  return new Set([...longestRise(kept)].map((at) => kept[at]));
+/** The old places, in order, of the most kept things that need not move. */
+function staying(places: number[]): number[] {
+  if (places.every((place, at) => at === 0 || places[at - 1] < place)) return places;
+  const rise = longestRise(places);
+  return places.filter((_, at) => rise.has(at));
 }
 
 /** Returns the blocks in their new order. Those that are gone stay until `removeOtherBlocks`. */
@@ -32,14 +32,15 @@ export function placeBlocks(
   matches: Int32Array,
   details: readonly BlockDetail[],
 ): Block[] {
-  const stays = staying([...matches]);
-  const anchors = [...stays].sort((a, b) => b - a);
+  const anchors = staying([...matches].filter((place) => place >= 0));
+  let passed = 0;
   return details.map((detail, index) => {
     const place = matches[index];
-    if (stays.has(place)) anchors.pop();
-    const next = anchors.length === 0 ? undefined : old[anchors[anchors.length - 1]];
+    const stays = anchors.at(passed) === place;
+    if (stays) passed++;
+    const next = passed < anchors.length ? old[anchors[passed]] : undefined;
     if (place < 0) return edit.addBlock(detail, next);
-    if (!stays.has(place)) edit.moveBlock(old[place], next);
+    if (!stays) edit.moveBlock(old[place], next);
     if (!sameData(old[place].detail, detail)) edit.setBlockDetail(old[place], detail);
     return old[place];
   });
@@ -80,21 +81,24 @@ export function placeInstrs(edit: Editor, reshaping: Reshaping, tally: Tally): I
   const instrs: Instr[] = [];
   outline.blocks.forEach(({ start, end }, index) => {
     const block = blocks[index];
-    const own = [...matches.subarray(start, end)].filter(
-      (at) => at >= 0 && old[at].block === block,
-    );
-    const stays = staying(own);
-    const anchors = [...stays].sort((a, b) => b - a);
+    const own: number[] = [];
     for (let line = start; line < end; line++) {
-      const [place, content] = [matches[line], contents[line]];
-      if (stays.has(place)) anchors.pop();
-      const before = anchors.length === 0 ? undefined : old[anchors[anchors.length - 1]];
+      if (matches[line] >= 0 && old[matches[line]].block === block) own.push(matches[line]);
+    }
+    const anchors = staying(own);
+    let passed = 0;
+    for (let line = start; line < end; line++) {
+      const place = matches[line];
+      const content = contents[line];
+      const stays = anchors.at(passed) === place;
+      if (stays) passed++;
+      const before = passed < anchors.length ? old[anchors[passed]] : undefined;
       if (place < 0 && content) {
         instrs.push(edit.insert({ block, before }, content, UNKNOWN_ORIGIN));
         tally.added++;
         continue;
       }
-      if (!stays.has(place)) {
+      if (!stays) {
         edit.move(old[place], { block, before });
         tally.moved++;
       }

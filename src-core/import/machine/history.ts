@@ -2,6 +2,7 @@
 import { LIVE_INTERVALS } from '../../analysis/intervals/tables.ts';
 import { registerName } from '../../mir/printer/spelling.ts';
 import { ASSIGNMENTS } from '../../mir/tables.ts';
+import { OUTLINED_PREFIX } from '../../model/dump-tables.ts';
 import type { Target } from '../../targets/interface/target.ts';
 import { Editor } from '../../timeline/editor.ts';
 import type { InferredAssignment } from '../reasons.ts';
@@ -16,7 +17,7 @@ const SLOT_COLUMN = /^(?:\d+B)?\t/gm;
 const ALLOCATOR = /Register Allocator$|^RAGreedy/;
 const REWRITER = /^virtregrewriter/i;
 const FRAME_LOWERING = /^prolog-?epilog/i;
-const OUTLINED = '@OUTLINED_FUNCTION_';
+const OUTLINED = `@${OUTLINED_PREFIX}`;
 
 export class MachineHistory {
   private readonly follower: MachineFollower;
@@ -57,7 +58,7 @@ export class MachineHistory {
     const previous = latest.text;
     if (!latest.replace(dump)) return;
     steps.attempt(dump, pass, () => {
-      const outline = outlineMachineDump(latest.text);
+      const outline = outlineMachineDump(latest.text, follower.outline);
       if (!steps.fn.has('machine')) {
         const origins = blockOrigins(steps.fn, outline);
         steps.addDump(pass, (edit) => follower.followSelection(edit, outline, origins));
@@ -82,7 +83,7 @@ export class MachineHistory {
   /** `before` may have slot indexes that the state lacks, since they alone make no step. */
   private infer(edit: Editor, before: string, after: MachineOutline): InferredAssignment {
     const { follower } = this;
-    follower.follow(edit, outlineMachineDump(before));
+    follower.follow(edit, outlineMachineDump(before, follower.outline));
     const { registers, conflicting } = inferAssignment(
       follower,
       after,

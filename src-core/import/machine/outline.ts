@@ -32,7 +32,9 @@ export function readMachineTitle(line: string): { name: string; properties: stri
   return { name, properties: properties.split(', ') };
 }
 
-export function outlineMachineDump(text: string): MachineOutline {
+/** What `previous` has read of a block's header is not read again. */
+export function outlineMachineDump(text: string, previous?: MachineOutline): MachineOutline {
+  const known = new Map(previous?.blocks.map((block) => [block.label, block]));
   const outline: MachineOutline = { preamble: [], blocks: [], keys: [], slots: [], bundled: [] };
   let block: MachineBlock | undefined;
   let inBundle = false;
@@ -42,7 +44,7 @@ export function outlineMachineDump(text: string): MachineOutline {
     const line = whole.slice(index?.length).trim();
     if (line === '' || line.startsWith(MACHINE_END)) continue;
     if (isBlockHeader(line)) {
-      block = newBlock(detached(line), slot, outline);
+      block = newBlock(known.get(line) ?? readLabel(detached(line)), slot, outline);
       outline.blocks.push(block);
     } else if (!block) outline.preamble.push(detached(line));
     else if (line === '}') inBundle = false;
@@ -58,10 +60,16 @@ export function outlineMachineDump(text: string): MachineOutline {
   return outline;
 }
 
-function newBlock(line: string, slot: number | undefined, outline: Outline): MachineBlock {
-  const { number, detail } = readBlockHeader(line);
+type Labelled = BlockHeader & { readonly label: string };
+
+function readLabel(label: string): Labelled {
+  return { label, ...readBlockHeader(label) };
+}
+
+function newBlock(header: Labelled, slot: number | undefined, outline: Outline): MachineBlock {
+  const { label, number, detail } = header;
   const [start, name] = [outline.keys.length, outline.blocks.length > 0 ? detail.name : ENTRY];
-  return { label: line, name, number, detail, slot, start, end: start, notes: [] };
+  return { label, name, number, detail, slot, start, end: start, notes: [] };
 }
 
 function takeHeadLine(block: MachineBlock, line: string): boolean {
