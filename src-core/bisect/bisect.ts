@@ -10,41 +10,60 @@ import { consultVerifier } from './oracles/verifier.ts';
 import type { BisectResult } from './result.ts';
 import { broken, conclude } from './verdict.ts';
 
+/** Most faults show on one of the first inputs, and the steps after them then need no checking. */
+const FIRST_INPUTS = 12;
 const EFFORT_ONCE_ACCUSED = 0.1;
 
-/** Each oracle looks only at the steps before the one already accused, so the earliest is blamed. */
+/** Blames the earliest step that any oracle accuses. On one step, a proof outranks an input. */
 export async function bisect(
   investigation: Investigation,
   request: ExecutionRequest = {},
 ): Promise<BisectResult> {
-  const { timeline } = investigation;
-  let accusation = await consultVerifier(investigation, timeline.lastStep);
-  const limit = (): number => (accusation ? accusation.firstStep - 1 : timeline.lastStep);
-  accusation = (await consultAllocationChecker(investigation, limit())) ?? accusation;
-  const effort = (request.effort ?? 1) * (accusation ? EFFORT_ONCE_ACCUSED : 1);
-  const { oracle: execution, ...executed } = await execute(
-    investigation,
-    { ...request, effort },
-    limit(),
-  );
-  accusation = executed.accusation ?? accusation ?? passError(investigation);
-  if (!accusation) return acquit(investigation, execution);
-  const shown =
-    accusation.oracle === 'allocation-checker' ? execution?.illustrate(accusation.step) : {};
-  return broken(investigation, { ...accusation, ...shown, coverage: execution?.coverage });
+  const { module } = investigation.suspect;
+  const isOwn = module && !isImported(investigation.stateAt(0));
+  const { accusation, oracle } = isOwn
+    ? await judgeOwn(investigation, new ExecutionOracle(investigation, module, request))
+    : await judgeImported(investigation, request);
+  const blamed = accusation ?? passError(investigation);
+  if (!blamed) return acquit(investigation, oracle);
+  const shown = blamed.oracle === 'allocation-checker' ? oracle?.illustrate(blamed.step) : {};
+  return broken(investigation, { ...blamed, ...shown, coverage: oracle?.coverage });
 }
 
-async function execute(
+async function judgeOwn(investigation: Investigation, oracle: ExecutionOracle): Promise<Execution> {
+  const { lastStep } = investigation.timeline;
+  const early = await oracle.consult(lastStep, FIRST_INPUTS);
+  const proof = await prove(investigation, early?.step ?? lastStep);
+  if (early && !proof) return { oracle, accusation: early };
+  if (proof) oracle.scaleEffort(EFFORT_ONCE_ACCUSED);
+  return { oracle, accusation: (await oracle.consult(stepBefore(proof, lastStep))) ?? proof };
+}
+
+async function judgeImported(
   investigation: Investigation,
   request: ExecutionRequest,
-  limit: number,
 ): Promise<Execution> {
-  const { module } = investigation.suspect;
-  if (!module) return { oracle: undefined, accusation: undefined };
-  if (isImported(investigation.stateAt(0)))
-    return executeImported(investigation, module, request, limit);
-  const oracle = new ExecutionOracle(investigation, module, request);
-  return { oracle, accusation: await oracle.consult(limit) };
+  const { timeline, suspect } = investigation;
+  const proof = await prove(investigation, timeline.lastStep);
+  if (!suspect.module) return { oracle: undefined, accusation: proof };
+  const effort = (request.effort ?? 1) * (proof ? EFFORT_ONCE_ACCUSED : 1);
+  const { oracle, accusation = proof } = await executeImported(
+    investigation,
+    suspect.module,
+    { ...request, effort },
+    stepBefore(proof, timeline.lastStep),
+  );
+  return { oracle, accusation };
+}
+
+/** Consults the oracles that need no inputs. */
+async function prove(investigation: Investigation, limit: number): Promise<Accusation | undefined> {
+  const invalid = await consultVerifier(investigation, limit);
+  return (await consultAllocationChecker(investigation, stepBefore(invalid, limit))) ?? invalid;
+}
+
+function stepBefore(accusation: Accusation | undefined, otherwise: number): number {
+  return accusation ? accusation.firstStep - 1 : otherwise;
 }
 
 function passError({ timeline, suspect: { failure } }: Investigation): Accusation | undefined {
@@ -76,7 +95,7 @@ function acquit(
   if (!execution || !coverage)
     return inconclusive(
       suspect.module
-        ? 'the module no longer has the function'
+        ? 'the module does not have the function'
         : 'without the module nothing can be executed',
     );
   const { inputs, completed, coveredBlocks, blocks } = coverage;

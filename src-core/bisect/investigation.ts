@@ -14,6 +14,8 @@ export interface Suspect {
   /** Absent for an imported log that came without it. */
   readonly module: Module | undefined;
   readonly target: Target | undefined;
+  /** In an imported log, a function that LLVM's outliner made, by its name. */
+  readonly outlined?: (name: string) => Func | undefined;
   /** What went wrong while it was compiled. */
   readonly failure?: {
     readonly kind?: 'refused' | 'invalid' | 'crashed';
@@ -98,4 +100,12 @@ export class Investigation {
     }
     return undefined;
   }
+}
+
+/** What `Suspect.outlined` gives. The IR ahead of it is only an empty stand-in. */
+export function firstMachineState(timeline: Timeline): Func | undefined {
+  for (let step = 0; step <= timeline.lastStep; step++) {
+    if (timeline.seek(step).has('machine') && timeline.isSettled(step)) return timeline.fn;
+  }
+  return undefined;
 }

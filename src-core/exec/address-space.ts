@@ -7,6 +7,8 @@ import { Pointer, type MemoryObject } from './values.ts';
 
 export const NULL_PAGE = 0x1000;
 export const RETURN_ADDRESS = 0x000f_0000;
+/** Where outlined code returns to. */
+export const RESUME_ADDRESS = 0x000f_1000;
 export const CODE = 0x0010_0000;
 export const POOLS = 0x0100_0000;
 export const TABLES = 0x0200_0000;

@@ -25,6 +25,8 @@ export interface Contract {
   readonly signature: Signature;
   readonly parameters: readonly Parameter[];
   readonly resultAttributes: readonly Attribute[];
+  /** The index of the argument that it gives back, or -1. */
+  readonly returned: number;
   /** On memory that it is given no pointer to. */
   readonly elsewhere: Effect;
   /** It writes nothing, so the compiler may move, merge or drop it. */
@@ -122,6 +124,7 @@ export class Callees {
       signature,
       parameters,
       resultAttributes: both((one) => one.resultAttributes),
+      returned: parameters.findIndex((one) => named(one.attributes, 'returned')),
       elsewhere,
       pure: !never && ![byArgument, elsewhere, hidden, errno].some(({ writes }) => writes),
       returns: never ? 'never' : named(attributes, 'willreturn') ? 'always' : 'maybe',

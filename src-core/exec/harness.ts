@@ -67,7 +67,7 @@ export class Harness {
     readonly program: Program,
     fn: Func,
     private readonly target: Target | undefined,
-    options: MachineOptions = {},
+    private readonly options: MachineOptions = {},
   ) {
     const instrs = fn.instrs();
     const untyped = fn.has('machine');
@@ -80,13 +80,11 @@ export class Harness {
       tracksVolatile: !instrs.some(isLooselyVolatile),
     };
     this.reference = this.executorFor(fn, true, options);
-    this.disturbed = untyped
-      ? DISTURBANCES.map((shift) => this.stateOf(fn, { ...options, shift }))
-      : [];
+    this.disturbed = untyped ? DISTURBANCES.map((shift) => this.stateOf(fn, { shift })) : [];
   }
 
   stateOf(fn: Func, options?: MachineOptions): State {
-    return { fn, executor: this.executorFor(fn, false, options) };
+    return { fn, executor: this.executorFor(fn, false, { ...this.options, ...options }) };
   }
 
   worldFor(input: Input, fuel: number): ReferenceWorld {

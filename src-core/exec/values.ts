@@ -65,8 +65,8 @@ export function byteOf(cell: Cell): number {
 
 export function cellsOfBits(bits: bigint, count: number): number[] {
   const cells: number[] = [];
-  for (let rest = bits; cells.length < count; rest >>= 32n) {
-    const word = Number(rest & 0xffff_ffffn);
+  while (cells.length < count) {
+    const word = Number(BigInt.asUintN(32, cells.length ? bits >> BigInt(8 * cells.length) : bits));
     for (let shift = 0; shift < 32 && cells.length < count; shift += 8) {
       cells.push((word >>> shift) & 0xff);
     }
@@ -128,7 +128,9 @@ export class Codec {
     const size = this.layout.storeSizeOf(type);
     if (typeof value === 'bigint') return cellsOfBits(value, size);
     if (value instanceof Pointer) {
-      return Array.from({ length: size }, (_, index) => ({ pointer: value, index }));
+      const bytes: Cell[] = [];
+      while (bytes.length < size) bytes.push({ pointer: value, index: bytes.length });
+      return bytes;
     }
     const cells = new Array<Cell>(size).fill(UNDEFINED_BYTE);
     if (value === undefined) return cells;

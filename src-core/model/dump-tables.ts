@@ -10,3 +10,6 @@ export const DUMP_BLOCK_NOTES = defineTable<readonly string[]>('dump-block-notes
 export function isImported(fn: Func): boolean {
   return fn.table(DUMP_PREAMBLE).get(0) !== undefined;
 }
+
+/** How the name of each function that LLVM's machine outliner makes begins. */
+export const OUTLINED_PREFIX = 'OUTLINED_FUNCTION_';

@@ -47,7 +47,7 @@ export async function runFunction(
   return runStep({ open, module, target }, request);
 }
 
-function runStep({ open, module, target }: Suspect, request: RunRequest): RunReport {
+function runStep({ open, module, target, outlined }: Suspect, request: RunRequest): RunReport {
   const [input, timeline] = [open().fn, open()];
   if (!module)
     throw new InputError(`the session lacks the module of ${input.name}; import it with --module`);
@@ -59,7 +59,9 @@ function runStep({ open, module, target }: Suspect, request: RunRequest): RunRep
       `${input.name} is not whole at step ${wanted}, so it cannot run; step ${step} can`,
     );
   }
-  const harness = new Harness(programOf(module, target, isImported(input)), input, target);
+  const harness = new Harness(programOf(module, target, isImported(input)), input, target, {
+    outlined,
+  });
   const state = step > 0 ? harness.stateOf(timeline.seek(step)) : undefined;
   return runState(harness, state, target, { ...request, step });
 }

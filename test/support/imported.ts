@@ -1,7 +1,7 @@
 /** Imports a log in memory, and compares its timelines with its dumps. */
 import { expect } from 'vitest';
 import { bisect } from '../../src-core/bisect/bisect.ts';
-import { Investigation } from '../../src-core/bisect/investigation.ts';
+import { firstMachineState, Investigation } from '../../src-core/bisect/investigation.ts';
 import { LogImporter, type ImportOptions } from '../../src-core/import/importer.ts';
 import type { LoggedModule } from '../../src-core/import/module.ts';
 import { printDump } from '../../src-core/import/print.ts';
@@ -15,26 +15,34 @@ export interface ImportedFunction {
   readonly module: LoggedModule;
   readonly target: Target | undefined;
   readonly timeline: Timeline;
+  /** All the functions of its log. */
+  readonly others: readonly ImportedFunction[];
 }
 
 export function importText(log: string, options: Partial<ImportOptions> = {}, chunkSize = 65_521) {
   const importer = new LogImporter({ name: 'test.log', ...options });
   for (let at = 0; at < log.length; at += chunkSize) importer.push(log.slice(at, at + chunkSize));
   importer.finish();
-  const functions = importer.modules.flatMap((module) =>
-    [...module.functions.values()].flatMap((history): ImportedFunction[] => {
+  const functions: ImportedFunction[] = [];
+  for (const module of importer.modules) {
+    for (const history of module.functions.values()) {
       const recording = history.finish();
+      if (!recording) continue;
       const target = history.subtarget && findTarget(history.subtarget);
-      const timeline = recording && new Timeline(recording, opcodeResolver(target));
-      return timeline ? [{ name: history.name, module, target, timeline }] : [];
-    }),
-  );
+      const timeline = new Timeline(recording, opcodeResolver(target));
+      functions.push({ name: history.name, module, target, timeline, others: functions });
+    }
+  }
   return { importer, functions };
 }
 
-export function bisectImported({ timeline, target, module }: ImportedFunction, effort = 1) {
+export function bisectImported({ timeline, target, module, others }: ImportedFunction, effort = 1) {
   const open = () => new Timeline(timeline.recording, opcodeResolver(target));
-  const suspect = { open, target, module: parseModule(module.source!) };
+  const outlined = (name: string) => {
+    const other = others.find((one) => one.name === name);
+    return other && firstMachineState(other.timeline);
+  };
+  const suspect = { open, target, outlined, module: parseModule(module.source!) };
   return bisect(new Investigation(suspect), { effort });
 }
 

@@ -32,9 +32,9 @@ export class ExecutionOracle {
     request: ExecutionRequest,
     private readonly origin = 0,
   ) {
-    const { open, target } = investigation.suspect;
+    const { open, target, outlined } = investigation.suspect;
     const fn = open().seek(origin);
-    this.harness = new Harness(programOf(module, target, isImported(fn)), fn, target);
+    this.harness = new Harness(programOf(module, target, isImported(fn)), fn, target, { outlined });
     const pinned = pinArguments(this.harness.subject, request.arguments);
     this.explorer = new Explorer(this.harness, { ...request, pinned });
   }
@@ -48,13 +48,18 @@ export class ExecutionOracle {
     return [...this.explorer.obstacles].sort((a, b) => b[1] - a[1]).map(([cause]) => cause);
   }
 
-  /** Finds the earliest step, up to `limit`, that any input shows to be bad. */
-  async consult(limit: number): Promise<Accusation | undefined> {
+  scaleEffort(factor: number): void {
+    this.explorer.scaleEffort(factor);
+  }
+
+  /** Finds the earliest step, up to `limit`, that any of the first `inputs` shows to be bad. */
+  async consult(limit: number, inputs = Infinity): Promise<Accusation | undefined> {
     const { investigation } = this;
+    this.judgedUpTo = undefined;
     let accusation: Accusation | undefined;
     let step = investigation.settledAtOrBefore(limit);
     for (;;) {
-      const failure = this.findFailure(step);
+      const failure = this.findFailure(step, accusation ? Infinity : inputs);
       if (!failure) return accusation;
       this.explorer.hurry();
       const judge = (at: number): Judgement => this.compare(at, failure.behaviour).judgement;
@@ -84,9 +89,9 @@ export class ExecutionOracle {
     return {};
   }
 
-  private *allBehaviours(): Generator<Behaviour> {
+  private *allBehaviours(most = Infinity): Generator<Behaviour> {
     const { behaviours, explorer } = this;
-    for (let index = 0; ; index++) {
+    for (let index = 0; index < most; index++) {
       const behaviour = behaviours.at(index) ?? explorer.next();
       if (!behaviour) return;
       yield (behaviours[index] = behaviour);
@@ -94,10 +99,13 @@ export class ExecutionOracle {
   }
 
   /** Where an input cannot be followed at `last`, the ends of earlier passes are tried. */
-  private findFailure(last: number): { step: number; behaviour: Behaviour } | undefined {
+  private findFailure(
+    last: number,
+    inputs: number,
+  ): { step: number; behaviour: Behaviour } | undefined {
     const { investigation, origin } = this;
     const ends = investigation.passEnds(last).filter((step) => step > origin);
-    let open: Iterable<Behaviour> = this.allBehaviours();
+    let open: Iterable<Behaviour> = this.allBehaviours(inputs);
     for (const step of ends.length > 0 ? ends.toReversed() : [origin]) {
       const unjudged: Behaviour[] = [];
       let judgement: Judgement = 'unknown';

@@ -49,7 +49,7 @@ export class Explorer implements Goals {
   private readonly agenda: Agenda;
   private readonly corpus: Trial[] = [];
   private readonly blockCount: number;
-  private readonly patience: number;
+  private patience: number;
   private readonly fuel: number;
   private budget: number;
   /** Apart from the budget, for giving more time to runs that may only be long. */
@@ -67,14 +67,20 @@ export class Explorer implements Goals {
     private readonly options: ExploreOptions = {},
   ) {
     const { fn } = harness.subject;
-    const effort = options.effort ?? 1;
     this.dice = new Dice(options.seed ?? 0);
     this.agenda = new Agenda(this.dice, this.covered);
     this.blockCount = fn.blocks().length;
     this.fuel = 2000 + 3 * fn.instrCount;
-    this.budget = effort * (100_000 + 600 * Math.min(fn.instrCount, 2000));
+    this.budget = 100_000 + 600 * Math.min(fn.instrCount, 2000);
     this.reserve = 2 * this.budget;
-    this.patience = effort * (80 + 6 * this.blockCount);
+    this.patience = 80 + 6 * this.blockCount;
+    this.scaleEffort(options.effort ?? 1);
+  }
+
+  scaleEffort(factor: number): void {
+    this.budget *= factor;
+    this.reserve *= factor;
+    this.patience *= factor;
   }
 
   get coverage(): Coverage {
@@ -175,7 +181,8 @@ export class Explorer implements Goals {
     const { input, fuel, choices } = trial;
     if (this.runs === 1)
       this.planExtremes(input, choices.slice(0, this.harness.subject.fn.parameters.length));
-    for (const hint of hints) this.agenda.add({ ...hint, input, fuel }, hint.isUrgent);
+    for (const { changes, aim, isUrgent } of hints)
+      this.agenda.add({ input, changes, aim, fuel }, isUrgent);
     if (!isNew) return;
     this.corpus.push(trial);
     this.agenda.add(this.variant(trial), false);

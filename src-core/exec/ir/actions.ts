@@ -28,7 +28,6 @@ import type { Activation } from './activation.ts';
 import { intrinsicFor } from './intrinsics.ts';
 import { openValue, operationFor, type Form } from './operations.ts';
 import { REAL_INSTRUCTIONS } from './reals.ts';
-
 import { startVariadics, type Variadics } from './variadics.ts';
 
 export type Action = (inputs: readonly Value[], activation: Activation) => Value;
@@ -241,9 +240,12 @@ export function actionFor(
   instr: Instr,
   around: Surroundings,
 ): { act: Action; inputs: readonly Operand[] } {
-  const { fn, program } = around;
+  const { fn, program, leavesOpen, variadics } = around;
   const siteOf = (name: string, inputs: readonly Operand[]): Site => ({
-    ...around,
+    program,
+    fn,
+    leavesOpen,
+    variadics,
     instr,
     name,
     codec: program.codec,

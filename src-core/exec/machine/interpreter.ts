@@ -6,13 +6,14 @@ import { incomingIndex } from '../../ir/instructions.ts';
 import { FRAME_OBJECTS } from '../../mir/tables.ts';
 import { isPhi, type Block } from '../../model/block.ts';
 import type { Signature } from '../../model/detail.ts';
+import { OUTLINED_PREFIX } from '../../model/dump-tables.ts';
 import type { Func } from '../../model/func.ts';
 import type { Instr } from '../../model/instr.ts';
 import { Trait } from '../../model/opcode.ts';
 import type { Operand } from '../../model/operand.ts';
 import { alignTo } from '../../support/bits.ts';
 import type { Target } from '../../targets/interface/target.ts';
-import { CODE, RETURN_ADDRESS } from '../address-space.ts';
+import { CODE, RESUME_ADDRESS, RETURN_ADDRESS } from '../address-space.ts';
 import type { Executor, Observer } from '../executor.ts';
 import type { Program } from '../program.ts';
 import { cannotExecute, crash } from '../stop.ts';
@@ -28,12 +29,15 @@ export interface MachineOptions {
   readonly framed?: boolean;
   /** Moves an abstract frame down by some bytes. */
   readonly shift?: number;
+  /** The functions that LLVM's outliner made. Each is one block that runs in its caller's frame. */
+  readonly outlined?: (name: string) => Func | undefined;
 }
 
 export class MachineInterpreter implements Executor {
   private readonly machine: Machine;
   private readonly linkage: Linkage;
   private readonly framed: boolean;
+  private readonly outlined: MachineOptions['outlined'];
   private readonly valueOf = (operand: Operand): Value =>
     operand.isReg ? this.machine.registers.read(this.machine.words.of(operand)) : undefined;
 
@@ -42,7 +46,7 @@ export class MachineInterpreter implements Executor {
     private readonly fn: Func,
     signature: Signature,
     target: Target,
-    { framed = fn.has('framed'), shift = 0 }: MachineOptions = {},
+    { framed = fn.has('framed'), shift = 0, outlined }: MachineOptions = {},
   ) {
     const image = new Image(program, fn, {
       framed,
@@ -50,6 +54,7 @@ export class MachineInterpreter implements Executor {
       absoluteTables: target.assembly.inlinesPools,
     });
     this.framed = framed;
+    this.outlined = outlined;
     this.machine = new Machine(fn, target, image);
     this.linkage = new Linkage(this.machine, program, fn, signature, framed);
   }
@@ -93,17 +98,43 @@ export class MachineInterpreter implements Executor {
 
   /** Gives the next block, or the address that the function returns to. */
   private runBlock(block: Block, world: World, observer: Observer | undefined): Block | bigint {
-    const { machine } = this;
     for (let instr = block.first; instr; instr = instr.next) {
       if (instr.is(Trait.Debug)) continue;
-      machine.begin(instr);
-      world.spend(1);
-      this.execute(instr);
-      const next = machine.transfer && this.follow(instr, machine.transfer);
+      world.instr = instr;
+      const next = this.step(instr, world);
       observer?.executed(instr, this.valueOf);
       if (next !== undefined) return next;
     }
     return block.next ?? crash('it runs off the end of the function');
+  }
+
+  /** Gives where it goes, unless that is on to the next instruction. */
+  private step(instr: Instr, world: World): Block | bigint | undefined {
+    const { machine } = this;
+    machine.begin(instr);
+    world.spend(1);
+    const outlined = instr.is(Trait.Call) && this.outlinedCallee(instr);
+    if (outlined) return this.runOutlined(instr, outlined, world);
+    this.execute(instr);
+    return machine.transfer && this.follow(instr, machine.transfer);
+  }
+
+  private outlinedCallee({ operands }: Instr): Func | undefined {
+    const name = operands.find(({ kind }) => kind === 'global')?.text;
+    return name?.startsWith(OUTLINED_PREFIX) ? this.outlined?.(name) : undefined;
+  }
+
+  private runOutlined(call: Instr, { entry }: Func, world: World): bigint | undefined {
+    const { machine } = this;
+    const isTail = call.is(Trait.Return);
+    if (!isTail) machine.setRegister(machine.target.abi.linkRegister, BigInt(RESUME_ADDRESS));
+    for (let instr = entry.first; instr; instr = instr.next) {
+      const next = this.step(instr, world);
+      if (next === undefined) continue;
+      if (isTail && typeof next === 'bigint') return next;
+      return next === BigInt(RESUME_ADDRESS) ? undefined : crash('outlined code returns elsewhere');
+    }
+    return crash('it runs off the end of outlined code');
   }
 
   private execute(instr: Instr): void {

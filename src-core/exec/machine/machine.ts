@@ -25,6 +25,7 @@ export class Machine implements Cpu {
   readonly registers: RegisterFile;
   transfer: Transfer | undefined = undefined;
   private current: World | undefined;
+  private running: Instr | undefined;
   /** By instruction, then by operand: its place, or for one that is no register its value. */
   private readonly decoded = new Map<Instr, (Place | bigint | undefined)[]>();
   private operands: (Place | bigint | undefined)[] = [];
@@ -48,7 +49,7 @@ export class Machine implements Cpu {
   }
 
   get instr(): Instr {
-    return required(this.world.instr, 'instruction being executed');
+    return required(this.running, 'instruction being executed');
   }
 
   get flags(): number {
@@ -65,7 +66,7 @@ export class Machine implements Cpu {
   }
 
   begin(instr: Instr): void {
-    this.world.instr = instr;
+    this.running = instr;
     this.transfer = undefined;
     let operands = this.decoded.get(instr);
     if (!operands) this.decoded.set(instr, (operands = []));
@@ -182,8 +183,9 @@ export class Machine implements Cpu {
   }
 
   private access(bytes: number): Access {
-    const memory = this.world.instr?.detail.memory ?? [];
-    const count = memory.filter(({ flags }) => flags?.includes('volatile')).length;
+    const memory = this.instr.detail.memory ?? [];
+    let count = 0;
+    for (const { flags } of memory) if (flags?.includes('volatile')) count++;
     const isSure = memory.length > 0 && (count === 0 || count === memory.length);
     const volatile = !isSure ? 'maybe' : count > 0 ? 'yes' : 'no';
     return { type: intType(8 * bytes), alignment: 1, volatile };

@@ -100,7 +100,7 @@ export class AliasLog {
       return;
     this.labelled.add(object);
     const end = address + size;
-    for (let base = address - (address % GRANULE); base < end; base += GRANULE) {
+    for (let base = address - (address & (GRANULE - 1)); base < end; base += GRANULE) {
       const bytes = (1 << Math.min(GRANULE, end - base)) - (1 << Math.max(0, address - base));
       this.touch(base / GRANULE, { label, exclusive, writes, bytes });
     }

@@ -25,6 +25,28 @@ export interface CallEvent extends EventBase, Call {
   readonly result: readonly Cell[];
 }
 
+/** Spelled out, because V8 is slow to add fields to a spread, and runs make many calls. */
+export function callEvent(
+  { address, signature, isTail }: Call,
+  instr: InstrId | undefined,
+  given: Call['arguments'],
+  result: readonly Cell[],
+  sees: readonly Span[] = [],
+  writes: readonly Span[] = [],
+): CallEvent {
+  return {
+    kind: 'call',
+    instr,
+    address,
+    signature,
+    isTail,
+    arguments: given,
+    sees,
+    writes,
+    result,
+  };
+}
+
 export interface VolatileEvent extends EventBase {
   readonly kind: 'load' | 'store';
   readonly address: number;

@@ -147,7 +147,7 @@ export function mergeExtents(extents: readonly Extent[]): Extent[] {
     if (!last || extent.address > last.address + last.size) merged.push(extent);
     else {
       const size = Math.max(last.size, extent.address + extent.size - last.address);
-      merged[merged.length - 1] = { ...last, size };
+      merged[merged.length - 1] = { object: last.object, address: last.address, size };
     }
   }
   return merged;

@@ -7,6 +7,7 @@ import type { Type } from '../../model/type.ts';
 import type { Program } from '../program.ts';
 import { mix, seededByte } from '../seeded.ts';
 import { UNDEFINED_BYTE, type Cell, type MemoryObject } from '../values.ts';
+import type { Span } from './behaviour.ts';
 import { Purpose, type Chooser } from './chooser.ts';
 import { Pages } from './pages.ts';
 import type { Promises } from './promises.ts';
@@ -17,6 +18,15 @@ export class Author {
   readonly objects = new Map<number, MemoryObject>();
 
   constructor(readonly number: number) {}
+
+  /** Of a callee, the bytes that were read. */
+  writes(): Span[] {
+    const spans: Span[] = [];
+    for (const [address, object] of this.objects) {
+      spans.push({ object, address, cells: [this.bytes.get(address) ?? 0] });
+    }
+    return spans;
+  }
 }
 
 /** A byte that nobody has looked at yet. It keeps its first address when it is copied. */

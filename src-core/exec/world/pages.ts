@@ -1,6 +1,8 @@
 /** Sparse memory: a value for each byte address that has been given one. */
 
 const PAGE_BYTES = 64;
+/** A mask finds the offset in a page, since the remainder of an address beyond 32 bits is slow. */
+const IN_PAGE = PAGE_BYTES - 1;
 
 export class Pages<Content> {
   private readonly pages = new Map<number, (Content | undefined)[]>();
@@ -8,7 +10,7 @@ export class Pages<Content> {
   private lastPage: (Content | undefined)[] | undefined;
 
   get(address: number): Content | undefined {
-    return this.page(address)?.[address % PAGE_BYTES];
+    return this.page(address)?.[address & IN_PAGE];
   }
 
   set(address: number, content: Content | undefined): void {
@@ -17,25 +19,14 @@ export class Pages<Content> {
       this.lastPage = page = new Array<Content | undefined>(PAGE_BYTES).fill(undefined);
       this.pages.set(this.lastNumber, page);
     }
-    page[address % PAGE_BYTES] = content;
+    page[address & IN_PAGE] = content;
   }
 
   /** Forgets the bytes from `start` up to `end`. */
   clear(start: number, end: number): void {
-    for (let base = start - (start % PAGE_BYTES); base < end; base += PAGE_BYTES) {
+    for (let base = start - (start & IN_PAGE); base < end; base += PAGE_BYTES) {
       this.page(base)?.fill(undefined, Math.max(0, start - base), end - base);
     }
-  }
-
-  /** The addresses that have a value, in order. */
-  addresses(): number[] {
-    const addresses: number[] = [];
-    for (const number of [...this.pages.keys()].sort((a, b) => a - b)) {
-      this.pages.get(number)?.forEach((content, index) => {
-        if (content !== undefined) addresses.push(number * PAGE_BYTES + index);
-      });
-    }
-    return addresses;
   }
 
   private page(address: number): (Content | undefined)[] | undefined {

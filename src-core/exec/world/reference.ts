@@ -3,14 +3,14 @@ import type { Signature } from '../../model/detail.ts';
 import type { Func } from '../../model/func.ts';
 import { I8, type Type } from '../../model/type.ts';
 import { OUTSIDE } from '../address-space.ts';
-import type { Contract, Parameter } from '../callees.ts';
+import type { Contract } from '../callees.ts';
 import type { Program } from '../program.ts';
 import { Dice, mix } from '../seeded.ts';
 import { Stop, undefinedBehaviour } from '../stop.ts';
 import { addressOf, Pointer, UNDEFINED_BYTE } from '../values.ts';
 import type { Cell, MemoryObject, Scalar, Value } from '../values.ts';
 import { AliasLog } from './aliasing.ts';
-import { doubleword, type Behaviour, type Event, type Span } from './behaviour.ts';
+import { callEvent, doubleword, type Behaviour, type Event, type Span } from './behaviour.ts';
 import { Chooser, Purpose, type Input, type ValueHints } from './chooser.ts';
 import { Exposure, mergeExtents, type Extent, type LazySpan } from './exposure.ts';
 import { Author, LazyMemory, type LazyCell } from './lazy-memory.ts';
@@ -219,19 +219,11 @@ export class ReferenceWorld extends World {
     const sees = isAloof ? [] : this.exposure.reveal(call, contract);
     const author = new Author(number);
     let result: readonly Cell[] = [];
-    this.events.push(() => ({
-      ...call,
-      kind: 'call',
-      instr,
-      arguments: call.arguments.map((cells) => this.memory.settle(cells)),
-      sees: sees.map((span) => this.settle(span)),
-      writes: [...author.objects].map(([address, object]) => ({
-        object,
-        address,
-        cells: [author.bytes.get(address) ?? 0],
-      })),
-      result,
-    }));
+    this.events.push(() => {
+      const given = call.arguments.map((cells) => this.memory.settle(cells));
+      const seen = sees.map((span) => this.settle(span));
+      return callEvent(call, instr, given, result, seen, author.writes());
+    });
     if (contract.returns !== 'always') this.binding = number;
     if (contract.returns === 'never')
       throw new Stop('exited', 'it called a function that does not return');
@@ -254,8 +246,7 @@ export class ReferenceWorld extends World {
     call: Call,
     contract: Contract,
   ): readonly Cell[] {
-    const returned = contract.parameters.findIndex(isReturned);
-    if (returned >= 0) return call.arguments[returned];
+    if (contract.returned >= 0) return call.arguments[contract.returned];
     const type = call.signature.type.result;
     if (type.kind === 'void') return [];
     const promises = promisesOfAttributes(contract.resultAttributes);
@@ -310,11 +301,7 @@ export class ReferenceWorld extends World {
     this.events.push(() => event);
   }
 
-  private settle(span: LazySpan): Span {
-    return { ...span, cells: this.memory.settle(span.cells) };
+  private settle({ object, address, cells }: LazySpan): Span {
+    return { object, address, cells: this.memory.settle(cells) };
   }
-}
-
-function isReturned({ attributes }: Parameter): boolean {
-  return attributes.some(({ name }) => name === 'returned');
 }

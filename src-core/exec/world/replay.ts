@@ -9,7 +9,7 @@ import { Dice, mix } from '../seeded.ts';
 import { showAddress, showBytes, showEvent, showValue } from '../show.ts';
 import { Stop } from '../stop.ts';
 import { addressOf, cellsOfBits, type Cell, type Scalar } from '../values.ts';
-import { doubleword, ranToEnd } from './behaviour.ts';
+import { callEvent, doubleword, ranToEnd } from './behaviour.ts';
 import type { Behaviour, CallEvent, Event, Span, VolatileEvent } from './behaviour.ts';
 import { runsOf } from './pages.ts';
 import { Relocation } from './relocation.ts';
@@ -144,30 +144,20 @@ export class ReplayWorld extends World {
   }
 
   protected callPure(call: Call, contract: Contract): readonly Cell[] {
+    if (contract.returned >= 0) return call.arguments[contract.returned];
     const key = this.pureKey(call, contract) ?? 0;
-    const returned = contract.parameters.findIndex(({ attributes }) =>
-      attributes.some(({ name }) => name === 'returned'),
-    );
-    if (returned >= 0) return call.arguments[returned];
     return this.reference.pureResults.get(key) ?? this.garbage(call, key);
   }
 
   protected callOut(call: Call, contract: Contract): readonly Cell[] {
     const event = this.expected;
-    const actual: CallEvent = {
-      ...call,
-      kind: 'call',
-      instr: this.instr?.id,
-      sees: [],
-      writes: [],
-      result: [],
-    };
+    const actual = callEvent(call, this.instr?.id, call.arguments, []);
     const matches = event?.kind === 'call' && event.address === call.address;
     if (matches) this.compareCall(event, actual);
     const result = matches
       ? this.relocation.translate(event.result)
       : this.garbage(call, this.matched);
-    this.note({ ...actual, result });
+    this.note(callEvent(call, actual.instr, call.arguments, result));
     if (!matches) this.unexpected(actual);
     for (const span of matches ? event.writes : []) {
       const address = this.relocation.addressOf(span);

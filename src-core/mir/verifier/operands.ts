@@ -1,4 +1,5 @@
 /** Checks an instruction against its row, and its operands against what they refer to. */
+import { OUTLINED_PREFIX } from '../../model/dump-tables.ts';
 import type { Instr } from '../../model/instr.ts';
 import { Trait, type OperandSpec } from '../../model/opcode.ts';
 import { def, RegFlag, use, type Operand } from '../../model/operand.ts';
@@ -36,9 +37,7 @@ export function checkOperands(report: Report, instr: Instr): void {
 
 /** LLVM's outliner lists what its functions read and write instead. */
 export function isOutlinedCall({ operands }: Instr): boolean {
-  return operands.some(
-    ({ kind, text }) => kind === 'global' && text.startsWith('OUTLINED_FUNCTION_'),
-  );
+  return operands.some(({ kind, text }) => kind === 'global' && text.startsWith(OUTLINED_PREFIX));
 }
 
 function checkAgainstRow(report: Report, instr: Instr, index: number, spec: OperandSpec): void {

@@ -1,12 +1,24 @@
 /** A session's function, as the oracles take it. */
-import type { Suspect } from '../../../src-core/bisect/investigation.ts';
+import { firstMachineState, type Suspect } from '../../../src-core/bisect/investigation.ts';
+import type { Func } from '../../../src-core/model/func.ts';
 import type { Session } from '../../store/session.ts';
 import type { FunctionEntry } from '../../store/types.ts';
 import { unitOf } from '../state.ts';
 import { openTimeline, targetOf } from '../timelines.ts';
 
 export function suspectOf(session: Session, entry: FunctionEntry): Suspect {
+  const siblings = new Map<string, Func | undefined>();
+  const outlined = (name: string): Func | undefined => {
+    if (!siblings.has(name)) {
+      const sibling = session
+        .functions()
+        .find((one) => one.module === entry.module && one.name === name && one.hasTimeline);
+      siblings.set(name, sibling && firstMachineState(openTimeline(session, sibling)));
+    }
+    return siblings.get(name);
+  };
   return {
+    outlined,
     open: () => openTimeline(session, entry),
     module: unitOf(session, entry.module)?.module,
     target: targetOf(entry),

@@ -2,11 +2,12 @@
 import { expect, test } from 'vitest';
 import { bisect } from '../../../src-core/bisect/bisect.ts';
 import { Investigation } from '../../../src-core/bisect/investigation.ts';
+import { journaled } from '../../support/journal.ts';
 import { FULL } from '../../support/process.ts';
 import { Random } from '../../support/random.ts';
 import { scratchFolder } from '../../support/scratch.ts';
 import type { Build, Program } from '../support/programs.ts';
-import { Breeder } from './mutants.ts';
+import { Breeder, type Mutant } from './mutants.ts';
 
 /** A program, its build, and how many mutants are wanted of it. */
 type Litter = readonly [Program, Build['target'], Build['level'], number];
@@ -30,33 +31,32 @@ const FIRST_SEED = 200_000;
 const TRIES_PER_MUTANT = 40;
 const HOUR = 3_600_000;
 
-interface Outcome {
-  readonly pass: string;
-  readonly corruption: string;
-  readonly oracle: string;
-  readonly exact: boolean;
+const FIELDS = ['target', 'pass', 'corruption', 'oracle'] as const;
+
+type Outcome = Record<(typeof FIELDS)[number], string> & { readonly exact: boolean };
+
+async function outcomeOf(mutant: Mutant, target: string): Promise<Outcome> {
+  const { pass, corruption, suspect } = mutant;
+  const { firstStep, step, oracle } = await bisect(new Investigation(suspect));
+  const exact = step === mutant.step && (firstStep === step || !suspect.open().isSettled(step - 1));
+  return { target, pass, corruption, oracle: oracle ?? 'none', exact };
 }
 
 async function outcomesOf([program, target, level, wanted]: Litter) {
-  const breeder = new Breeder(program, { target, level }, scratchFolder()());
+  let breeder: Breeder | undefined;
   const outcomes: Outcome[] = [];
   for (let seed = 0; outcomes.length < wanted && seed < TRIES_PER_MUTANT * wanted; seed++) {
-    const mutant = breeder.breed(new Random(FIRST_SEED + seed));
-    if (!mutant) continue;
-    const { firstStep, step, oracle } = await bisect(new Investigation(mutant.suspect));
-    const exact =
-      step === mutant.step && (firstStep === step || !mutant.suspect.open().isSettled(step - 1));
-    outcomes.push({
-      pass: mutant.pass,
-      corruption: mutant.corruption,
-      oracle: oracle ?? 'none',
-      exact,
+    const outcome = await journaled(`mutant ${program} ${target} ${level} ${seed}`, async () => {
+      breeder ??= new Breeder(program, { target, level }, scratchFolder()());
+      const mutant = breeder.breed(new Random(FIRST_SEED + seed));
+      return mutant ? outcomeOf(mutant, target) : null;
     });
+    if (outcome) outcomes.push(outcome);
   }
   return outcomes;
 }
 
-function ratesBy(outcomes: readonly Outcome[], field: 'pass' | 'corruption' | 'oracle') {
+function ratesBy(outcomes: readonly Outcome[], field: (typeof FIELDS)[number]) {
   const rates: Record<string, { mutants: number; exact: number }> = {};
   for (const outcome of outcomes) {
     const rate = (rates[outcome[field]] ??= { mutants: 0, exact: 0 });
@@ -72,8 +72,7 @@ test(
     const litters = FULL ? FULL_LITTERS : QUICK_LITTERS;
     const outcomes: Outcome[] = [];
     for (const litter of litters) outcomes.push(...(await outcomesOf(litter)));
-    for (const field of FULL ? (['pass', 'corruption', 'oracle'] as const) : [])
-      console.table(ratesBy(outcomes, field));
+    for (const field of FULL ? FIELDS : []) console.table(ratesBy(outcomes, field));
     expect(outcomes.length).toBe(litters.reduce((sum, [, , , wanted]) => sum + wanted, 0));
     // A dozen mutants say little, so the quick run only notices a collapse.
     expect(outcomes.filter(({ exact }) => exact).length / outcomes.length).toBeGreaterThanOrEqual(

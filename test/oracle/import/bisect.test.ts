@@ -1,12 +1,6 @@
-import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { reconstructAllocation } from '../../../src-core/import/reconstruction/index.ts';
-import { parseModule } from '../../../src-core/ir/parser/index.ts';
 import { bisectImported, importText, type ImportedFunction } from '../../support/imported.ts';
-import { FULL } from '../../support/process.ts';
-import { irOf } from '../support/programs.ts';
-import { TARGET_NAMES } from '../support/toolchain.ts';
-import { logOf, VARIED, variedIr } from './logs.ts';
+import { logOf, logOfIr, VARIED, variedIr } from './logs.ts';
 
 /** Changes the dumps of `many`, from the first after a pass onward. */
 function corrupt(log: string, pass: string, change: (dump: string) => string): ImportedFunction {
@@ -79,65 +73,49 @@ describe("clang's whole pipeline", () => {
   });
 });
 
-const BUILDS = TARGET_NAMES.flatMap((target) =>
-  FULL
-    ? ['stb', 'xxhash'].flatMap((program) =>
-        (['O2', 'Oz'] as const).map((level) => ({ program, target, level })),
-      )
-    : target === 'thumbv7m'
-      ? [{ program: 'xxhash', target, level: 'Oz' as const }]
-      : [],
-);
+/** Each input was followed through the last state, and not only through earlier ones. */
+const JUDGED_TO_THE_END = { verdict: 'clean', evidence: { warnings: [] } };
 
-const total = { ours: 0, llvm: 0 };
-
-describe.each(BUILDS)("llc's log of $program for $target at -$level", ({ program, ...build }) => {
-  const functions = () => {
-    const path = irOf(program, { ...build, scalar: true });
-    const flags = ['-print-changed=quiet', '-print-after=pre-isel-intrinsic-lowering'];
-    const module = { path, text: readFileSync(path, 'utf8') };
-    return importText(logOf('llc-22', '-O2', ...flags, path), { module }).functions.filter(
-      ({ name }) => !name.startsWith('OUTLINED_FUNCTION_'),
-    );
-  };
-
-  it(
-    'has no function accused, and a verdict on most',
-    async () => {
-      const results = [];
-      for (const imported of functions()) results.push(await bisectImported(imported, 0.1));
-      expect(results.filter(({ verdict }) => verdict === 'broken')).toEqual([]);
-      expect(results.filter(({ verdict }) => verdict === 'clean').length).toBeGreaterThan(
-        0.8 * results.length,
-      );
-    },
-    30 * 60_000,
+it('follows a far branch, and a constant that an island has copied', async () => {
+  const log = logOfIr(
+    'thumbv6m-none-eabi',
+    `define i32 @far(i32 %x, ptr %p) {
+      store volatile i32 70001, ptr %p
+      %skips = icmp eq i32 %x, 3
+      br i1 %skips, label %end, label %long
+    long:
+      call void asm sideeffect ".space 3000", "~{r0},~{r1},~{r2},~{r3},~{r4},~{r5},~{r6},~{r7}"()
+      store volatile i32 70001, ptr %p
+      br label %end
+    end:
+      %sum = add i32 %x, 70001
+      ret i32 %sum
+    }`,
   );
-
-  it(
-    'is allocated again',
-    () => {
-      const all = functions();
-      let rerun = 0;
-      for (const { timeline, target, module } of all) {
-        if (!timeline.passes.some(({ name }) => name === 'greedy')) continue;
-        const { ours, llvm, result } = reconstructAllocation(
-          timeline,
-          target,
-          parseModule(module.source!),
-        );
-        expect(result.failure, result.name).toBeUndefined();
-        total.ours += ours!.spills.weighted + ours!.reloads.weighted;
-        total.llvm += llvm.spills.weighted + llvm.reloads.weighted;
-        rerun++;
-      }
-      expect(rerun).toBeGreaterThan(0.9 * all.length);
-    },
-    30 * 60_000,
-  );
+  expect(log).toMatch(/tBfar %bb[^]*CONSTPOOL_ENTRY 1, %const.0/);
+  expect(await bisectImported(importText(log).functions[0])).toMatchObject(JUDGED_TO_THE_END);
 });
 
-it('spills and reloads about as much as LLVM over those logs', () => {
-  expect(total.llvm).toBeGreaterThan(0);
-  expect(total.ours).toBeLessThanOrEqual(1.1 * total.llvm);
+describe.each(['thumbv7m-none-eabi', 'aarch64-linux-gnu'])('the outliner for %s', (triple) => {
+  const call = (first: string) => `call void @report(i32 ${first}, i32 2, i32 3, i32 4)`;
+  const log = () =>
+    logOfIr(
+      triple,
+      `declare void @report(i32, i32, i32, i32)
+      define void @repeats(i32 %x) minsize {
+        ${['1', '%x', '1', '1', '1'].map(call).join('\n')}
+        ret void
+      }`,
+    );
+
+  it('is followed into the functions that it makes', async () => {
+    expect(log()).toContain('@OUTLINED_FUNCTION_0');
+    expect(await bisectImported(importText(log()).functions[0])).toMatchObject(JUDGED_TO_THE_END);
+  });
+
+  it('is blamed for a fault in one of them', async () => {
+    const wrong = log().replace(/(function OUTLINED_FUNCTION_0:[^#]*MOV\w+) 4,/g, '$1 5,');
+    const result = await bisectImported(importText(wrong).functions[0]);
+    expect(result).toMatchObject({ verdict: 'broken', pass: 'machine-outliner' });
+  });
 });

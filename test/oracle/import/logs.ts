@@ -1,5 +1,6 @@
 /** Logs of real LLVM, made at test time. */
 import { readFileSync, writeFileSync } from 'node:fs';
+import { readUnit } from '../../../src-core/compile/unit.ts';
 import { packagePath } from '../../../src-main/system/installation.ts';
 import { attempt, tool } from '../../support/process.ts';
 import { cached } from '../support/cache.ts';
@@ -22,4 +23,25 @@ export function logOf(...argv: string[]): string {
     writeFileSync(file, stderr);
   });
   return readFileSync(path, 'utf8');
+}
+
+/** llc's log of some IR, with every pass dumped. */
+export function logOfIr(triple: string, text: string): string {
+  const path = cached('input.ll', text, (file) => writeFileSync(file, text));
+  return logOf('llc-22', '-O2', `-mtriple=${triple}`, '-print-after-all', path);
+}
+
+const FUNCTIONS_PER_PART = 8;
+
+/**
+ * A module cut into parts, each with all the variables. Every dump costs llc time in proportion to
+ * its module, so the logs of the parts come far sooner than the log of the whole.
+ */
+export function partsOf(path: string): string[] {
+  const { functions } = readUnit({ path, text: readFileSync(path, 'utf8') });
+  return Array.from({ length: Math.ceil(functions.length / FUNCTIONS_PER_PART) }, (_, part) => {
+    const chosen = functions.slice(part * FUNCTIONS_PER_PART, (part + 1) * FUNCTIONS_PER_PART);
+    const flags = ['-S', '--rglob=.', ...chosen.map(({ name }) => `--func=${name}`), path];
+    return cached('part.ll', flags, (file) => tool(['llvm-extract-22', ...flags, '-o', file]));
+  });
 }

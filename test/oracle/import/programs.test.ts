@@ -1,0 +1,71 @@
+/** llc's untouched logs of the real programs: bisect accuses nothing, and allocation runs again. */
+import { readFileSync } from 'node:fs';
+import { describe, expect, it } from 'vitest';
+import { reconstructAllocation } from '../../../src-core/import/reconstruction/index.ts';
+import { parseModule } from '../../../src-core/ir/parser/index.ts';
+import { OUTLINED_PREFIX } from '../../../src-core/model/dump-tables.ts';
+import { bisectImported, importText, type ImportedFunction } from '../../support/imported.ts';
+import { FULL } from '../../support/process.ts';
+import { Survey } from '../bisect/survey.ts';
+import { irOf, labelOf, type Build } from '../support/programs.ts';
+import { TARGET_NAMES } from '../support/toolchain.ts';
+import { logOf, partsOf } from './logs.ts';
+
+const BUILDS: readonly Build[] = FULL
+  ? TARGET_NAMES.flatMap((target) => (['Oz', 'O2'] as const).map((level) => ({ target, level })))
+  : [{ target: 'thumbv7m', level: 'Oz' }];
+const [PROGRAMS, EFFORT] = FULL ? [['stb', 'xxhash'], 0.25] : [['xxhash'], 0.1];
+/** `-print-after-all` would take llc five times as long, in unbuffered writes. */
+const DUMPS = ['-print-changed=quiet', '-print-after=pre-isel-intrinsic-lowering'];
+const HOUR = 3_600_000;
+
+/** One log at a time, since they are large. */
+function* functionsOf(build: Build): Generator<[string, ImportedFunction]> {
+  for (const program of PROGRAMS) {
+    for (const [index, part] of partsOf(irOf(program, { ...build, scalar: true })).entries()) {
+      for (const fn of importText(logOf('llc-22', '-O2', ...DUMPS, part), {
+        module: { path: part, text: readFileSync(part, 'utf8') },
+      }).functions) {
+        yield [`llc ${labelOf(program, build)} ${index} ${fn.name}`, fn];
+      }
+    }
+  }
+}
+
+/** Spills and reloads, weighted by frequency. It throws if our allocation fails its checker. */
+function trafficOf({ timeline, target, module }: ImportedFunction) {
+  const { ours, llvm, result } = reconstructAllocation(
+    timeline,
+    target,
+    parseModule(module.source!),
+  );
+  expect(result.failure, result.name).toBeUndefined();
+  return [ours!, llvm].map(({ spills, reloads }) => spills.weighted + reloads.weighted);
+}
+
+describe.each(BUILDS)("llc's logs for $target at $level", (build) => {
+  it(
+    'have no function accused, a verdict on most, and about as much spilled when allocated again',
+    async () => {
+      const [survey, outlined] = [new Survey(), new Survey()];
+      const allocation = { functions: 0, ours: 0, llvm: 0 };
+      for (const [key, fn] of functionsOf(build)) {
+        await (fn.name.startsWith(OUTLINED_PREFIX) ? outlined : survey).add(key, () =>
+          bisectImported(fn, EFFORT),
+        );
+        if (!fn.timeline.passes.some(({ name }) => name === 'greedy')) continue;
+        const [ours, llvm] = trafficOf(fn);
+        allocation.functions++;
+        allocation.ours += ours;
+        allocation.llvm += llvm;
+      }
+      const { figures, accusations } = survey;
+      if (FULL) console.log(build, figures, allocation);
+      expect([...accusations, ...outlined.accusations]).toEqual([]);
+      expect(figures.cleanShare).toBeGreaterThanOrEqual(0.8);
+      expect(allocation.functions).toBeGreaterThanOrEqual(0.9 * figures.functions);
+      expect(allocation.ours / allocation.llvm).toBeLessThanOrEqual(1.1);
+    },
+    HOUR,
+  );
+});
