@@ -44,6 +44,11 @@ export const EXAMPLES: readonly Example[] = [
         note: 'No register is free, so a range is cut. Press ← and → to see it undone and done.',
       },
       {
+        at: { pass: 'greedy', kind: 'spill' },
+        label: 'No split helps any more',
+        note: 'This part is lighter than all that holds r4 to r6, as the weights below show. So it is spilled.',
+      },
+      {
         at: { pass: 'greedy', kind: 'fold' },
         label: 'A call becomes direct',
         note: 'Rather than load the address again, the spiller turns tBLXr into tBL. Click the tBL, then press the comma key to walk back through its history.',

@@ -13,10 +13,8 @@ async function walkBack(app: DesktopApp, back: () => Promise<void>) {
   }
   const kinds = met.map(({ kind }) => kind);
   const splits = met.filter(({ kind }) => kind === 'split');
-  expect(kinds.indexOf('fold')).toBeGreaterThanOrEqual(0);
-  expect(kinds.indexOf('fold')).toBeLessThan(kinds.indexOf('split'));
-  expect(splits.length).toBeGreaterThanOrEqual(2);
-  for (const { why } of splits) expect(why).toMatch(WEIGHT);
+  expect(kinds.join(' ')).toMatch(/fold spill split .*split/);
+  for (const { why } of [met[kinds.indexOf('spill')], ...splits]) expect(why).toMatch(WEIGHT);
   expect(met.at(-1)!.step).toBe(0);
   await expect(app.lines.filter({ hasText: 'call void @blend' })).toHaveCount(4);
   return splits.at(-1)!.step;

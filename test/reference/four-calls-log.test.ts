@@ -48,7 +48,7 @@ test('the allocation order, and every assignment', () => {
 
 test('the order of turns', () => {
   const turns = run.steps.filter(({ kind }) =>
-    ['assign', 'requeue', 'split', 'remat'].includes(kind),
+    ['assign', 'requeue', 'split', 'spill'].includes(kind),
   );
   expect(turns.map(({ subjects }) => name(subjects[0].id))).toEqual(expected.select_or_split_order);
 });
@@ -70,7 +70,7 @@ test('every split, with its score and its new intervals', () => {
   expect(splits).toEqual(expected.local_splits);
 });
 
-test('the folds and rematerialisations, and no stack slot', () => {
+test('the spills, their folds and rematerialisations, and no stack slot', () => {
   const folds = run.ofKind('fold').map((step) => {
     const { at, from, to } = reasonOf<'load-folded'>(step);
     return { slot: formatIndex(at), spilling: name(step.subjects[0].id), from, to };
@@ -80,5 +80,8 @@ test('the folds and rematerialisations, and no stack slot', () => {
   expect(remats.map(({ reg, start }) => [reg, start])).toEqual(
     expected.remats.map(({ reg, slot }: Record<string, string>) => [reg, slot]),
   );
-  expect(run.ofKind('spill')).toHaveLength(expected.stack_slots);
+  expect(run.ofKind('spill').map(({ subjects }) => name(subjects[0].id))).toEqual(
+    expected.spills.map(({ reg }: Record<string, string>) => reg),
+  );
+  expect(run.listing().match(/%stack\./g) ?? []).toHaveLength(expected.stack_slots);
 });

@@ -49,7 +49,7 @@ describe.each(EXAMPLES)('the example $id', ({ id, notes }) => {
 });
 
 describe('history', () => {
-  it('leads from a bl through its fold and splits to the call in the IR', async () => {
+  it('leads from a bl through its fold, spill and splits to the call in the IR', async () => {
     const replay = await replayOf('thumb1-calls');
     const { timeline, index } = replay;
     const call = timeline
@@ -59,8 +59,7 @@ describe('history', () => {
     const { steps, ancestors } = historyOf(instrKey(call.id), timeline, index);
     const kinds = steps.map((step) => timeline.kind(step));
     expect(kinds[0]).toBe('input');
-    expect(kinds.lastIndexOf('fold')).toBeGreaterThan(kinds.indexOf('split'));
-    expect(kinds.filter((kind) => kind === 'split').length).toBeGreaterThan(1);
+    expect(kinds.join(' ')).toMatch(/split .*split spill fold/);
     expect(ancestors.map((key) => replay.speller.subject(key))).toContain('call');
   });
 

@@ -160,11 +160,11 @@ describe('splitting and spilling', () => {
     %3:tgpr, dead $cpsr = ${opcode} %3, %2, ${AL}${flags}
     $r0 = COPY %3
     ${RETURN}`);
-    const kinds = (mir: string) =>
-      checkedRun(mir, { registers: CALLER_SAVED }).steps.map(({ kind }) => kind);
-    expect(kinds(text('tORR', ''))).toContain('remat');
-    expect(kinds(text('tORR', ''))).not.toContain('spill');
-    expect(kinds(text('tADC', ', implicit $cpsr'))).toContain('spill');
+    const rules = (mir: string) =>
+      checkedRun(mir, { registers: CALLER_SAVED }).steps.map(({ reason }) => reason.rule);
+    expect(rules(text('tORR', ''))).toContain('rematerialized');
+    expect(rules(text('tORR', ''))).not.toContain('spilled');
+    expect(rules(text('tADC', ', implicit $cpsr'))).toContain('spilled');
   });
 
   test("folds a callee's address into its calls, with their masks", () => {

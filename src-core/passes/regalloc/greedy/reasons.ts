@@ -109,18 +109,22 @@ export interface Spill {
   readonly options: readonly EvictionOption[];
 }
 
+/** The decision alone. The folds and rematerialisations that carry it out are the next steps. */
+export interface ConstantSpill extends Pick<Spill, 'cause' | 'snippets' | 'standing' | 'options'> {
+  readonly rule: 'constant-spilled';
+}
+
 export interface Remat {
   readonly rule: 'rematerialized';
   readonly definition: InstrId;
   readonly sites: number;
   /** The reads where it could not be made. */
   readonly blocked: number;
-  readonly snippets: readonly VirtReg[];
-  readonly standing: Standing;
 }
 
 export type SpillReason =
   | Spill
+  | ConstantSpill
   | Remat
   | { rule: 'load-folded'; load: InstrId; from: string; to: string; at: number }
   | { rule: 'already-stored'; slot: number; stores: number }

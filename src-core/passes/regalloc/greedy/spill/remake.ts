@@ -75,8 +75,6 @@ export function remakeConstant(turn: Turn, victims: Victims): void {
     definition: sites[0].constant.instr.id,
     sites: sites.length,
     blocked: reads.length - sites.length,
-    snippets: victims.snippets,
-    standing: turn.standing(),
   };
   context.record.optionalStep<GreedyReason>({ kind: 'remat', subjects, reason }, (edit) => {
     const { created } = victims.change(edit, (editor) => {

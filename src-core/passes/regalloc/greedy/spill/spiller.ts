@@ -24,7 +24,10 @@ export function spill(turn: Turn, cause: SpillCause, options: readonly EvictionO
   const { allocation, reg } = turn;
   const { context, classes, families } = allocation;
   const victims = new Victims(allocation, reg);
+  const evidence = { cause, snippets: victims.snippets, standing: turn.standing(), options };
   if (victims.remaining.some((victim) => families.constantOf(victim))) {
+    const reason: GreedyReason = { rule: 'constant-spilled', ...evidence };
+    context.record.step({ kind: 'spill', subjects: [reg], reason }, () => undefined);
     foldConstant(turn, victims);
     remakeConstant(turn, victims);
   }
@@ -33,16 +36,8 @@ export function spill(turn: Turn, cause: SpillCause, options: readonly EvictionO
     classes.change(reg, storableClass(allocation, turn.regClass), 'class-narrowed-to-spill');
   }
   const subjects: Subject[] = [reg];
-  const { snippets } = victims;
   const counts = { slot: 0, stores: 0, reloads: 0, folded: 0 };
-  const reason = {
-    rule: 'spilled' as const,
-    cause,
-    ...counts,
-    snippets,
-    standing: turn.standing(),
-    options,
-  };
+  const reason = { rule: 'spilled' as const, ...counts, ...evidence };
   context.record.step(
     { kind: 'spill', subjects, reason } satisfies Decision<GreedyReason>,
     (edit) => {

@@ -33,21 +33,22 @@ export const spillNarrator: Narrator<SpillReason> = {
     ],
     evidence: [...candidateTable(standing, words), ...evictionTable(options, words)],
   }),
-  rematerialized: ({ definition, sites, blocked, snippets, standing }, words) => ({
-    summary: `${words.subject()} finds no register, so ${words.instr(definition)} is made again for ${plural(sites, 'use')} instead of a spill.`,
-    notes: [
-      ...(blocked > 0
+  'constant-spilled': ({ cause, snippets, standing, options }, words) => ({
+    summary: `${words.subject()} is spilled. It holds a constant, so the spiller first tries to do without the stack.`,
+    notes: [CAUSES[cause], ...snippetNotes(snippets, words), ...standingNotes(standing, words)],
+    evidence: [...candidateTable(standing, words), ...evictionTable(options, words)],
+  }),
+  rematerialized: ({ definition, sites, blocked }, words) => ({
+    summary: `${words.subject()} is being spilled, so ${words.instr(definition)} is made again for ${plural(sites, 'use')} instead of a reload.`,
+    notes:
+      blocked > 0
         ? [
             `It cannot be for ${plural(blocked, 'other use')}: it would destroy live flags, or cannot write the class.`,
           ]
-        : []),
-      ...snippetNotes(snippets, words),
-      ...standingNotes(standing, words),
-    ],
-    evidence: candidateTable(standing, words),
+        : [],
   }),
   'load-folded': ({ load, from, to, at }, words) => ({
-    summary: `${words.subject()} finds no register, so ${words.instr(load)} is folded into the ${from} at ${formatIndex(at)}, which becomes ${to}.`,
+    summary: `${words.subject()} is being spilled, so ${words.instr(load)} is folded into the ${from} at ${formatIndex(at)}, which becomes ${to}.`,
     notes: [`${to} names the constant itself, and needs neither a register nor a load.`],
   }),
   'already-stored': ({ slot, stores }, words) =>
