@@ -6,6 +6,7 @@ import { counted, examples, Exit, warn, withProgress } from './terminal.ts';
 interface CaptureOptions {
   readonly record: string;
   readonly function?: string;
+  readonly sources: boolean;
 }
 
 export function define(command: Command): void {
@@ -14,13 +15,14 @@ export function define(command: Command): void {
     .argument('<command...>', 'after --, the program and its arguments; no shell reads them')
     .requiredOption('--record <session>', 'the .spillway file to write')
     .option('-f, --function <name>', 'only this function: a name, or a unique part of one')
+    .option('--no-sources', 'do not embed the source files that !dbg names in the session')
     .passThroughOptions()
     .addHelpText('after', examples('spillway capture --record f.spillway -- llc-22 -O2 f.ll'))
     .action(run);
 }
 
 async function run(argv: readonly string[], options: CaptureOptions): Promise<void> {
-  const request = { ...options, argv, showOutput: true };
+  const request = { ...options, argv, showOutput: true, embedSources: options.sources };
   const { notices, failure, functions, steps } = await withProgress((context) =>
     capture(request, context),
   );

@@ -7,6 +7,7 @@ interface ImportOptions {
   readonly record: string;
   readonly module?: string;
   readonly target?: string;
+  readonly sources: boolean;
 }
 
 export function define(command: Command): void {
@@ -22,6 +23,7 @@ export function define(command: Command): void {
       '--target <triple>',
       "the target of the log's machine code; the default is the module's",
     )
+    .option('--no-sources', 'do not embed the source files that !dbg names in the session')
     .addHelpText(
       'after',
       examples(
@@ -33,7 +35,8 @@ export function define(command: Command): void {
 }
 
 async function run(log: string, options: ImportOptions): Promise<void> {
-  const report = await withProgress((context) => importDumps({ log, ...options }, context));
+  const request = { log, ...options, embedSources: options.sources };
+  const report = await withProgress((context) => importDumps(request, context));
   for (const notice of report.notices) warn(notice);
   await print(`${counted(report.functions, 'function')}, ${counted(report.steps, 'step')}\n`);
 }

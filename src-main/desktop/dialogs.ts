@@ -41,11 +41,12 @@ export async function chooseDestination(
 export async function askAboutUnsaved(
   window: BrowserWindow,
   title: string,
+  loss: string,
 ): Promise<'save' | 'discard' | 'cancel'> {
   const { response } = await dialog.showMessageBox(window, {
     type: 'question',
     message: `Save your work on ${title}?`,
-    detail: 'Its notes, bookmarks and bisect results are lost if you do not.',
+    detail: loss,
     buttons: ['Save', 'Don’t Save', 'Cancel'],
     defaultId: 0,
     cancelId: 2,

@@ -1,25 +1,12 @@
 /** Puts an example's notes on the steps that this compile has made. */
-import type { Example, Landmark } from '../../resources/examples/index.ts';
-import type { Recording } from '../../src-core/timeline/step.ts';
+import type { Example } from '../../resources/examples/index.ts';
 import { findFunction } from '../services/find-function.ts';
 import type { EditableSession } from '../store/editable-session.ts';
 import { packagePath } from '../system/installation.ts';
+import { findLandmark } from './landmarks.ts';
 
 export function examplePath({ file }: Example): string {
   return packagePath('resources', file);
-}
-
-export function findLandmark(recording: Recording, landmark: Landmark): number | undefined {
-  if (landmark === 'input') return 0;
-  const { pass, kind, nth = 0 } = landmark;
-  const steps = recording.passes
-    .filter(({ name }) => name === pass)
-    .flatMap(({ firstStep, lastStep }) =>
-      Array.from({ length: lastStep + 1 - firstStep }, (_, offset) => firstStep + offset),
-    );
-  return steps
-    .filter((step) => !kind || recording.kindNames[recording.stepKinds[step]] === kind)
-    .at(nth);
 }
 
 /** The session opens at the first note. */

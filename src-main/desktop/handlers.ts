@@ -13,8 +13,9 @@ import type { Answers, Argument } from './contract/ipc.ts';
 import type { StartView } from './contract/views.ts';
 import { chooseDestination, chooseFile, confirmPlugins } from './dialogs.ts';
 import { checkedDraft, draftsFolder } from './drafts.ts';
+import { fork, originalOf } from './forks.ts';
 import type { Handlers } from './gateway.ts';
-import { fork, open } from './opening.ts';
+import { open } from './opening.ts';
 import { recentFiles } from './recent.ts';
 import { createWindow } from './window.ts';
 import type { Workspace } from './workspace.ts';
@@ -38,7 +39,7 @@ export const HANDLERS: Handlers = {
   'session.save': (workspace, { as }) => workspace.save(as),
   'session.keepView': ({ copy }, view) => copy.setView(view),
   'session.compare': ({ copy, controls }, { path }) =>
-    runJob('diff', { left: copy.path, right: path }, controls),
+    runJob('diff', { left: copy.path, right: path ?? originalOf(copy) }, controls),
   'bookmark.put': (workspace, mark) =>
     workspace.edit((copy) => {
       const known = copy
@@ -52,6 +53,7 @@ export const HANDLERS: Handlers = {
   'function.assembly': ({ copy }, request) =>
     runJob('assembly', { session: copy.path, ...request }),
   'function.source': ({ copy }, request) => runJob('source', { session: copy.path, ...request }),
+  'function.profile': ({ copy }, request) => runJob('profile', { session: copy.path, ...request }),
   'function.run': ({ copy, controls }, request) => {
     const { name } = copy.function(request.function);
     return runJob('run', { ...request, session: copy.path, function: name }, controls);
@@ -106,7 +108,7 @@ async function bisect(
   const name = question.function === undefined ? undefined : copy.function(question.function).name;
   const onProgress = ({ detail }: Progress<BisectProgress>): void =>
     detail && workspace.notify({ type: 'bisecting', progress: detail });
-  const request = { ...question, session: copy.path, function: name };
+  const request = { ...question, session: copy.path, function: name, plugins };
   const { result, findings } = await runJob('bisect', request, { ...controls, onProgress });
   const work = workspace.edit(() => copy.addFindings(findings));
   return { result, work };

@@ -17,11 +17,12 @@ import * as dialogs from './dialogs.ts';
 import { rememberRecent } from './recent.ts';
 
 const POLL_MILLISECONDS = 700;
+const ALL_IS_LOST = 'Its notes, bookmarks and bisect results are lost if you do not.';
 
 export class Workspace {
-  private current: WorkingCopy | undefined;
   /** The session has something that opening its file again would not bring back. */
-  private isPrecious = false;
+  isPrecious = false;
+  private current: WorkingCopy | undefined;
   private jobs = new AbortController();
   private readonly onInputChange = (): void => this.notify({ type: 'input-changed' });
 
@@ -86,6 +87,7 @@ export class Workspace {
       info: copy.info,
       functions: copy.functions().map((entry) => ({ ...entry, title: demangle(entry.name) })),
       sourcePaths: copy.sourcePaths(),
+      lacksModule: copy.modules().every(({ hasSource }) => !hasSource),
       view: readSavedView(copy.view()),
       work: this.work(),
     };
@@ -118,9 +120,9 @@ export class Workspace {
   }
 
   /** Asks about unsaved work, and saves it if told to. */
-  async mayLeave(): Promise<boolean> {
+  async mayLeave(loss = ALL_IS_LOST): Promise<boolean> {
     if (!this.hasWorkToLose) return true;
-    const choice = await dialogs.askAboutUnsaved(this.window, this.title);
+    const choice = await dialogs.askAboutUnsaved(this.window, this.title, loss);
     if (choice !== 'save') return choice === 'discard';
     try {
       return (await this.save(false)) !== undefined;

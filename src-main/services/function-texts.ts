@@ -2,7 +2,10 @@
 import { environmentFor } from '../../src-core/compile/environment.ts';
 import { listAssembly } from '../../src-core/emit/function.ts';
 import { isImported } from '../../src-core/model/dump-tables.ts';
-import { sourceLocation } from '../../src-core/ir/debug-info.ts';
+import { findAttribute, functionAttribute } from '../../src-core/ir/attributes.ts';
+import { functionHeader } from '../../src-core/ir/module.ts';
+import { spellNameOrNumber } from '../../src-core/ir/names.ts';
+import { readFunction } from '../../src-core/ir/parser/index.ts';
 import type { InstrId } from '../../src-core/model/instr.ts';
 import { withSession } from '../store/session.ts';
 import { disclosures, exportFunction, type ExportOptions } from './export-function.ts';
@@ -19,13 +22,6 @@ export interface AssemblyView {
   readonly lines: readonly string[];
   /** By line: the instruction that it was written from. */
   readonly instrs: readonly (InstrId | undefined)[];
-}
-
-export interface SourceView {
-  /** The input is first. A file that the session lacks has no text. */
-  readonly files: readonly { readonly path: string; readonly text: string | undefined }[];
-  /** By `!dbg` node: an index into `files`, and a line. */
-  readonly locations: Readonly<Record<string, readonly [number, number]>>;
 }
 
 /** The stored assembly. Its lines are tied to instructions if this release writes the same ones. */
@@ -46,25 +42,27 @@ export function assemblyView(request: FunctionAddress): Promise<AssemblyView | u
   });
 }
 
-/** Reads only what the session holds, never a file that it names. */
-export function sourceView(
-  request: FunctionAddress & { readonly locations: readonly string[] },
-): Promise<SourceView> {
+/**
+ * A small module with all that branch probabilities need to know of the function's own: its `!prof`
+ * nodes, and what is cold.
+ */
+export function profileModule(request: FunctionAddress): Promise<string> {
   return withSession(request.session, (session) => {
-    const entry = session.function(request.function);
-    const files: SourceView['files'][number][] = [
-      session.moduleSource(entry.module) ?? { path: 'The module', text: undefined },
-    ];
-    const module = request.locations.length > 0 && unitOf(session, entry.module)?.module;
-    const locations: Record<string, [number, number]> = {};
-    for (const node of request.locations) {
-      const place = module && sourceLocation(module, node);
-      if (!place) continue;
-      let index = files.findLastIndex(({ path }) => path === place.file);
-      if (index < 1) index = files.push({ path: place.file, text: session.source(place.file) }) - 1;
-      locations[node] = [index, place.line];
-    }
-    return { files, locations };
+    const { module: id, name } = session.function(request.function);
+    const module = unitOf(session, id)?.module;
+    if (!module || !functionHeader(module, name)?.defined) return '';
+    const nodes = readFunction(module, name)
+      .blocks()
+      .flatMap(({ last }) => last?.detail.metadata ?? [])
+      .filter(({ kind, node }) => kind === 'prof' && /^!\d+$/.test(node))
+      .map(({ node }) => `${node} = !{${module.metadata(node)?.elements.join(', ') ?? ''}}`);
+    const groups = [...module.attributeGroups]
+      .filter(([, attributes]) => findAttribute(module, attributes, 'cold'))
+      .map(([group]) => `attributes ${group} = { cold }`);
+    const callees = [...module.globals.keys()]
+      .filter((callee) => functionAttribute(module, callee, 'cold'))
+      .map((callee) => `declare void @${spellNameOrNumber(callee)}() cold`);
+    return [...callees, ...groups, ...new Set(nodes)].join('\n');
   });
 }
 

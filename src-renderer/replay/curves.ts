@@ -1,9 +1,9 @@
 /** Figures that change from step to step, for the curve under the timeline. */
-import { FRAME_OBJECTS } from '../../src-core/mir/tables.ts';
 import type { Func } from '../../src-core/model/func.ts';
 import type { Instr } from '../../src-core/model/instr.ts';
 import { Trait } from '../../src-core/model/opcode.ts';
 import type { CurveName } from '../../src-main/desktop/contract/saved-view.ts';
+import { spillSlotOf } from './stack-slots.ts';
 
 export const CURVE_TITLES: Readonly<Record<CurveName, string>> = {
   instructions: 'instructions',
@@ -14,16 +14,6 @@ export const CURVE_TITLES: Readonly<Record<CurveName, string>> = {
 export type Measure = (instr: Instr, fn: Func) => number;
 
 export const countsAsCode: Measure = (instr) => (instr.is(Trait.Debug) ? 0 : 1);
-
-/** The frame object that a spill or a reload uses. Saving a register in the prologue is neither. */
-export function spillSlotOf({ detail }: Instr, fn: Func): number | undefined {
-  for (const { base } of detail.memory ?? []) {
-    if (base?.kind !== 'frame') continue;
-    const object = fn.table(FRAME_OBJECTS).get(base.index);
-    if (object?.kind === 'spill' && !object.savedRegister) return base.index;
-  }
-  return undefined;
-}
 
 export const touchesSpillSlot: Measure = (instr, fn) =>
   Number(spillSlotOf(instr, fn) !== undefined);

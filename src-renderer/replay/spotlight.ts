@@ -5,7 +5,7 @@ import type { Instr } from '../../src-core/model/instr.ts';
 import type { SubjectRef } from '../../src-core/timeline/step.ts';
 import type { Frame } from './replay.ts';
 import type { Row } from './rows.ts';
-import { keyOf, type SubjectKey } from './subjects.ts';
+import { keyOf, subjectOfKey, type SubjectKey } from './subjects.ts';
 
 const FEW = 100;
 
@@ -46,4 +46,14 @@ export function rowsOfStep({ changes, step, fn }: Frame, rows: readonly Row[]): 
   const { instrs, departures, blocks } = changes;
   const changed = indexesOf([...instrs.keys(), ...departures.values(), ...blocks.keys()], rows);
   return changed.length > 0 ? changed : rowsShowing(step.subjects.slice(0, 1), fn, rows);
+}
+
+/** The instruction that stands for the selection or, with none, for the step. */
+export function instrInFocus(frame: Frame, selection: SubjectKey | undefined): Instr | undefined {
+  const { fn, changes } = frame;
+  const key = selection ?? topicOf(frame);
+  if (key === undefined) return [...changes.instrs.keys()].at(0);
+  const subject = subjectOfKey(key);
+  if (subject.kind === 'instr') return fn.instr(subject.id);
+  return subject.kind === 'reg' ? fn.defs(subject.id).at(0) : fn.block(subject.id).first;
 }

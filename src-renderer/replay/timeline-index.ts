@@ -11,6 +11,7 @@ import type { Edit, SetEntry } from '../../src-core/timeline/edit.ts';
 import type { Timeline } from '../../src-core/timeline/timeline.ts';
 import type { CurveName } from '../../src-main/desktop/contract/saved-view.ts';
 import { countsAsCode, Curve, touchesSpillSlot, type Measure } from './curves.ts';
+import { StackSlots } from './stack-slots.ts';
 import { blockKey, instrKey, keyOf, regKey, type SubjectKey } from './subjects.ts';
 
 const NONE: readonly never[] = [];
@@ -41,6 +42,7 @@ export class TimelineIndex {
   readonly curves: Readonly<Record<CurveName, Curve>>;
   /** Every physical register that is ever assigned or fixed, so that the chart's lanes hold still. */
   readonly assignedRegisters = new Set<string>();
+  readonly stackSlots = new StackSlots();
   /** The steps that change blocks or edges. */
   readonly graphSteps: number[] = [];
   /** The first step after which the function is machine code, if there is one. */
@@ -133,6 +135,7 @@ export class TimelineIndex {
     const key = instrKey(instr.id);
     if (this.touches.of(key).length === 0) this.link(key, instr.origins.map(instrKey));
     this.touch(key);
+    this.stackSlots.note(instr, this.fn);
     for (const curve of this.curveList) curve.remeasure(instr, this.fn);
   }
 

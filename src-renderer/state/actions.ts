@@ -47,11 +47,12 @@ export function isAvailable({ session, workbench }: App, id: CommandId): boolean
   if (workbench.matches('loading')) return false;
   if (id in WINDOW_ACTIONS) return true;
   if (!session || !workbench.matches('ready')) return false;
-  const { origin } = session.data.info;
+  const { origin, options } = session.data.info;
   const isOurs = origin.kind === 'compiled';
   if (id === 'compile.reload') return !!origin.path && (isOurs || origin.kind === 'imported');
   if (id === 'import.module') return !!origin.path && origin.kind === 'imported';
   if (id === 'compile.options') return isOurs;
+  if (id === 'session.compareOriginal') return options.skip !== undefined;
   if (id.startsWith('bisect.') && session.bisecting) return false;
   if (id in SESSION_ACTIONS) return true;
   if (!session.debug) return false;

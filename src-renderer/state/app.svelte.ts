@@ -27,11 +27,14 @@ export class App {
   session: OpenSession | undefined = $state.raw();
   dialog: DialogName | undefined = $state();
   toast: Toast | undefined = $state.raw();
-  comparison: { readonly path: string; readonly result: DiffResult } | undefined = $state.raw();
+  comparison: { readonly other: string; readonly result: DiffResult } | undefined = $state.raw();
   searching = $state(false);
   private readonly actor = createActor(workbenchMachine, {
     input: {
-      open: (what) => request('session.open', what),
+      open: async (what) => {
+        await this.session?.keepView();
+        return request('session.open', what);
+      },
       cancel: () => void request('job.cancel'),
     },
   });

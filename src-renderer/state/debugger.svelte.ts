@@ -16,10 +16,12 @@ import { rowsOfStep, rowsShowing } from '../replay/spotlight.ts';
 import { subjectOfKey, type SubjectKey } from '../replay/subjects.ts';
 import * as anchor from '../views/listing/anchor.ts';
 import * as viewports from '../views/timeline/viewport.ts';
+import { FunctionTexts } from './function-texts.ts';
 
 export const NO_FILTER: StepFilter = { kind: '', pass: '', selection: false };
 
 export class Debugger {
+  readonly texts: FunctionTexts;
   playback: PlaybackSnapshot;
   frame: Frame;
   rows: readonly Row[];
@@ -64,6 +66,7 @@ export class Debugger {
       this.watchedSteps.some((steps) => includesSorted(steps, step));
     const isSettled = (step: number): boolean => timeline.isSettled(step);
     const input = { step: place.step, lastStep, stopsAt, isSettled };
+    this.texts = new FunctionTexts(entry.id);
     this.actor = createActor(playbackMachine, { input }).start();
     this.playback = $state.raw(this.actor.getSnapshot());
     this.frame = $state.raw(replay.frameAt(this.playback.context.step));

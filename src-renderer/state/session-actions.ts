@@ -2,6 +2,7 @@
 import type { Layout } from '../../src-main/desktop/contract/saved-view.ts';
 import { findingMarkdown } from '../exports/markdown.ts';
 import { visibleChartSvg } from '../exports/svg.ts';
+import { fileName } from '../ui/format.ts';
 import type { Actions, Scope } from './actions.ts';
 import type { App } from './app.svelte.ts';
 import { request } from './bridge.ts';
@@ -16,7 +17,7 @@ const arrange =
   };
 
 async function save({ app, session }: SessionScope, as: boolean): Promise<void> {
-  await request('session.keepView', session.view);
+  await session.keepView();
   const work = await request('session.save', { as });
   if (!work) return;
   session.work = work;
@@ -29,6 +30,16 @@ export async function announceExport(
 ): Promise<void> {
   const path = await written;
   if (path !== undefined) app.say(`Wrote ${path}`);
+}
+
+async function compareWith(app: App, path: string | undefined): Promise<void> {
+  app.say('Comparing…');
+  const result = await request('session.compare', { path });
+  app.toast = undefined;
+  app.comparison = result && {
+    other: path === undefined ? 'the original' : fileName(path),
+    result,
+  };
 }
 
 export const SESSION_ACTIONS = {
@@ -64,17 +75,15 @@ export const SESSION_ACTIONS = {
   },
   'session.compare': async ({ app }) => {
     const path = await request('dialog.choose', 'session');
-    if (path === undefined) return;
-    app.say('Comparing…');
-    const result = await request('session.compare', { path });
-    app.toast = undefined;
-    app.comparison = result && { path, result };
+    if (path !== undefined) await compareWith(app, path);
   },
+  'session.compareOriginal': ({ app }) => compareWith(app, undefined),
 } satisfies Actions<'app' | 'session'>;
 
-function fork({ app, debug }: Scope, kind: 'skip' | 'reallocate'): Promise<unknown> {
+async function fork({ app, session, debug }: Scope, kind: 'skip' | 'reallocate'): Promise<void> {
+  await session.keepView();
   app.say('Compiling; the new session opens in a window of its own.');
-  return request('session.fork', { kind, function: debug.entry.id, step: debug.step });
+  await request('session.fork', { kind, function: debug.entry.id, step: debug.step });
 }
 
 export const FUNCTION_ACTIONS = {

@@ -68,6 +68,11 @@ export class OpenSession {
     if (entry === this.entry) this.debug?.jump(step);
   }
 
+  /** Stores the view now, ahead of something that copies it. */
+  async keepView(): Promise<void> {
+    await request('session.keepView', this.view);
+  }
+
   async putBookmark(step: number, words: Partial<Pick<Bookmark, 'label' | 'note'>>): Promise<void> {
     if (!this.entry) return;
     this.work = await request('bookmark.put', { function: this.entry.id, step, ...words });

@@ -14,12 +14,11 @@ const KEEP_NAMES = 'void (globalThis.__name = (value) => value)';
 let executablePath: string | undefined;
 
 export class DesktopApp {
-  /** Uncaught errors and console errors of the page. */
-  readonly errors: string[] = [];
-
   private constructor(
     readonly electron: ElectronApplication,
     readonly page: Page,
+    /** Uncaught errors and console errors of the page. */
+    readonly errors: string[] = [],
   ) {
     page.on('pageerror', (error) => this.errors.push(error.stack ?? error.message));
     page.on('console', (message) => message.type() === 'error' && this.errors.push(message.text()));
@@ -45,12 +44,20 @@ export class DesktopApp {
     return this.page.getByRole('region', { name: 'Why' });
   }
 
+  get verdict() {
+    return this.page.getByRole('region', { name: 'Verdict' });
+  }
+
   get lines() {
     return this.page.getByRole('listbox', { name: 'Instructions' }).getByRole('option');
   }
 
   async step() {
     return Number(await this.timeline.getAttribute('aria-valuenow'));
+  }
+
+  async lastStep() {
+    return Number(await this.timeline.getAttribute('aria-valuemax'));
   }
 
   /** The current step's kind. */
@@ -75,6 +82,19 @@ export class DesktopApp {
     await this.press('Control+k');
     await this.page.getByRole('combobox', { name: 'Command or function' }).fill(title);
     await this.press('Enter');
+  }
+
+  async writeNote(text: string) {
+    await this.press('n');
+    await this.page.getByRole('textbox', { name: 'Note' }).fill(text);
+    await expect(this.why).toContainText(text);
+    await this.press('Escape');
+  }
+
+  /** Drives the window that `action` opens. Its errors count as this one's. */
+  async opensWindow(action: () => Promise<void>) {
+    const [page] = await Promise.all([this.electron.waitForEvent('window'), action()]);
+    return new DesktopApp(this.electron, page, this.errors);
   }
 
   async openExample(title: string | RegExp) {

@@ -1,10 +1,11 @@
 /** The second job: finding the step that broke a function. */
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { packagePath } from '../../src-main/system/installation.ts';
 import type { DesktopApp } from './app.ts';
 import { expect, expectAccessible, test } from './fixture.ts';
 
 const EXAMPLE = /A hoist that goes too far/;
-const verdictOf = ({ page }: DesktopApp) => page.getByRole('region', { name: 'Verdict' });
 
 const WAYS = {
   keyboard: (app: DesktopApp) => app.press('Control+b'),
@@ -16,9 +17,9 @@ for (const [way, start] of Object.entries(WAYS)) {
     const app = await launch();
     await app.openExample(EXAMPLE);
     await start(app);
-    await expect(verdictOf(app)).toContainText(/Broken by step \d+: rehoist in licm/);
+    await expect(app.verdict).toContainText(/Broken by step \d+: rehoist in licm/);
     await expect(app.why).toContainText('Bisect blames this step');
-    await expect(verdictOf(app)).toContainText(`step ${await app.step()}:`);
+    await expect(app.verdict).toContainText(`step ${await app.step()}:`);
     expect(await app.kind()).toBe('rehoist');
   });
 }
@@ -26,7 +27,7 @@ for (const [way, start] of Object.entries(WAYS)) {
 test('a fault switched on in the options shows as two executions', async ({ launch }) => {
   const app = await launch(packagePath('resources', 'faults', 'ldst-ignores-alias.ll'));
   await app.click('Bisect');
-  await expect(verdictOf(app)).toContainText('Clean');
+  await expect(app.verdict).toContainText('Clean');
 
   await app.answerDialogs({ button: 'Don’t Save' });
   await app.click('Options');
@@ -35,9 +36,9 @@ test('a fault switched on in the options shows as two executions', async ({ laun
   await app.click('Compile');
   await expect(app.page.getByText('fault: ldst-ignores-alias')).toBeVisible();
   await app.click('Bisect');
-  await expect(verdictOf(app)).toContainText('pair in aarch64-ldst-opt');
-  await expect(verdictOf(app).getByRole('list')).toHaveCount(2);
-  await expect(verdictOf(app)).toContainText('≠');
+  await expect(app.verdict).toContainText('pair in aarch64-ldst-opt');
+  await expect(app.verdict.getByRole('list')).toHaveCount(2);
+  await expect(app.verdict).toContainText('≠');
   await expectAccessible(app);
 
   await app.click('Run');
@@ -62,7 +63,7 @@ test('a pattern and marks by hand both find the first fold', async ({ launch }) 
   await app.page.getByLabel('Judge').selectOption('match');
   await app.page.getByRole('textbox', { name: 'Pattern' }).fill('tBL ');
   await app.press('Enter');
-  await expect(verdictOf(app)).toContainText(`step ${fold}: fold in greedy`);
+  await expect(app.verdict).toContainText(`step ${fold}: fold in greedy`);
 });
 
 test('skipping a step forks a session, which is compared from where they part', async ({
@@ -73,17 +74,55 @@ test('skipping a step forks a session, which is compared from where they part', 
   await app.openExample(/Loads that pair/);
   await app.goToKind('pair');
   const pair = await app.step();
-  const opened = app.electron.waitForEvent('window');
-  await app.command('Skip This Step');
-  const fork = await opened;
-  await expect(fork.getByText(`without step ${pair}`)).toBeVisible();
+  const fork = await app.opensWindow(() => app.command('Skip This Step'));
+  await expect(fork.page.getByText(`without step ${pair}`)).toBeVisible();
+  await fork.click('Compare');
+  await expect(fork.page.getByRole('dialog')).toContainText(`step ${pair} in aarch64-ldst-opt`);
+  await fork.press('Escape');
   const path = `${folder}/fork.spillway`;
   await app.answerDialogs({ save: path, open: path });
-  await fork.getByRole('button', { name: /^Save/ }).click();
-  await expect(fork.getByRole('status')).toContainText('Saved');
+  await fork.click(/^Save/);
+  await expect(fork.page.getByRole('status')).toContainText('Saved');
 
   await app.press('Home');
-  await app.command('Compare with');
+  await app.command('Compare with Another');
   await app.click('Go to where they part');
   await expect(app.timeline).toHaveAttribute('aria-valuenow', `${pair}`);
+});
+
+test('a plugin’s bug is found among all functions, and by commands', async ({ launch, folder }) => {
+  const [input, judge] = ['two.ll', 'judge.cjs'].map((name) => join(folder, name));
+  const midpoint = readFileSync(packagePath('resources', 'plugins', 'midpoint.ll'), 'utf8');
+  writeFileSync(input, `define i32 @same(i32 %a) {\n  ret i32 %a\n}\n${midpoint}`);
+  writeFileSync(
+    judge,
+    `const [pattern, path] = process.argv.slice(2);
+process.exit(Number(new RegExp(pattern).test(require('fs').readFileSync(path, 'utf8'))));`,
+  );
+  const app = await launch(input);
+  await app.click('Options');
+  await app.answerDialogs({ open: packagePath('resources', 'plugins', 'shift-for-divide.ts') });
+  await app.click('Add a plugin…');
+  await app.click('Compile');
+  await expect(app.page.getByRole('banner')).toContainText('shift-for-divide.ts');
+  await expect(app.page.getByRole('heading', { level: 1 })).toHaveText('same');
+
+  await app.tab('Bisect');
+  await app.click('All functions');
+  await expect(app.verdict).toContainText('Broken by step 2: peephole in shift-for-divide');
+  await expect(app.page.getByRole('button', { name: /^midpoint broken/ })).toBeVisible();
+  await expect(app.why).toContainText('Dividing by 2 is shifting right by 1.');
+
+  const byCommand = async (given: string, pattern: string) => {
+    await app.page.getByLabel('Judge').selectOption(given);
+    const command = `"${process.execPath}" "${judge}" "${pattern}"`;
+    await app.page.getByRole('textbox', { name: 'Command' }).fill(command);
+    await app.click('Bisect this function');
+  };
+  await byCommand('test', 'lshr.*, 6|body:');
+  await expect(app.verdict).toContainText('Broken by step 3: peephole');
+  await app.answerDialogs({ button: 'Run Them' });
+  await byCommand('testAsm', 'NEVER');
+  await expect(app.verdict).toContainText('Clean');
+  expect(await app.lastQuestion()).toContain('runs its plugins');
 });

@@ -107,7 +107,7 @@ test('one function is exported after listing what it discloses', async ({ launch
   await expect(app.page.getByText('blend(green, blue, red);')).toBeVisible();
 });
 
-test('a log of LLVM opens, and its steps are marked as inferred', async ({ launch }) => {
+test('a pasted log of LLVM opens', async ({ launch }) => {
   const app = await launch();
   const dump = (pass: string, body: string) =>
     `; *** IR Dump After ${pass} on twice ***\ndefine i32 @twice(i32 %a) {\n  %b = ${body}\n  ret i32 %b\n}\n`;

@@ -2,6 +2,7 @@
 import { once } from 'node:events';
 import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { withSession } from '../../src-main/store/session.ts';
 import { packagePath } from '../../src-main/system/installation.ts';
 import type { DesktopApp } from './app.ts';
 import { expect, test } from './fixture.ts';
@@ -89,13 +90,41 @@ test('unsaved work is asked about, and is offered again after a crash', async ({
   await expect(second.page.getByRole('list', { name: 'Bookmarks' })).toContainText(NOTE);
 });
 
-test('a changed input offers a reload', async ({ launch, folder }) => {
+test('a changed input offers a reload, which takes the notes along', async ({ launch, folder }) => {
   const input = exampleIn(folder);
   const app = await launch(input);
-  await app.timeline.waitFor();
-  writeFileSync(input, readFileSync(input, 'utf8').replaceAll('@blend', '@mix'));
+  await app.goToKind('split');
+  await app.writeNote(NOTE);
+  const split = await app.step();
+  const longer = readFileSync(input, 'utf8').replace(/^.*call void @blend.*\n/m, '$&$&');
+  writeFileSync(input, longer);
   await app.click('Reload');
-  await expect(app.lines.filter({ hasText: '@mix' })).toHaveCount(4);
+  await expect.poll(() => app.step()).toBeGreaterThan(split);
+  expect(await app.kind()).toBe('split');
+  await expect(app.why).toContainText(NOTE);
+  expect(await app.lastQuestion()).toBeUndefined();
+  await expect(app.page.getByRole('button', { name: 'Save •' })).toBeVisible();
+});
+
+test('source files are saved unless the user opts out', async ({ launch, folder }) => {
+  const app = await launch();
+  await app.openExample(/Four calls/);
+  const saveAs = async (name: string) => {
+    await app.answerDialogs({ save: join(folder, name) });
+    await app.press('Control+Shift+S');
+    await expect(app.page.getByRole('status')).toContainText(name);
+    return withSession(join(folder, name), (session) => session.sourcePaths());
+  };
+  expect(await saveAs('with.spillway')).toEqual(['./thumb1-calls.c']);
+  await app.command('Session Details');
+  await app.page.getByRole('checkbox', { name: /source file/ }).uncheck();
+  await app.press('Escape');
+  expect(await saveAs('without.spillway')).toEqual([]);
+
+  await app.press('Control+w');
+  await app.click(/^without\.spillway/);
+  await app.tab('Source');
+  await expect(app.page.getByText('thumb1-calls.c is not in this session')).toBeVisible();
 });
 
 test('a newer, damaged or foreign file is named as such, and left alone', async ({

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { EXAMPLES } from '../../resources/examples/index.ts';
 import { Instr } from '../../src-core/model/instr.ts';
 import { Trait } from '../../src-core/model/opcode.ts';
-import { findLandmark } from '../../src-main/desktop/examples.ts';
+import { findLandmark } from '../../src-main/desktop/landmarks.ts';
 import { familyOf, historyOf } from '../../src-renderer/replay/history.ts';
 import { nearest, passEnds, stepsMatching } from '../../src-renderer/replay/navigation.ts';
 import { isGhost, RowLister } from '../../src-renderer/replay/rows.ts';

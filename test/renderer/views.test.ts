@@ -11,7 +11,7 @@ import { commandForKey } from '../../src-renderer/state/keys.ts';
 import { compare, folded } from '../../src-renderer/views/diff/compare.ts';
 import { layOut } from '../../src-renderer/views/graph/layout.ts';
 import { neighbourhood, passGraph } from '../../src-renderer/views/graph/pass-graph.ts';
-import { sceneOf, sketchOf } from '../../src-renderer/views/graph/scene.ts';
+import { profileOf, sceneOf, sketchOf } from '../../src-renderer/views/graph/scene.ts';
 import { anchored, revealing, ROW_HEIGHT } from '../../src-renderer/views/listing/anchor.ts';
 import { layOutChart } from '../../src-renderer/views/ranges/chart.ts';
 import { registerLanes } from '../../src-renderer/views/ranges/lanes.ts';
@@ -36,6 +36,7 @@ describe('live ranges', () => {
         frame,
         rows,
         lanes,
+        slotRanges: new Map(),
         waitingLanes: 8,
         registers,
         favoured: undefined,
@@ -70,6 +71,7 @@ describe('live ranges', () => {
       frame,
       rows,
       lanes,
+      slotRanges: new Map(),
       waitingLanes: 5,
       registers: undefined,
       favoured: undefined,
@@ -105,7 +107,7 @@ describe('the graph', () => {
     const graph = passGraph(replay, replay.timeline.passAt(first.step.number));
     const drawing = layOut(sketchOf(graph, new Set(graph.keys()), replay));
     const captionsAt = (step: number) =>
-      sceneOf(drawing, replay.frameAt(step), replay)
+      sceneOf(drawing, replay.frameAt(step), replay, profileOf())
         .blocks.map(({ caption }) => caption)
         .join();
     expect(captionsAt(first.step.number)).toMatch(/placed 1/);

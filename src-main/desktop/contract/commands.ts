@@ -86,6 +86,7 @@ const ROWS = {
   'compile.skip': { menu: 'Debug', title: 'Skip This Step in a New Session' },
   'compile.reallocate': { menu: 'Debug', title: 'Re-run Allocation in Spillway' },
   'import.module': { menu: 'Debug', title: 'Import This Log Again with Its Module…' },
+  'session.compareOriginal': { menu: 'Debug', title: 'Compare This Fork with Its Original' },
   'session.compare': { menu: 'Debug', title: 'Compare with Another Session…' },
 
   'help.palette': { menu: 'Help', title: 'Command Palette…', key: 'Mod+K' },

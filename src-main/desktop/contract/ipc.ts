@@ -4,7 +4,8 @@ import type { BisectProgress, BisectResult, DiffResult } from '../../../src-core
 import type { RunReport } from '../../../src-core/exec/report.ts';
 import type { Recording } from '../../../src-core/timeline/step.ts';
 import type { CompilerChoices } from '../../services/choices.ts';
-import type { AssemblyView, SourceView } from '../../services/function-texts.ts';
+import type { AssemblyView } from '../../services/function-texts.ts';
+import type { SourceView } from '../../services/source-view.ts';
 import type { CommandId } from './commands.ts';
 import { savedView } from './saved-view.ts';
 import type * as views from './views.ts';
@@ -64,12 +65,14 @@ export const REQUESTS = {
   'session.close': nothing,
   'session.save': z.object({ as: z.boolean() }),
   'session.keepView': savedView,
-  'session.compare': z.object({ path: text }),
+  /** With no path, against the session that this one was forked from. */
+  'session.compare': z.object({ path: text.optional() }),
   'bookmark.put': z.object({ ...state, label: text.optional(), note: text.optional() }),
   'bookmark.remove': z.object({ id }),
   'function.recording': z.object({ function: id }),
   'function.assembly': z.object({ function: id }),
-  'function.source': z.object({ function: id, locations: z.array(text) }),
+  'function.source': z.object({ function: id }),
+  'function.profile': z.object({ function: id }),
   'function.run': z.object({ ...state, arguments: z.array(text) }),
   'function.bisect': z.object({
     function: id.optional(),
@@ -102,6 +105,8 @@ export interface Answers extends Record<RequestName, unknown> {
   'function.recording': Recording;
   'function.assembly': AssemblyView | undefined;
   'function.source': SourceView;
+  /** The text of a module that has only what branch probabilities need. */
+  'function.profile': string;
   'function.run': RunReport | undefined;
   'function.bisect': { result: BisectResult; work: views.SessionWork } | undefined;
   'export.state': string | undefined;

@@ -35,6 +35,8 @@ export interface SessionView {
   readonly info: SessionInfo;
   readonly functions: readonly FunctionView[];
   readonly sourcePaths: readonly string[];
+  /** A log was imported without the IR that LLVM was given. */
+  readonly lacksModule: boolean;
   readonly view: SavedView;
   readonly work: SessionWork;
 }

@@ -20,6 +20,8 @@ export interface CaptureRequest extends Surroundings {
   readonly record: string;
   /** Dump only this function: a name, mangled or not, or a unique part of one. */
   readonly function?: string;
+  /** Embed the source files that `!dbg` names. The default is true. */
+  readonly embedSources?: boolean;
 }
 
 export interface CaptureReport extends ImportReport {
@@ -62,7 +64,9 @@ export async function capture(
   );
   try {
     const name = basename(inputs.at(0) ?? command.argv[0]);
-    const report = await importLog({ chunks: run.chunks, name, writer, module, triple }, context);
+    const sourcesBeside = request.embedSources === false ? undefined : inputs.at(0);
+    const log = { chunks: run.chunks, name, writer, module, triple, sourcesBeside };
+    const report = await importLog(log, context);
     const failure = await run.failure;
     if (report.functions === 0) throw new InputError(nothingDumped(tool, failure, run.tail()));
     if (failure && !report.crashed) writer.addNotice(failure);

@@ -18,6 +18,8 @@ export interface ImportRequest {
   readonly module?: Input;
   /** The default is the module's triple. */
   readonly target?: string;
+  /** Embed the source files that `!dbg` names. The default is true. */
+  readonly embedSources?: boolean;
 }
 
 const CHUNK_BYTES = 1 << 18;
@@ -52,6 +54,7 @@ export async function importDumps(
       total,
       module: module || undefined,
       triple: target,
+      sourcesBeside: request.embedSources === false ? undefined : (modulePath ?? path ?? name),
     };
     const report = await importLog({ ...source, writer }, context);
     if (report.functions === 0)

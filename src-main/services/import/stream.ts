@@ -6,10 +6,12 @@ import {
   type ImportOptions,
   type LoggedCrash,
 } from '../../../src-core/import/importer.ts';
-import { InputError } from '../../../src-core/support/errors.ts';
+import { parseModule } from '../../../src-core/ir/parser/index.ts';
+import { InputError, type SourceText } from '../../../src-core/support/errors.ts';
 import type { SessionWriter } from '../../store/session-writer.ts';
 import type { Problem } from '../../store/types.ts';
 import { fileKind } from '../../system/file-kind.ts';
+import { namedFiles, readSources } from '../compile/sources.ts';
 import { CancelledError, type JobContext } from '../job.ts';
 import { AllocatorLogs } from './allocator-logs.ts';
 
@@ -18,6 +20,8 @@ export interface LogSource extends ImportOptions {
   /** The number of bytes, if it is known. */
   readonly total?: number;
   readonly writer: SessionWriter;
+  /** Embed the source files that `!dbg` names. Their relative paths start from this file's folder. */
+  readonly sourcesBeside?: string;
 }
 
 export interface ImportReport {
@@ -95,6 +99,9 @@ function save(importer: LogImporter, allocations: AllocatorLogs, source: LogSour
       triple: logged.triple,
       source: logged.source,
     });
+    if (logged.source && source.sourcesBeside) {
+      embedSources(logged.source, source.sourcesBeside, writer);
+    }
     [...logged.functions.values()].forEach((history, position) => {
       const recording = history.finish();
       const { name, subtarget: target } = history;
@@ -118,6 +125,13 @@ function save(importer: LogImporter, allocations: AllocatorLogs, source: LogSour
   const notices = noticesOn(importer).filter((notice) => functions === 0 || notice !== NO_DUMPS);
   for (const notice of notices) writer.addNotice(notice);
   return { functions, steps, crashed: crash !== undefined, notices };
+}
+
+function embedSources(module: SourceText, beside: string, writer: SessionWriter): void {
+  if (!module.text.includes('!DIFile(')) return;
+  for (const file of readSources(namedFiles(parseModule(module), []), beside)) {
+    writer.addSource(file);
+  }
 }
 
 function errorOf(history: FunctionHistory, crash: LoggedCrash | undefined): Problem | undefined {

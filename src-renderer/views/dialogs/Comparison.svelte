@@ -3,17 +3,18 @@
   import type { DiffResult, DiffSide, FunctionDiff } from '../../../src-core/bisect/result.ts';
   import type { OpenSession } from '../../state/session.svelte.ts';
   import Dialog from '../../ui/Dialog.svelte';
-  import { counted, fileName } from '../../ui/format.ts';
+  import { counted } from '../../ui/format.ts';
   import Kind from '../../ui/Kind.svelte';
 
   interface Props {
     session: OpenSession;
-    path: string;
+    /** What to call the other session. */
+    other: string;
     result: DiffResult;
     onclose: () => void;
   }
 
-  const { session, path, result, onclose }: Props = $props();
+  const { session, other, result, onclose }: Props = $props();
   const LINES_SHOWN = 400;
   let chosen: FunctionDiff | undefined = $derived(
     result.functions.find((each) => each.function === session.entry?.name) ??
@@ -27,8 +28,8 @@
   }
 </script>
 
-{#snippet column(title: string, side: DiffSide | undefined, other: DiffSide | undefined)}
-  {const others = $derived(new Set(other?.code?.split('\n')))}
+{#snippet column(title: string, side: DiffSide | undefined, rival: DiffSide | undefined)}
+  {const others = $derived(new Set(rival?.code?.split('\n')))}
   <div class="stack grow">
     <h3 class="clip">{title}</h3>
     {#if side}
@@ -57,7 +58,7 @@
   </div>
 {/snippet}
 
-<Dialog title="Compared with {fileName(path)}" width={chosen ? 1100 : 480} {onclose}>
+<Dialog title="Compared with {other}" width={chosen ? 1100 : 480} {onclose}>
   {#if chosen}
     <div class="row">
       <select class="mono" aria-label="Function" bind:value={chosen}>
@@ -72,7 +73,7 @@
     </div>
     <div class="row sides">
       {@render column('This session', chosen.left, chosen.right)}
-      {@render column(fileName(path), chosen.right, chosen.left)}
+      {@render column(other, chosen.right, chosen.left)}
     </div>
   {:else}
     <p>The sessions take the same steps in {counted(result.compared, 'function')}.</p>

@@ -3,6 +3,7 @@
   import { Block, type BlockId } from '../../../src-core/model/block.ts';
   import { rowsOfStep, rowsShowing } from '../../replay/spotlight.ts';
   import { blockKey, subjectOfKey } from '../../replay/subjects.ts';
+  import { useApp } from '../../state/app.svelte.ts';
   import type { Debugger } from '../../state/debugger.svelte.ts';
   import { grouped } from '../../ui/format.ts';
   import { MARK_SIGNS } from '../listing/lines.ts';
@@ -10,9 +11,10 @@
   import { curveThrough, drawingOf } from './drawing.svelte.ts';
   import { neighbourhood, passGraph, type PassGraph } from './pass-graph.ts';
   import Placement from './Placement.svelte';
-  import { sceneOf, sketchOf } from './scene.ts';
+  import { profileOf, sceneOf, sketchOf } from './scene.ts';
 
   const { debug }: { debug: Debugger } = $props();
+  const app = useApp();
   const [WHOLE_UP_TO, NEIGHBOURS] = [60, 20];
   const { replay, frame, selection, rows } = $derived(debug);
   const pass = $derived(replay.timeline.passAt(debug.step));
@@ -38,6 +40,13 @@
     return kept.blocks;
   });
   const drawing = drawingOf(() => sketchOf(graph, shown, replay));
+
+  const isIr = $derived(!frame.fn.has('machine'));
+  let profile = $state.raw(profileOf());
+  $effect(() => {
+    if (!isIr) return;
+    void app.attempt(async () => (profile = profileOf(await debug.texts.profile())));
+  });
 </script>
 
 {#if shown.size < graph.size}
@@ -45,7 +54,7 @@
   <p class="bar soft">{shown.size} of {grouped(graph.size)} blocks, around {around}</p>
 {/if}
 {#if drawing.current}
-  {const { blocks, edges, placement } = $derived(sceneOf(drawing.current, frame, replay))}
+  {const { blocks, edges, placement } = $derived(sceneOf(drawing.current, frame, replay, profile))}
   <Diagram label="Control-flow graph" drawing={drawing.current} focus={centre}>
     {#each edges as { points, share, closesLoop } (points)}
       <path

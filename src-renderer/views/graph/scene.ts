@@ -3,6 +3,7 @@ import { blockFrequencies } from '../../../src-core/analysis/block-frequency.ts'
 import { edgeProbabilities } from '../../../src-core/analysis/branch-probability.ts';
 import { cachedByGraph } from '../../../src-core/analysis/graph.ts';
 import { loopInfo } from '../../../src-core/analysis/loops.ts';
+import type { Module } from '../../../src-core/ir/module.ts';
 import type { Block, BlockId } from '../../../src-core/model/block.ts';
 import type { Func } from '../../../src-core/model/func.ts';
 import { placementState, type PlacementState } from '../../../src-core/passes/placement/tables.ts';
@@ -41,7 +42,19 @@ export interface Scene {
 const [LONGEST_NAME, GLYPH_WIDTH, PADDING] = [20, 6.7, 26];
 const [LEAST_WIDTH, HEIGHT] = [128, 38];
 
-const frequenciesOf = cachedByGraph((fn) => blockFrequencies(fn));
+/** How likely each edge is, and how often each block runs. */
+export interface Profile {
+  frequencies(fn: Func): Float64Array;
+  probabilities(fn: Func, block: Block): readonly number[];
+}
+
+/** Machine code has its own probabilities. IR has them from the module, or else from heuristics. */
+export function profileOf(module?: Module): Profile {
+  return {
+    frequencies: cachedByGraph((fn) => blockFrequencies(fn, module)),
+    probabilities: (fn, block) => edgeProbabilities(fn, block, module),
+  };
+}
 
 function nameOf(id: BlockId, { speller }: Replay): string {
   const name = speller.block(id).replace(/^%/, '');
@@ -60,7 +73,7 @@ export function sketchOf(graph: PassGraph, shown: ReadonlySet<BlockId>, replay: 
   };
 }
 
-export function sceneOf(drawing: Drawing, frame: Frame, replay: Replay): Scene {
+export function sceneOf(drawing: Drawing, frame: Frame, replay: Replay, profile: Profile): Scene {
   const { fn, changes, step } = frame;
   if (!fn.firstBlock) return { blocks: [], edges: [], placement: undefined };
   const placement = placementState(fn);
@@ -76,7 +89,7 @@ export function sceneOf(drawing: Drawing, frame: Frame, replay: Replay): Scene {
     const chain = chains?.get(id);
     const standing = chain?.caption ?? (loopDepth > 0 ? `loop ${loopDepth}` : []);
     const caption = exists
-      ? [`×${rounded(frequenciesOf(fn)[id], 2)}`, standing].flat().join(' · ')
+      ? [`×${rounded(profile.frequencies(fn)[id], 2)}`, standing].flat().join(' · ')
       : absence(block);
     const isActive = worked.has(block) || topicOf(frame) === blockKey(id);
     const mark = changes.blocks.get(block) ?? (isActive ? 'changed' : undefined);
@@ -91,14 +104,15 @@ export function sceneOf(drawing: Drawing, frame: Frame, replay: Replay): Scene {
       hue: chain?.hue,
     };
   });
-  return { blocks, edges: drawing.edges.flatMap((edge) => edgeAt(edge, fn) ?? []), placement };
+  const edges = drawing.edges.flatMap((edge) => edgeAt(edge, fn, profile) ?? []);
+  return { blocks, edges, placement };
 }
 
-function edgeAt(edge: Drawing['edges'][number], fn: Func): SceneEdge | undefined {
+function edgeAt(edge: Drawing['edges'][number], fn: Func, profile: Profile): SceneEdge | undefined {
   const [source, target] = [fn.block(edge.from as BlockId), fn.block(edge.to as BlockId)];
   const index = source.attached ? source.successors.indexOf(target) : -1;
   if (index < 0) return undefined;
   const loop = loopInfo(fn).loopOf(target);
   const closesLoop = loop?.header === target && loop.contains(source);
-  return { ...edge, share: edgeProbabilities(fn, source)[index], closesLoop };
+  return { ...edge, share: profile.probabilities(fn, source)[index], closesLoop };
 }

@@ -8,7 +8,7 @@
   import type { Chart } from './chart.ts';
   import { GAP, PRESSURE_WIDTH, type Columns } from './columns.ts';
   import Interval from './Interval.svelte';
-  import { box, circles, cross, histogram } from './paths.ts';
+  import { box, cross, histogram } from './paths.ts';
 
   interface Props {
     debug: Debugger;
@@ -75,6 +75,8 @@
       {#each bar.lanes as lane, part (part)}
         <Interval
           {bar}
+          look={bar.isGone ? 'gone' : bar.isAssigned ? 'assigned' : 'waiting'}
+          subject={regKey(bar.reg)}
           name={speller.reg(bar.reg)}
           x={(bar.isAssigned ? laneX(lane) : waiting + lane * pitch) + 1.5}
           width={pitch - 3}
@@ -83,11 +85,18 @@
         />
       {/each}
     {/each}
-    {#each chart.slots as { dots }, column (column)}
-      {const x = $derived(stack + (column + 0.5) * pitch)}
-      <path class="slot" d="M{x} {dots[0].y}V{dots[dots.length - 1].y}" />
-      <path class="slot" d={circles(x, dots, false, 3.2)} />
-      <path class="slot writes" d={circles(x, dots, true, 3.2)} />
+    {#each chart.slots as slot, column (slot.index)}
+      {const subject = $derived(slot.owner === undefined ? undefined : regKey(slot.owner))}
+      <Interval
+        bar={slot}
+        look="slot"
+        {subject}
+        name={slot.owner === undefined ? '' : speller.reg(slot.owner)}
+        x={stack + column * pitch + 1.5}
+        width={pitch - 3}
+        hue={slot.owner === undefined ? HUES : slot.owner % HUES}
+        selected={subject !== undefined && subject === debug.selection}
+      />
     {/each}
   </g>
   <rect class="heading" {width} height={HEADING - 1} />
@@ -103,7 +112,9 @@
   <text class="group" x={registers + 2} y="14">
     registers{shown.length < laneNames.length ? ' in use here' : ''}
   </text>
-  <text class="group" x={stack + 2} y="14">stack</text>
+  <text class="group" x={stack + 2} y="14">
+    stack{chart.hiddenSlots > 0 ? ` +${chart.hiddenSlots}` : ''}
+  </text>
   {#each shown as lane, column (column)}{@render laneName(laneNames[lane], laneX(lane))}{/each}
   {#each chart.slots as { index }, column (column)}
     {@render laneName(
@@ -169,13 +180,5 @@
     fill: var(--removed-wash);
     stroke: var(--removed);
     stroke-dasharray: 1 2;
-  }
-  .slot {
-    fill: var(--paper);
-    stroke: var(--hue-5);
-    stroke-width: 1.5;
-  }
-  .writes {
-    fill: var(--hue-5);
   }
 </style>

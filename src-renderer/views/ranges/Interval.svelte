@@ -1,11 +1,14 @@
-<!-- One virtual register's live range. It slides when it changes lanes. -->
+<!-- The live range of a virtual register or a stack slot. It slides when it changes lanes. -->
 <script lang="ts">
-  import { regKey } from '../../replay/subjects.ts';
-  import type { Bar } from './chart.ts';
+  import type { SubjectKey } from '../../replay/subjects.ts';
+  import type { Shape } from './axis.ts';
   import { box, circles, placeLabel } from './paths.ts';
 
   interface Props {
-    bar: Bar;
+    bar: Shape;
+    look: 'waiting' | 'assigned' | 'gone' | 'slot';
+    /** What clicking it selects. */
+    subject: SubjectKey | undefined;
     name: string;
     x: number;
     width: number;
@@ -13,7 +16,7 @@
     selected: boolean;
   }
 
-  const { bar, name, x, width, hue, selected }: Props = $props();
+  const { bar, look, subject, name, x, width, hue, selected }: Props = $props();
   const GLYPH = 6;
   const UPRIGHT_HEIGHT = 17;
   const upright = $derived(name.length * GLYPH <= width);
@@ -21,13 +24,10 @@
 </script>
 
 <g
-  class={[
-    'interval',
-    { assigned: bar.isAssigned, active: bar.isActive, gone: bar.isGone, selected },
-  ]}
+  class={['interval', look, { active: bar.isActive, selected }]}
   style:transform="translateX({x}px)"
   style:--hue="var(--hue-{hue})"
-  data-subject={regKey(bar.reg)}
+  data-subject={subject}
 >
   <path class="spans" d={bar.spans.map((span) => box(0, width, span)).join('')} />
   <path class="dots" d={circles(width / 2, bar.dots, false)} />
@@ -53,6 +53,9 @@
   }
   .assigned .spans {
     fill: color-mix(in srgb, var(--hue) 26%, var(--paper));
+    stroke-dasharray: none;
+  }
+  .slot .spans {
     stroke-dasharray: none;
   }
   .active .spans {

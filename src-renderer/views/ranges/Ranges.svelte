@@ -21,10 +21,12 @@
   const waitingLanes = $derived(waitingLanesFor(room, lanes.names.length));
   const [first, end] = $derived(visibleRange(debug.scroll, debug.rows.length));
   const hasRanges = $derived(debug.frame.fn.table(LIVE_INTERVALS).values.some(Boolean));
+  const slotRanges = $derived(index.stackSlots.ranges(debug.frame.fn));
   const chart = $derived(
     layOutChart({
       frame: debug.frame,
       rows: debug.rows.slice(first, end),
+      slotRanges,
       lanes,
       waitingLanes,
       registers: target?.registers,

@@ -10,6 +10,21 @@ import { ROW_HEIGHT } from '../listing/anchor.ts';
 /** From top to bottom, in pixels from the first row on screen. */
 export type Span = readonly [top: number, bottom: number];
 
+export interface Dot {
+  readonly y: number;
+  readonly writes: boolean;
+}
+
+/** What is on screen of a live range. */
+export interface Shape {
+  readonly spans: readonly Span[];
+  readonly dots: readonly Dot[];
+  /** The step is about it, or changed it. */
+  readonly isActive: boolean;
+}
+
+export const middleOf = (position: number): number => (position + 0.5) * ROW_HEIGHT;
+
 /** How far down its row each slot of an instruction is. */
 const SLOT_DEPTHS = [0.1, 0.3, 0.5, 0.9];
 /** Ends that are off screen are drawn this far beyond it. */

@@ -5,28 +5,18 @@ import { Instr } from '../../../src-core/model/instr.ts';
 import { Trait } from '../../../src-core/model/opcode.ts';
 import { physReg, type VirtReg } from '../../../src-core/model/register.ts';
 import type { RegisterInfo } from '../../../src-core/targets/interface/registers.ts';
-import { spillSlotOf } from '../../replay/curves.ts';
-import type { Frame } from '../../replay/replay.ts';
 import { subjectOfRow, type Row } from '../../replay/rows.ts';
-import { regKey, type SubjectKey } from '../../replay/subjects.ts';
+import { regKey } from '../../replay/subjects.ts';
 import { ROW_HEIGHT } from '../listing/anchor.ts';
-import { Axis, type Span } from './axis.ts';
+import { Axis, middleOf, type Dot, type Shape, type Span } from './axis.ts';
 import type { RegisterLanes } from './lanes.ts';
+import { layOutStack, type SlotBar, type StackRequest } from './stack-lanes.ts';
 
-export interface Dot {
-  readonly y: number;
-  readonly writes: boolean;
-}
-
-export interface Bar {
+export interface Bar extends Shape {
   readonly reg: VirtReg;
-  readonly spans: readonly Span[];
-  readonly dots: readonly Dot[];
   /** Its register's lanes, or its one lane among the unassigned. */
   readonly lanes: readonly number[];
   readonly isAssigned: boolean;
-  /** The step is about it, or changed it. */
-  readonly isActive: boolean;
   /** The step split or spilled it, so this is only where it was. */
   readonly isGone?: boolean;
 }
@@ -43,21 +33,16 @@ export interface Chart {
   readonly pressure: readonly number[];
   /** The rows that stand for the selection. */
   readonly selectedRows: readonly number[];
-  readonly slots: readonly { readonly index: number; readonly dots: readonly Dot[] }[];
+  readonly slots: readonly SlotBar[];
+  /** Stack slots that are live on screen and have no lane. */
+  readonly hiddenSlots: number;
 }
 
-export interface ChartRequest {
-  readonly frame: Frame;
-  /** The rows on screen. */
-  readonly rows: readonly Row[];
+export interface ChartRequest extends StackRequest {
   readonly lanes: RegisterLanes;
   readonly waitingLanes: number;
   readonly registers: RegisterInfo | undefined;
-  /** The selection and its kin. They get a lane before others do. */
-  readonly favoured: ReadonlySet<SubjectKey> | undefined;
 }
-
-const middleOf = (position: number): number => (position + 0.5) * ROW_HEIGHT;
 
 export function layOutChart(request: ChartRequest): Chart {
   const { frame, rows, lanes, favoured } = request;
@@ -82,7 +67,7 @@ export function layOutChart(request: ChartRequest): Chart {
     selectedRows: rows.flatMap((row, position) =>
       favoured?.has(subjectOfRow(row)) ? position : [],
     ),
-    slots: slotsOf(request),
+    ...layOutStack(request, axis),
   };
 }
 
@@ -169,15 +154,4 @@ function pressureOf(bars: readonly Bar[], rowCount: number): number[] {
     }
   }
   return pressure;
-}
-
-function slotsOf({ rows, frame }: ChartRequest): Chart['slots'] {
-  const slots = new Map<number, Dot[]>();
-  rows.forEach((row, position) => {
-    const index = row instanceof Instr ? spillSlotOf(row, frame.fn) : undefined;
-    if (!(row instanceof Instr) || index === undefined) return;
-    const writes = row.detail.memory?.some(({ stores }) => stores) ?? false;
-    slots.set(index, [...(slots.get(index) ?? []), { y: middleOf(position), writes }]);
-  });
-  return [...slots].sort(([a], [b]) => a - b).map(([index, dots]) => ({ index, dots }));
 }

@@ -1,11 +1,10 @@
 /** Shares the chart's width among its lanes. */
 import type { Chart } from './chart.ts';
+import { STACK_LANES } from './stack-lanes.ts';
 
 export const PRESSURE_WIDTH = 30;
 export const GAP = 7;
 const [NARROWEST, ROOMY, WIDEST] = [15, 20, 44];
-/** Room that is kept for stack slots, so that the first spill moves nothing. */
-const STACK_LANES = 2;
 
 export interface Columns {
   readonly pitch: number;

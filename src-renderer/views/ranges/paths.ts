@@ -1,7 +1,6 @@
 /** SVG path data for the chart. Many marks go into one element, which keeps a step cheap to paint. */
 import { ROW_HEIGHT } from '../listing/anchor.ts';
-import type { Span } from './axis.ts';
-import type { Bar, Dot } from './chart.ts';
+import type { Dot, Shape, Span } from './axis.ts';
 
 export function box(x: number, width: number, [top, bottom]: Span): string {
   const height = Math.max(2, bottom - top);
@@ -34,7 +33,7 @@ export function histogram(values: readonly number[], scale: number): string {
 const HIDDEN_TOP = 12;
 
 /** The top of the first stretch of a bar that is long enough for its name and has no dot on it. */
-export function placeLabel({ spans, dots }: Bar, length: number): number | undefined {
+export function placeLabel({ spans, dots }: Shape, length: number): number | undefined {
   for (const [start, end] of spans) {
     let top = start < 0 ? HIDDEN_TOP : start;
     for (const y of [...dots.map((dot) => dot.y).filter((y) => top < y && y < end), end]) {

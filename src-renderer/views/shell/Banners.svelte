@@ -1,10 +1,13 @@
 <!-- What the user should know before reading on: a changed input, a cut-off session, an error. -->
 <script lang="ts">
+  import { isAvailable } from '../../state/actions.ts';
+  import { useApp } from '../../state/app.svelte.ts';
   import type { OpenSession } from '../../state/session.svelte.ts';
   import CommandButton from '../../ui/CommandButton.svelte';
   import IconButton from '../../ui/IconButton.svelte';
 
   const { session }: { session: OpenSession } = $props();
+  const app = useApp();
   const { info } = $derived(session.data);
   const error = $derived(session.debug?.entry.error);
   let dismissed = $state(false);
@@ -24,6 +27,9 @@
         </p>{/if}
       {#each info.notices as notice, index (index)}<p>{notice}</p>{/each}
     </div>
+    {#if session.data.lacksModule && isAvailable(app, 'import.module')}
+      <CommandButton command="import.module" text="Add its module…" />
+    {/if}
     <IconButton label="Dismiss" icon="close" onclick={() => (dismissed = true)} />
   </div>
 {/if}

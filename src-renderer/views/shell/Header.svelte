@@ -4,6 +4,7 @@
   import { useApp } from '../../state/app.svelte.ts';
   import type { OpenSession } from '../../state/session.svelte.ts';
   import CommandButton from '../../ui/CommandButton.svelte';
+  import { fileName } from '../../ui/format.ts';
 
   const { session }: { session: OpenSession } = $props();
   const app = useApp();
@@ -34,7 +35,11 @@
   {#if ORIGINS[origin.kind]}<span class="badge caution">{ORIGINS[origin.kind]}</span>{/if}
   {#each options.faults ?? [] as fault (fault)}<span class="badge bad">fault: {fault}</span>{/each}
   {#if options.skip}<span class="badge caution">without step {options.skip.step}</span>{/if}
+  {#each options.plugins ?? [] as path (path)}
+    <span class="badge" title={path}>{fileName(path)}</span>
+  {/each}
   <span class="grow"></span>
+  {#if options.skip}<CommandButton command="session.compareOriginal" text="Compare" />{/if}
   {#if isAvailable(app, 'compile.reallocate')}
     <CommandButton command="compile.reallocate" text="Re-run allocation" />
   {/if}

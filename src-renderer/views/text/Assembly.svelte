@@ -1,16 +1,15 @@
 <!-- The function's final assembly, with the lines that the selection becomes marked. -->
 <script lang="ts">
   import { instrKey } from '../../replay/subjects.ts';
-  import { problemOf, request } from '../../state/bridge.ts';
+  import { problemOf } from '../../state/bridge.ts';
   import type { Debugger } from '../../state/debugger.svelte.ts';
   import ProblemReport from '../../ui/ProblemReport.svelte';
   import TextLines from './TextLines.svelte';
 
   const { debug }: { debug: Debugger } = $props();
-  const loading = $derived(request('function.assembly', { function: debug.entry.id }));
 </script>
 
-{#await loading}
+{#await debug.texts.assembly()}
   <p class="empty">Reading the assembly…</p>
 {:then assembly}
   {#if assembly}

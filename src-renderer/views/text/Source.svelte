@@ -2,33 +2,34 @@
 <script lang="ts">
   import type { Instr } from '../../../src-core/model/instr.ts';
   import type { FunctionView } from '../../../src-main/desktop/contract/views.ts';
-  import type { SourceView } from '../../../src-main/services/function-texts.ts';
+  import type { InstrPlace, SourceView } from '../../../src-main/services/source-view.ts';
+  import { instrInFocus } from '../../replay/spotlight.ts';
   import { instrKey } from '../../replay/subjects.ts';
   import { problemOf, request } from '../../state/bridge.ts';
   import type { Debugger } from '../../state/debugger.svelte.ts';
   import { fileName } from '../../ui/format.ts';
   import ProblemReport from '../../ui/ProblemReport.svelte';
-  import { instrInFocus, placeOf, sourceOf } from './source-places.ts';
   import TextLines from './TextLines.svelte';
 
   const { entry, debug }: { entry: FunctionView; debug?: Debugger } = $props();
   const INPUT = 0;
-  const instrs = $derived(debug?.replay.timeline.fn.allInstrs.filter(Boolean) ?? []);
   const loading = $derived(
-    debug ? sourceOf(debug) : request('function.source', { function: entry.id, locations: [] }),
+    debug?.texts.source() ?? request('function.source', { function: entry.id }),
   );
   /** Unless the user picks a file, the view goes wherever the instruction is from. */
   let picked: number | undefined = $state();
-
   const current = $derived(debug && instrInFocus(debug.frame, debug.selection));
 
-  function lineIn(file: number, instr: Instr | undefined, source: SourceView): number | undefined {
-    const place = file === INPUT ? [INPUT, instr?.line ?? 0] : placeOf(instr, source);
-    return place?.[0] === file && place[1] > 0 ? place[1] - 1 : undefined;
+  /** As an index into the file's lines. */
+  function lineIn(file: number, place: InstrPlace | undefined): number | undefined {
+    const line = file === INPUT ? place?.inputLine : place?.file === file && place.line;
+    return line ? line - 1 : undefined;
   }
 
-  function pick(file: number, index: number, source: SourceView): void {
-    const here = instrs.filter((instr) => lineIn(file, instr, source) === index);
+  function pick(file: number, index: number, { places }: SourceView): void {
+    const isHere = (instr: Instr | undefined): boolean =>
+      !!instr && lineIn(file, places[instr.id]) === index;
+    const here = debug?.frame.fn.allInstrs.filter(isHere) ?? [];
     const chosen = here.find(({ attached }) => attached) ?? here.at(0);
     debug?.select(chosen && instrKey(chosen.id));
   }
@@ -37,14 +38,12 @@
 {#await loading}
   <p class="empty">Reading the source…</p>
 {:then source}
-  {const first = $derived(instrs.find(({ location }) => location) ?? instrs.at(0))}
-  {const natural = $derived(
-    entry.error?.line
-      ? INPUT
-      : ((placeOf(current, source) ?? placeOf(first, source))?.[0] ?? INPUT),
-  )}
+  {const { files, places } = $derived(source)}
+  {const first = $derived(places.find(({ file }) => file !== INPUT) ?? places.at(0))}
+  {const place = $derived(current && places[current.id])}
+  {const natural = $derived(entry.error?.line ? INPUT : place?.file || (first?.file ?? INPUT))}
   {const file = $derived(picked ?? natural)}
-  {const { path, text } = $derived(source.files[file])}
+  {const { path, text } = $derived(files[file])}
   {const lines = $derived(text?.split(/\r?\n/))}
   <div class="bar">
     <select
@@ -53,7 +52,7 @@
       title={path}
       bind:value={() => file, (chosen) => (picked = chosen)}
     >
-      {#each source.files as each, index (index)}
+      {#each files as each, index (index)}
         <option value={index}>{fileName(each.path)}{index === INPUT ? ' (the input)' : ''}</option>
       {/each}
     </select>
@@ -62,8 +61,8 @@
     <TextLines
       label="Source"
       {lines}
-      marked={[lineIn(file, current, source) ?? []].flat()}
-      start={lineIn(file, first, source)}
+      marked={[lineIn(file, place) ?? []].flat()}
+      start={lineIn(file, first)}
       error={file === INPUT && entry.error?.line
         ? { index: entry.error.line - 1, message: entry.error.message }
         : undefined}
