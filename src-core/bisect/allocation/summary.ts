@@ -4,6 +4,7 @@
  */
 import { RegisterWords, WORDS_PER_UNIT } from '../../exec/register-words.ts';
 import { GENERIC } from '../../mir/opcodes.ts';
+import { isRemakeable } from '../../mir/remakeable.ts';
 import { CONSTANT_POOL, FRAME_OBJECTS } from '../../mir/tables.ts';
 import type { Block } from '../../model/block.ts';
 import type { Func } from '../../model/func.ts';
@@ -161,7 +162,7 @@ export abstract class Summariser {
 
   private constant(instr: Instr): boolean {
     const { operands } = instr;
-    if (!instr.is(Trait.Rematerializable) || operands.some((one) => this.varies(one))) return false;
+    if (!isRemakeable(instr) || operands.some((one) => this.varies(one))) return false;
     const key = this.constantKey(instr);
     operands.forEach((operand, index) => {
       if (!operand.isDef || (operand.has(RegFlag.Implicit) && this.widens(instr, operand))) return;

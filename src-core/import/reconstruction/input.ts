@@ -36,6 +36,7 @@ export function allocatorInput(state: Func, target: Target, module: Module | und
     edit.setBlockDetail(block, { number, alignment, addressTaken, attributes: kept });
   }
   describeFrame(edit);
+  markStackArguments(edit);
   return (
     printIrDocument(embeddedIr(fn, target, module)) + printFunctionDocument(fn, target, NO_IR_NAMES)
   );
@@ -85,6 +86,24 @@ function describeFrame(edit: Editor): void {
   for (const [index, entry] of fn.table(CONSTANT_POOL).entries()) {
     if (entry.opaque)
       edit.set(CONSTANT_POOL, index, { ...entry, extras: { isTargetSpecific: 'true' } });
+  }
+}
+
+/**
+ * An incoming argument can be loaded again instead of spilled, but a dump does not say which never
+ * change. None does if the function only loads from them: a tail call or an address could write any.
+ */
+function markStackArguments(edit: Editor): void {
+  const { fn } = edit;
+  const objects = fn.table(FRAME_OBJECTS);
+  const mayWrite = (instr: Instr): boolean =>
+    (instr.is(Trait.MayStore) || !instr.is(Trait.MayLoad)) &&
+    instr.operands.some(
+      ({ kind, value }) => kind === 'frame' && objects.get(value)?.kind === 'fixed',
+    );
+  if (fn.instrs().some(mayWrite)) return;
+  for (const [index, object] of objects.entries()) {
+    if (object.kind === 'fixed') edit.set(FRAME_OBJECTS, index, { ...object, immutable: true });
   }
 }
 

@@ -34,7 +34,8 @@ export function dumpFlags({ kind, version }: Tool, onlyFunction?: string): strin
       ? [
           '-print-changed',
           '-print-before=greedy,virtregrewriter',
-          '-print-after=pre-isel-intrinsic-lowering,virtregrewriter',
+          // The last is for the functions that the outliner makes, which no pass may go on to change.
+          '-print-after=pre-isel-intrinsic-lowering,virtregrewriter,stack-frame-layout',
         ]
       : ['-print-after-all'];
   const allocator = version.hasAssertions ? ['-debug-only=regalloc'] : [];

@@ -9,14 +9,17 @@ import { FULL } from '../../support/process.ts';
 import { Survey } from '../bisect/survey.ts';
 import { irOf, labelOf, type Build } from '../support/programs.ts';
 import { TARGET_NAMES } from '../support/toolchain.ts';
-import { logOf, partsOf } from './logs.ts';
+import { logOf, logOfIr, partsOf } from './logs.ts';
 
 const BUILDS: readonly Build[] = FULL
   ? TARGET_NAMES.flatMap((target) => (['Oz', 'O2'] as const).map((level) => ({ target, level })))
   : [{ target: 'thumbv7m', level: 'Oz' }];
 const [PROGRAMS, EFFORT] = FULL ? [['stb', 'xxhash'], 0.25] : [['xxhash'], 0.1];
 /** `-print-after-all` would take llc five times as long, in unbuffered writes. */
-const DUMPS = ['-print-changed=quiet', '-print-after=pre-isel-intrinsic-lowering'];
+const DUMPS = [
+  '-print-changed=quiet',
+  '-print-after=pre-isel-intrinsic-lowering,stack-frame-layout',
+];
 const HOUR = 3_600_000;
 
 /** One log at a time, since they are large. */
@@ -68,4 +71,20 @@ describe.each(BUILDS)("llc's logs for $target at $level", (build) => {
     },
     HOUR,
   );
+});
+
+it('makes a stack argument and the address of a local again, as LLVM does, and spills neither', () => {
+  const clobbers = [...Array.from({ length: 13 }, (_, reg) => `~{r${reg}}`), '~{lr}'].join();
+  const log = logOfIr(
+    'thumbv7m-none-eabi',
+    `declare void @use(ptr, i32)
+    define void @f([4 x i32] %inRegisters, i32 %onStack) {
+      %local = alloca i32
+      call void @use(ptr %local, i32 %onStack)
+      call void asm sideeffect "", "${clobbers}"()
+      call void @use(ptr %local, i32 %onStack)
+      ret void
+    }`,
+  );
+  expect(trafficOf(importText(log).functions[0])).toEqual([0, 0]);
 });
