@@ -305,3 +305,47 @@ ${machineDump('If Converter (if-converter)', properties, [
 ])}`;
   expect(await bisectImported(only(log))).toMatchObject({ verdict: 'clean' });
 });
+
+describe("the promises of an imported function's metadata", () => {
+  const STORE = 'store i32 1, ptr %0, align 4, !tbaa !0';
+  const LOAD = '%3 = load i32, ptr %1, align 4, !tbaa !1';
+  const define = (...lines: string[]) =>
+    `define i32 @twice(ptr %0, ptr %1) {\n  ${lines.join('\n  ')}\n  ret i32 %3\n}\n`;
+  const METADATA = `!0 = !{!2, !2, i64 0}
+!2 = !{!"int", !4, i64 0}
+!3 = !{!"long", !4, i64 0}
+!4 = !{!"root"}
+`;
+  /** A pass moves the load above the store. `loaded` is the node of the load's type. */
+  const swapped = (loaded: string) =>
+    only(`*** IR Dump After Pre-ISel Intrinsic Lowering (pre-isel-intrinsic-lowering) ***
+; ModuleID = 'swap.c'
+${define(STORE, LOAD)}${METADATA}!1 = !{${loaded}, ${loaded}, i64 0}
+*** IR Dump After CodeGen Prepare (codegenprepare) ***
+${define(LOAD, STORE)}`);
+  /** The module is known only as the optimiser left it. */
+  const optimised = (before: string[], after: string[]) =>
+    only(`*** IR Dump After SROAPass on twice ***
+${define(...before)}*** IR Dump After GVNPass on twice ***
+${define(...after)}*** IR Dump After VerifierPass on [module] ***
+; ModuleID = 'swap.c'
+${define(...after)}${METADATA}!1 = !{!3, !3, i64 0}
+`);
+
+  it('let a pass reorder accesses of different types, and no others', async () => {
+    expect(await bisectImported(swapped('!3'))).toMatchObject({ verdict: 'clean' });
+    expect(await bisectImported(swapped('!2'))).toMatchObject({ verdict: 'broken' });
+  });
+
+  it('are taken at their strongest where the log lacks the nodes', async () => {
+    const sameTag = LOAD.replace('!1', '!0');
+    const ranged = ['%3 = load i32, ptr %1, align 4, !range !9'];
+    const masked = ['%x = load i32, ptr %1, align 4', '%3 = and i32 %x, 1'];
+    const verdicts = [
+      optimised([STORE, LOAD], [LOAD, STORE]),
+      optimised([STORE, sameTag], [sameTag, STORE]),
+      optimised(ranged, masked),
+    ].map(async (imported) => (await bisectImported(imported)).verdict);
+    expect(await Promise.all(verdicts)).toEqual(['clean', 'broken', 'inconclusive']);
+  });
+});

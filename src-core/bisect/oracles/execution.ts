@@ -9,6 +9,7 @@ import { isImported } from '../../model/dump-tables.ts';
 import type { Module } from '../../ir/module.ts';
 import type { Accusation, Investigation } from '../investigation.ts';
 import type { BisectRequest, Coverage, Difference, Judgement } from '../result.ts';
+import { restoreAttachments } from './attachments.ts';
 
 export type ExecutionRequest = Pick<BisectRequest, 'arguments' | 'seed' | 'effort'>;
 
@@ -34,6 +35,7 @@ export class ExecutionOracle {
   ) {
     const { open, target, outlined } = investigation.suspect;
     const fn = open().seek(origin);
+    if (isImported(fn)) restoreAttachments(fn, module);
     this.harness = new Harness(programOf(module, target, isImported(fn)), fn, target, { outlined });
     const pinned = pinArguments(this.harness.subject, request.arguments);
     this.explorer = new Explorer(this.harness, { ...request, pinned });

@@ -2,6 +2,7 @@
 import type { Module } from '../../ir/module.ts';
 import type { Attribute } from '../../model/detail.ts';
 import type { Instr } from '../../model/instr.ts';
+import { cannotExecute } from '../stop.ts';
 import { addressOf, type Value } from '../values.ts';
 
 export interface Promises {
@@ -64,7 +65,10 @@ export function promisesOfLoad(module: Module, load: Instr | undefined): Promise
   if (!attachments) return NO_PROMISES;
   return gather(attachments, (wanted) => {
     const node = attachments.find(({ kind }) => kind === wanted && kind !== 'noalias')?.node;
-    return node && (module.metadata(node)?.elements.join() ?? '');
+    const elements = node && module.metadata(node)?.elements.join();
+    if (node && elements === undefined && (wanted === 'range' || wanted === 'align'))
+      cannotExecute(`a load whose !${wanted} the module lacks`);
+    return node && (elements ?? '');
   });
 }
 

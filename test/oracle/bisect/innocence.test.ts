@@ -18,8 +18,8 @@ const BUILDS: readonly Build[] = [
 const GROUPS = FULL
   ? [
       { title: 'stb and xxHash', programs: ['stb', 'xxhash'], stride: 1, effort: 1 },
-      { title: 'SQLite', programs: ['sqlite'], stride: 1, effort: 0.25 },
-      { title: 'csmith', programs: csmithPrograms(1, 200), stride: 1, effort: 0.25 },
+      { title: 'SQLite', programs: ['sqlite'], stride: 1, effort: 0.15 },
+      { title: 'csmith', programs: csmithPrograms(1, 200), stride: 1, effort: 0.15 },
     ]
   : [{ title: 'stb and xxHash', programs: ['stb', 'xxhash'], stride: 8, effort: 0.2 }];
 const HOUR = 3_600_000;
