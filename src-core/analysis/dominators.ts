@@ -67,6 +67,7 @@ export class DominatorTree {
   }
 
   private meetPredecessors({ predecessors }: Block): number {
+    if (predecessors.length === 1) return this.places[predecessors[0].id];
     let places = predecessors.map(({ id }) => this.places[id]);
     // Latest first, so that a block with very many predecessors climbs the tree only once.
     if (places.length > 2) places = places.sort((a, b) => b - a);
@@ -79,7 +80,8 @@ export class DominatorTree {
   }
 
   private meet(first: number, second: number): number {
-    let [a, b] = [first, second];
+    let a = first;
+    let b = second;
     while (a !== b) {
       if (a > b) a = this.parents[a];
       else b = this.parents[b];

@@ -7,14 +7,12 @@ import {
 } from '../bisect/allocation/checker.ts';
 import type { Func } from '../model/func.ts';
 import type { Violation } from '../model/violation.ts';
-import type { Pass, PassContext, Policy } from '../passes/pass.ts';
-import { CompileError, required } from '../support/errors.ts';
-import type { Target } from '../targets/interface/target.ts';
+import type { Pass } from '../passes/pass.ts';
+import { CompileError } from '../support/errors.ts';
 import { Recorder } from '../timeline/recorder.ts';
 import { INPUT_STEP } from '../timeline/step.ts';
 import type { Environment } from './environment.ts';
-import type { Extensions } from './extensions.ts';
-import type { CompileOptions } from './options.ts';
+import { RunContext, type RunSettings } from './pass-context.ts';
 import type { Warning } from './result.ts';
 import type { ScheduledPass } from './schedule.ts';
 import { verifyState, violationKey } from './verify.ts';
@@ -26,12 +24,6 @@ export class VerificationError extends Error {
     const more = violations.length > 1 ? ` (and ${violations.length - 1} more)` : '';
     super(violations[0].message + more);
   }
-}
-
-export interface RunSettings {
-  readonly options: CompileOptions;
-  readonly extensions?: Extensions;
-  readonly record?: boolean;
 }
 
 export class PassRunner {
@@ -89,7 +81,7 @@ export class PassRunner {
     if (this.settings.options.verify && target && pass.name === CHECKED_PASSES[0]) {
       this.baseline = allocationBaseline(this.fn, target);
     } else if (!CHECKED_PASSES.includes(pass.name)) this.baseline = undefined;
-    pass.run(this.contextFor(pass));
+    this.execute(pass);
     const violations = this.baseline && checkAllocation(this.baseline, this.fn);
     if (violations?.length) throw new VerificationError(violations);
   }
@@ -102,33 +94,17 @@ export class PassRunner {
     return missing && `it needs a function that has the property '${missing}'`;
   }
 
-  private contextFor(pass: Pass): PassContext {
-    const { module, layout, level, target, request } = this.environment;
-    const { options, extensions } = this.settings;
-    const option = (name: string): number | boolean =>
-      options.settings?.[`${pass.name}.${name}`] ??
-      required(pass.options?.[name], `option ${name} of ${pass.name}`).default;
-    return {
-      fn: this.fn,
-      module,
-      layout,
-      level,
-      get target(): Target {
-        if (target) return target;
-        const cause = request ? `there is none for ${request.triple}` : 'name one with --target';
-        throw new CompileError(`${pass.name} needs a target: ${cause}`);
-      },
-      verifies: options.verify ?? false,
-      record: this.recorder,
-      number: (name) => Number(option(name)),
-      flag: (name) => Boolean(option(name)),
-      count: (statistic, by = 1): void => {
+  /** Keeps the warnings and the counts of a pass that throws, too. */
+  private execute(pass: Pass): void {
+    const context = new RunContext(pass, this.recorder, this.environment, this.settings);
+    try {
+      pass.run(context);
+    } finally {
+      for (const warning of context.warnings) this.warnings.push(warning);
+      for (const [statistic, count] of context.counts) {
         const key = `${pass.name}.${statistic}`;
-        this.statistics[key] = (this.statistics[key] ?? 0) + by;
-      },
-      policy: <Choice>({ name, standard }: Policy<Choice>): Choice =>
-        (extensions?.policies?.get(name) as Choice | undefined) ?? standard,
-      warn: (message, line = 0): void => void this.warnings.push({ message, line }),
-    };
+        this.statistics[key] = (this.statistics[key] ?? 0) + count;
+      }
+    }
   }
 }

@@ -7,7 +7,7 @@ import type { Block, BlockId } from './block.ts';
 import type { Instr, InstrId } from './instr.ts';
 import type { Operand } from './operand.ts';
 import type { VirtReg, VirtRegInfo } from './register.ts';
-import { defineTable, Table, type TableKey } from './table.ts';
+import { definedTableCount, defineTable, Table, type TableKey } from './table.ts';
 import type { Type } from './type.ts';
 
 /** What holds of the whole function. Passes declare which of these they need, give and drop. */
@@ -43,6 +43,9 @@ export class Func {
   readonly allInstrs: readonly Instr[] = [];
   readonly instrCount: number = 0;
   readonly tables = new Map<string, Table<unknown>>();
+  private readonly tablesById = new Array<Table<unknown> | undefined>(definedTableCount()).fill(
+    undefined,
+  );
   readonly registers: Table<VirtRegInfo> = this.table(REGISTERS);
   /** By virtual register; read them through `defs`, `uses` and `debugUses`. */
   readonly defLists: readonly (readonly Instr[] | undefined)[] = [];
@@ -94,13 +97,8 @@ export class Func {
   }
 
   /** The table stays the same object for the function's life, so hot code may keep it. */
-  table<Value>({ name }: TableKey<Value>): Table<Value> {
-    let table = this.tables.get(name);
-    if (!table) {
-      table = new Table(name);
-      this.tables.set(name, table);
-    }
-    return table as Table<Value>;
+  table<Value>(key: TableKey<Value>): Table<Value> {
+    return (this.tablesById[key.id] ?? this.createTable(key)) as Table<Value>;
   }
 
   register(reg: VirtReg): VirtRegInfo {
@@ -109,16 +107,16 @@ export class Func {
 
   /** A live list, with an instruction once for each operand. Copy it before editing. */
   defs(reg: VirtReg): readonly Instr[] {
-    return this.defLists[reg] ?? NONE;
+    return listAt(this.defLists, reg);
   }
 
   /** As `defs`. Debug instructions are not among them. */
   uses(reg: VirtReg): readonly Instr[] {
-    return this.useLists[reg] ?? NONE;
+    return listAt(this.useLists, reg);
   }
 
   debugUses(reg: VirtReg): readonly Instr[] {
-    return this.debugLists[reg] ?? NONE;
+    return listAt(this.debugLists, reg);
   }
 
   /** The one instruction that defines a register, if there is exactly one. */
@@ -137,6 +135,16 @@ export class Func {
     const type = operand.isVirtual ? this.register(operand.virtReg).type : operand.constant?.type;
     return required(type, 'type of an operand');
   }
+
+  private createTable({ name, id }: TableKey<unknown>): Table<unknown> {
+    const table = new Table<unknown>(name);
+    this.tables.set(name, table);
+    return (this.tablesById[id] = table);
+  }
+}
+
+function listAt(lists: Func['defLists'], reg: VirtReg): readonly Instr[] {
+  return (reg < lists.length ? lists[reg] : undefined) ?? NONE;
 }
 
 function missingRegister(reg: VirtReg): never {

@@ -65,8 +65,9 @@ export class Instr implements InstrContent, Provenance {
 
   /** The virtual register that operand 0 defines, if it does. */
   get result(): VirtReg | undefined {
-    const first = this.operands.at(0);
-    return first?.isDef && first.isVirtual ? first.virtReg : undefined;
+    if (this.operands.length === 0) return undefined;
+    const first = this.operands[0];
+    return first.isDef && first.isVirtual ? first.virtReg : undefined;
   }
 
   /** The operands after the result. */

@@ -7,36 +7,36 @@ import type { Instr } from './instr.ts';
 import type { Operand, OperandKind } from './operand.ts';
 import type { PhysReg } from './register.ts';
 
-export const Trait = {
-  Terminator: 1 << 0,
-  Branch: 1 << 1,
+export enum Trait {
+  Terminator = 1 << 0,
+  Branch = 1 << 1,
   /** Control never reaches the next instruction. */
-  Barrier: 1 << 2,
-  IndirectBranch: 1 << 3,
-  Return: 1 << 4,
-  Call: 1 << 5,
-  MayLoad: 1 << 6,
-  MayStore: 1 << 7,
-  SideEffects: 1 << 8,
+  Barrier = 1 << 2,
+  IndirectBranch = 1 << 3,
+  Return = 1 << 4,
+  Call = 1 << 5,
+  MayLoad = 1 << 6,
+  MayStore = 1 << 7,
+  SideEffects = 1 << 8,
   /** Gives the same value wherever it is put, so it can be computed again instead of reloaded. */
-  Rematerializable: 1 << 9,
+  Rematerializable = 1 << 9,
   /** No dearer than a copy. */
-  Cheap: 1 << 10,
+  Cheap = 1 << 10,
   /** Its first two register uses may be swapped. */
-  Commutable: 1 << 11,
-  Compare: 1 << 12,
+  Commutable = 1 << 11,
+  Compare = 1 << 12,
   /** Describes variables only, and must not influence the code. */
-  Debug: 1 << 13,
+  Debug = 1 << 13,
   /** Emits no bytes. */
-  Meta: 1 << 14,
+  Meta = 1 << 14,
   /** Takes more explicit operands than its row lists. */
-  Variadic: 1 << 15,
-  NotDuplicable: 1 << 16,
+  Variadic = 1 << 15,
+  NotDuplicable = 1 << 16,
   /** Known by name only. It also has the traits of every side effect. */
-  Opaque: 1 << 17,
+  Opaque = 1 << 17,
   /** `ADJCALLSTACKDOWN` and `ADJCALLSTACKUP`. */
-  CallFrame: 1 << 18,
-} as const;
+  CallFrame = 1 << 18,
+}
 
 export interface OperandSpec {
   readonly role: 'def' | 'use' | 'other';

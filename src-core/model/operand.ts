@@ -22,17 +22,17 @@ export type OperandKind =
   /** Kept as written: metadata, CFI directives, `%subreg.sub_32`, and what we do not know. */
   | 'text';
 
-export const RegFlag = {
-  Def: 1,
-  Implicit: 2,
-  Kill: 4,
-  Dead: 8,
-  Undef: 16,
-  EarlyClobber: 32,
-  Renamable: 64,
-  Internal: 128,
-  Debug: 256,
-} as const;
+export enum RegFlag {
+  Def = 1,
+  Implicit = 2,
+  Kill = 4,
+  Dead = 8,
+  Undef = 16,
+  EarlyClobber = 32,
+  Renamable = 64,
+  Internal = 128,
+  Debug = 256,
+}
 
 const TIE_SHIFT = 10;
 

@@ -6,11 +6,21 @@
  */
 export interface TableKey<Value> {
   readonly name: string;
+  /** A small number that stands for the name, in this process only. */
+  readonly id: number;
   readonly valueType?: Value;
 }
 
+const keys = new Map<string, TableKey<never>>();
+
 export function defineTable<Value>(name: string): TableKey<Value> {
-  return { name };
+  let key = keys.get(name);
+  if (!key) keys.set(name, (key = { name, id: keys.size }));
+  return key;
+}
+
+export function definedTableCount(): number {
+  return keys.size;
 }
 
 /** Entries by small, non-negative key. A table with a single entry keeps it at 0. */
@@ -30,9 +40,10 @@ export class Table<Value> {
 
   entries(): [number, Value][] {
     const entries: [number, Value][] = [];
-    this.values.forEach((value, key) => {
+    for (let key = 0; key < this.values.length; key++) {
+      const value = this.values[key];
       if (value !== undefined) entries.push([key, value]);
-    });
+    }
     return entries;
   }
 }

@@ -43,13 +43,13 @@ function putEntry<T>(values: (T | undefined)[], key: number, value: T | undefine
   values[key] = value;
 }
 
-function putInstr(fn: Writable<Func>, instr: Writable<Instr>, block?: Block, before?: Instr): void {
+function putInstr(fn: Func, instr: Writable<Instr>, block?: Block, before?: Instr): void {
   if (instr.attached) unlinkInstr(instr);
   if (block) linkInstr(instr, block, before);
   const attached = block !== undefined;
   if (attached === instr.attached) return;
   instr.attached = attached;
-  fn.instrCount += attached ? 1 : -1;
+  (fn as Writable<Func>).instrCount += attached ? 1 : -1;
   if (attached) putEntry(fn.allInstrs as Instr[], instr.id, instr);
   trackOperands(fn, instr, attached);
 }
@@ -93,7 +93,8 @@ function putContent(fn: Func, instr: Writable<Instr>, content: Required<InstrCon
 }
 
 function trackOperands(fn: Func, instr: Instr, present: boolean): void {
-  for (const operand of instr.operands) track(fn, instr, operand, present);
+  const { operands } = instr;
+  for (let at = 0; at < operands.length; at++) track(fn, instr, operands[at], present);
 }
 
 function track(fn: Func, instr: Instr, operand: Operand, present: boolean): void {

@@ -14,7 +14,8 @@ const NO_PROVENANCE: Provenance = { origins: [], line: 0, location: undefined };
 
 /** Links a new instruction to those it is made from, and gives it the first one's source line. */
 export function madeFrom(first: Instr, ...others: readonly Instr[]): Provenance {
-  const origins = [first.id, ...others.map(({ id }) => id)];
+  const origins = [first.id];
+  for (const { id } of others) origins.push(id);
   return { origins, line: first.line, location: first.location };
 }
 
@@ -147,7 +148,8 @@ export class Editor {
   }
 
   clear(tableKey: TableKey<unknown>): void {
-    for (const [key] of this.fn.table(tableKey).entries()) this.set(tableKey, key, undefined);
+    const { limit } = this.fn.table(tableKey);
+    for (let key = 0; key < limit; key++) this.set(tableKey, key, undefined);
   }
 
   setProperties(given: readonly Property[], dropped: readonly Property[] = []): void {
@@ -157,7 +159,10 @@ export class Editor {
 
   /** The edges of an IR block are whatever its terminator names. */
   private followTerminator(instr: Instr): void {
-    if (instr.opcode.dialect !== 'ir' || !instr.is(Trait.Terminator)) return;
+    if (instr.is(Trait.Terminator) && instr.opcode.dialect === 'ir') this.setEdgesFrom(instr);
+  }
+
+  private setEdgesFrom(instr: Instr): void {
     const targets = instr.operands.filter(({ kind }) => kind === 'block');
     const successors = [...new Set(targets.map(({ block }) => this.fn.block(block)))];
     const current = instr.block.successors;

@@ -5,7 +5,7 @@ import { required } from '../support/errors.ts';
 import type { Edit } from './edit.ts';
 import { Editor } from './editor.ts';
 import { RecordingWriter } from './encoding/recording-writer.ts';
-import type { Decision, Reason, Recording } from './step.ts';
+import type { Decision, Reason, Recording, Subject } from './step.ts';
 
 export interface RecorderOptions {
   /** Keep the steps, for `finish` to return. */
@@ -56,7 +56,7 @@ export class Recorder {
   step<R extends Reason, Result>(decision: Decision<R>, body: (edit: Editor) => Result): Result {
     if (this.open) throw new Error(`a ${decision.kind} step was begun inside another step`);
     this.open = true;
-    this.editor.defaultOrigin = decision.subjects.find((subject) => subject instanceof Instr);
+    this.editor.defaultOrigin = decision.subjects.find(isInstr);
     let settled = false;
     let result: Result;
     try {
@@ -105,4 +105,8 @@ export class Recorder {
     if (!this.open) throw new Error('an editor was used after its step had ended');
     this.writer?.edit(edit);
   }
+}
+
+function isInstr(subject: Subject): subject is Instr {
+  return subject instanceof Instr;
 }

@@ -5,7 +5,7 @@ import { applyEdit, revertEdit } from './apply.ts';
 import type { Edit } from './edit.ts';
 import { ByteReader } from './encoding/bytes.ts';
 import { EditReader } from './encoding/edit-reader.ts';
-import { ValueReader } from './encoding/values.ts';
+import { ValueReader } from './encoding/value-reader.ts';
 import {
   INPUT_STEP,
   unpackSubject,

@@ -37,14 +37,24 @@ export function findMaskSites(fn: Func): MaskSites[] {
 /** The units that the allocator never hands out, and so need not follow. */
 export function unallocatableUnits({ fn, module, target }: LivenessScope): Uint8Array {
   const { registers } = target;
+  const units = unitsInNoClass(registers).slice();
+  for (const reg of [target.flagsRegister, ...target.reservedRegisters(fn, module).keys()]) {
+    for (const unit of registers.unitsOf(reg)) units[unit] = 1;
+  }
+  return units;
+}
+
+const classlessUnits = new WeakMap<RegisterInfo, Uint8Array>();
+
+function unitsInNoClass(registers: RegisterInfo): Uint8Array {
+  const known = classlessUnits.get(registers);
+  if (known) return known;
   const units = new Uint8Array(registers.unitCount).fill(1);
   for (const regClass of registers.classes) {
     if (!regClass.allocatable) continue;
     for (const reg of regClass.members) for (const unit of registers.unitsOf(reg)) units[unit] = 0;
   }
-  for (const reg of [target.flagsRegister, ...target.reservedRegisters(fn, module).keys()]) {
-    for (const unit of registers.unitsOf(reg)) units[unit] = 1;
-  }
+  classlessUnits.set(registers, units);
   return units;
 }
 

@@ -13,7 +13,11 @@ import { endOf, isBlockEnd, pointOf, Slot, startOf, type Point } from './points.
 import { numbered, type SlotIndexes } from './slot-indexes.ts';
 import type { LiveRange } from './tables.ts';
 
-export const Access = { Read: 1, Write: 2, EarlyWrite: 4 } as const;
+export enum Access {
+  Read = 1,
+  Write = 2,
+  EarlyWrite = 4,
+}
 
 /** The `Access` bits of an instruction for whatever is being followed. */
 export type AccessOf = (instr: Instr) => number;

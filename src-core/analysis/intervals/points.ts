@@ -8,8 +8,12 @@ import type { Instr, InstrId } from '../../model/instr.ts';
 export type Point = number & { readonly brand: 'point' };
 
 /** The moments of one instruction, in order. Its inputs end and its results begin at `Register`. */
-export const Slot = { Base: 0, EarlyClobber: 1, Register: 2, Dead: 3 } as const;
-export type Slot = (typeof Slot)[keyof typeof Slot];
+export enum Slot {
+  Base = 0,
+  EarlyClobber = 1,
+  Register = 2,
+  Dead = 3,
+}
 
 /** The low bits of a point are a `Slot` or one of these; the rest is an id. They are stored. */
 const BLOCK_START = 4;

@@ -10,6 +10,8 @@ const CHUNK_LIMIT = 128 * STRIDE;
 /** It has one cursor, which the seeking methods place and the getters read. */
 export class SegmentMap {
   private readonly chunks: number[][] = [];
+  /** Counts the changes, for those who keep what they have read. */
+  version = 0;
   private chunk = 0;
   private offset = 0;
 
@@ -87,6 +89,7 @@ export class SegmentMap {
   /** Adds a segment, unless it overlaps one that is there. */
   add(start: Point, end: Point, tag: number): void {
     const { chunks, slots } = this;
+    this.version++;
     if (this.isEmpty) {
       chunks.push([start, end, tag]);
       return;
@@ -101,6 +104,7 @@ export class SegmentMap {
   /** Removes the segment with this start and tag, if there is one. */
   delete(start: Point, tag: number): void {
     if (!this.seek(this.slots.at(start)) || this.start !== start || this.tag !== tag) return;
+    this.version++;
     const chunk = this.chunks[this.chunk];
     chunk.splice(this.offset, STRIDE);
     if (chunk.length === 0) this.chunks.splice(this.chunk, 1);

@@ -23,6 +23,8 @@ export class RegisterFile implements RegisterInfo {
   private readonly preservedByName = new Map<string, ReadonlySet<PhysReg>>();
   private readonly preservedByList = new WeakMap<readonly string[], ReadonlySet<PhysReg>>();
   private readonly classesByName = new Map<string, LatticeClass | undefined>();
+  /** By sub-register index, then by pair of classes. */
+  private readonly matchingClasses = new Map<string, Map<number, RegisterClass | undefined>>();
   private lattice: readonly LatticeClass[] | undefined;
   private llvmLattice: readonly LatticeClass[] | undefined;
 
@@ -86,8 +88,10 @@ export class RegisterFile implements RegisterInfo {
 
   overlaps(a: PhysReg, b: PhysReg): boolean {
     if (a === b) return true;
+    const units = this.unitsOf(a);
     const others = this.unitsOf(b);
-    for (const unit of this.unitsOf(a)) if (others.includes(unit)) return true;
+    if (units.length === 1 && others.length === 1) return units[0] === others[0];
+    for (const unit of units) if (others.includes(unit)) return true;
     return false;
   }
 
@@ -126,7 +130,9 @@ export class RegisterFile implements RegisterInfo {
 
   commonSubClass(a: RegisterClass, b: RegisterClass): RegisterClass | undefined {
     if (a === b) return a;
-    return this.classes.find((each) => a.hasSubClass(each) && b.hasSubClass(each));
+    return this.remembered('', a, b, () =>
+      this.classes.find((each) => a.hasSubClass(each) && b.hasSubClass(each)),
+    );
   }
 
   subClassWithSubRegister(of: RegisterClass, index: string): RegisterClass | undefined {
@@ -139,10 +145,24 @@ export class RegisterFile implements RegisterInfo {
     index: string,
   ): RegisterClass | undefined {
     if (index === '') return this.commonSubClass(of, parts);
-    return this.largestSubClass(of, (reg) => {
+    const admits = (reg: PhysReg): boolean => {
       const part = this.subRegister(reg, index);
       return part !== undefined && parts.contains(part);
-    });
+    };
+    return this.remembered(index, of, parts, () => this.largestSubClass(of, admits));
+  }
+
+  private remembered(
+    index: string,
+    a: RegisterClass,
+    b: RegisterClass,
+    search: () => RegisterClass | undefined,
+  ): RegisterClass | undefined {
+    let answers = this.matchingClasses.get(index);
+    if (!answers) this.matchingClasses.set(index, (answers = new Map()));
+    const pair = a.id * this.classes.length + b.id;
+    if (!answers.has(pair)) answers.set(pair, search());
+    return answers.get(pair);
   }
 
   private largestSubClass(

@@ -6,41 +6,41 @@ export class DamagedRecordingError extends Error {
 
 const LONGEST_NUMBER = 10;
 
+const FLOAT_BYTES = new Uint8Array(8);
+const FLOAT_VIEW = new DataView(FLOAT_BYTES.buffer);
+
 export class ByteWriter {
   length = 0;
   private bytes: Uint8Array;
-  private view: DataView;
 
-  constructor(capacity = 1024) {
+  constructor(capacity = 64) {
     this.bytes = new Uint8Array(capacity);
-    this.view = new DataView(this.bytes.buffer);
   }
 
   /** Any integer from 0 to 2^53. */
   unsigned(value: number): void {
-    this.reserve(LONGEST_NUMBER);
+    if (this.length + LONGEST_NUMBER > this.bytes.length) this.reserve(LONGEST_NUMBER);
+    const { bytes } = this;
+    let at = this.length;
     let rest = value;
-    for (; rest > 0x7fff_ffff; rest = Math.floor(rest / 128)) {
-      this.bytes[this.length++] = (rest % 128) | 128;
-    }
-    for (; rest > 127; rest >>>= 7) this.bytes[this.length++] = (rest & 127) | 128;
-    this.bytes[this.length++] = rest;
+    for (; rest > 0x7fff_ffff; rest = Math.floor(rest / 128)) bytes[at++] = (rest % 128) | 128;
+    for (; rest > 127; rest >>>= 7) bytes[at++] = rest | 128;
+    bytes[at] = rest;
+    this.length = at + 1;
   }
 
   signed(value: number): void {
-    this.unsigned(value < 0 ? -2 * value - 1 : 2 * value);
+    this.unsigned(zigzag(value));
   }
 
   float32(value: number): void {
-    this.reserve(4);
-    this.view.setFloat32(this.length, value, true);
-    this.length += 4;
+    FLOAT_VIEW.setFloat32(0, value, true);
+    this.floatBytes(4);
   }
 
   float64(value: number): void {
-    this.reserve(8);
-    this.view.setFloat64(this.length, value, true);
-    this.length += 8;
+    FLOAT_VIEW.setFloat64(0, value, true);
+    this.floatBytes(8);
   }
 
   /** Code units one by one, so that any string comes back as it was. */
@@ -61,13 +61,26 @@ export class ByteWriter {
     return this.bytes.slice(0, this.length);
   }
 
+  private floatBytes(count: number): void {
+    this.reserve(count);
+    for (let at = 0; at < count; at++) this.bytes[this.length++] = FLOAT_BYTES[at];
+  }
+
   private reserve(count: number): void {
     if (this.length + count <= this.bytes.length) return;
     const grown = new Uint8Array(2 * (this.length + count));
     grown.set(this.bytes);
     this.bytes = grown;
-    this.view = new DataView(grown.buffer);
   }
+}
+
+/** Folds the negative numbers in among the positive ones, so that all small numbers are short. */
+export function zigzag(value: number): number {
+  return value < 0 ? -2 * value - 1 : 2 * value;
+}
+
+export function unzigzag(value: number): number {
+  return value % 2 === 0 ? value / 2 : -(value + 1) / 2;
 }
 
 export class ByteReader {
@@ -93,8 +106,7 @@ export class ByteReader {
   }
 
   signed(): number {
-    const value = this.unsigned();
-    return value % 2 === 0 ? value / 2 : -(value + 1) / 2;
+    return unzigzag(this.unsigned());
   }
 
   float32(): number {

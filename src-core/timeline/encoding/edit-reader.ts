@@ -6,11 +6,12 @@ import { Instr, type InstrId } from '../../model/instr.ts';
 import type { Opcode, OpcodeResolver } from '../../model/opcode.ts';
 import { Operand, type OperandData } from '../../model/operand.ts';
 import { physReg } from '../../model/register.ts';
+import { defineTable, type Table } from '../../model/table.ts';
 import { applyEdit } from '../apply.ts';
 import * as edits from '../edit.ts';
 import { DamagedRecordingError, type ByteReader } from './bytes.ts';
 import { ContentField, EditTag, OPERAND_KINDS, OperandField } from './edit-tags.ts';
-import type { ValueReader } from './values.ts';
+import type { ValueReader } from './value-reader.ts';
 
 /** Far above any real id; it keeps damaged data from asking for a huge array. */
 const LARGEST_ID = 50_000_000;
@@ -62,7 +63,9 @@ export class EditReader {
       case EditTag.SetEdges:
         return this.edges(this.block());
       case EditTag.SetEntry:
-        return this.entry(this.values.name(this.input));
+        return edits.setEntry(this.table(), this.key(), this.value());
+      case EditTag.ExtendEntry:
+        return this.extension(this.table(), this.key());
       default:
         throw new DamagedRecordingError(`unknown edit tag ${tag}`);
     }
@@ -103,9 +106,18 @@ export class EditReader {
     return edits.setEdges(block, { successors, probabilities: this.value() });
   }
 
-  private entry(name: string): edits.Edit {
-    const key = checkedId((this.lastKey += this.input.signed()));
-    return edits.setEntry(this.fn.table({ name }), key, this.value());
+  private extension(table: Table<unknown>, key: number): edits.Edit {
+    const list = table.get(key);
+    if (!Array.isArray(list)) throw new DamagedRecordingError('an edit extends what is no list');
+    return edits.setEntry(table, key, list.concat(this.value()));
+  }
+
+  private table(): Table<unknown> {
+    return this.fn.table(defineTable(this.values.name(this.input)));
+  }
+
+  private key(): number {
+    return checkedId((this.lastKey += this.input.signed()));
   }
 
   private position(): Position {

@@ -1,20 +1,22 @@
 /** The numbers that stand for edits and operand kinds in stored data. They never change. */
 import type { OperandKind } from '../../model/operand.ts';
 
-export const EditTag = {
-  EndOfStep: 0,
-  CreateInstr: 1,
-  PlaceInstr: 2,
-  RemoveInstr: 3,
-  SetOperand: 4,
-  SetContent: 5,
-  CreateBlock: 6,
-  PlaceBlock: 7,
-  RemoveBlock: 8,
-  SetBlockDetail: 9,
-  SetEdges: 10,
-  SetEntry: 11,
-} as const;
+export enum EditTag {
+  EndOfStep = 0,
+  CreateInstr = 1,
+  PlaceInstr = 2,
+  RemoveInstr = 3,
+  SetOperand = 4,
+  SetContent = 5,
+  CreateBlock = 6,
+  PlaceBlock = 7,
+  RemoveBlock = 8,
+  SetBlockDetail = 9,
+  SetEdges = 10,
+  SetEntry = 11,
+  /** A `SetEntry` that only adds to a list. */
+  ExtendEntry = 12,
+}
 
 export const OPERAND_KINDS: readonly OperandKind[] = [
   'reg',
@@ -31,13 +33,17 @@ export const OPERAND_KINDS: readonly OperandKind[] = [
 ];
 
 /** An operand's header is its kind's index, with a bit for each field that follows. */
-export const OperandField = {
-  KindMask: 15,
-  Flags: 16,
-  Physical: 32,
-  Data: 64,
-  Modifier: 128,
-} as const;
+export enum OperandField {
+  KindMask = 15,
+  Flags = 16,
+  Physical = 32,
+  Data = 64,
+  Modifier = 128,
+}
 
 /** Which parts of an instruction a `SetContent` changes. */
-export const ContentField = { Opcode: 1, Operands: 2, Detail: 4 } as const;
+export enum ContentField {
+  Opcode = 1,
+  Operands = 2,
+  Detail = 4,
+}

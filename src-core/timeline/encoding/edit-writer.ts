@@ -7,21 +7,25 @@ import type { Func } from '../../model/func.ts';
 import type { Instr } from '../../model/instr.ts';
 import type { Opcode } from '../../model/opcode.ts';
 import type { Operand } from '../../model/operand.ts';
-import { physRegName } from '../../model/register.ts';
+import { physRegIndex, physRegName } from '../../model/register.ts';
 import type { Table } from '../../model/table.ts';
 import type { Edges, Edit, PlaceBlock, PlaceInstr, SetContent } from '../edit.ts';
 import { ByteWriter } from './bytes.ts';
 import { ContentField, EditTag, OPERAND_KINDS, OperandField } from './edit-tags.ts';
-import type { ValueWriter } from './values.ts';
+import type { ValueWriter } from './value-writer.ts';
+
+const REGISTER_KIND = OPERAND_KINDS.indexOf('reg');
 
 export class EditWriter {
-  readonly out = new ByteWriter();
+  readonly out = new ByteWriter(4096);
   private lastInstr = 0;
   private lastCreated = 0;
   private lastBlock = 0;
   private lastRegister = 0;
   private lastKey = 0;
   private lastLine = 0;
+  /** By `physRegIndex`, the place of the register's name in the dictionary. */
+  private readonly registerNames: (number | undefined)[] = [];
 
   constructor(
     private readonly fn: Func,
@@ -37,7 +41,9 @@ export class EditWriter {
       this.edges(block, block);
     }
     for (const table of this.fn.tables.values()) {
-      for (const [key, value] of table.entries()) this.entry(table, key, value);
+      table.values.forEach((value, key) => {
+        if (value !== undefined) this.entry(table, key, undefined, value);
+      });
     }
   }
 
@@ -52,7 +58,7 @@ export class EditWriter {
         this.out.unsigned(edit.index);
         return this.operand(edit.to);
       case 'set-entry':
-        return this.entry(edit.table, edit.key, edit.to);
+        return this.entry(edit.table, edit.key, edit.from, edit.to);
       case 'set-content':
         return this.content(edit);
       case 'place-block':
@@ -130,12 +136,18 @@ export class EditWriter {
     this.values.value(this.out, probabilities);
   }
 
-  private entry(table: Table<unknown>, key: number, value: unknown): void {
-    this.out.unsigned(EditTag.SetEntry);
-    this.values.name(this.out, table.name);
+  private entry(table: Table<unknown>, key: number, from: unknown, to: unknown): void {
+    const kept = prefixLength(from, to);
+    this.out.unsigned(kept > 0 ? EditTag.ExtendEntry : EditTag.SetEntry);
+    this.name(table.name);
     this.out.signed(key - this.lastKey);
     this.lastKey = key;
-    this.values.value(this.out, value);
+    if (kept > 0) this.values.array(this.out, to as unknown[], kept);
+    else this.values.value(this.out, to);
+  }
+
+  private name(text: string): void {
+    this.out.unsigned(this.values.indexOf(text));
   }
 
   private position(block: Block, before: Instr | undefined): void {
@@ -160,7 +172,7 @@ export class EditWriter {
   }
 
   private opcode({ name, dialect }: Opcode): void {
-    this.values.name(this.out, name);
+    this.name(name);
     this.out.unsigned(dialect === 'ir' ? 1 : 0);
   }
 
@@ -173,14 +185,17 @@ export class EditWriter {
     const { kind, value, flags, modifier, data } = operand;
     const physical = kind === 'reg' && value < 0;
     this.out.unsigned(
-      OPERAND_KINDS.indexOf(kind) |
+      (kind === 'reg' ? REGISTER_KIND : OPERAND_KINDS.indexOf(kind)) |
         (flags === 0 ? 0 : OperandField.Flags) |
         (physical ? OperandField.Physical : 0) |
         (data === undefined ? 0 : OperandField.Data) |
         (modifier === '' ? 0 : OperandField.Modifier),
     );
     if (physical) {
-      this.values.name(this.out, physRegName(operand.physReg));
+      const reg = operand.physReg;
+      this.out.unsigned(
+        (this.registerNames[physRegIndex(reg)] ??= this.values.indexOf(physRegName(reg))),
+      );
     } else if (kind === 'reg') {
       this.out.signed(value - this.lastRegister);
       this.lastRegister = value;
@@ -188,7 +203,14 @@ export class EditWriter {
       this.values.value(this.out, value);
     }
     if (flags !== 0) this.out.signed(flags);
-    if (modifier !== '') this.values.name(this.out, modifier);
+    if (modifier !== '') this.name(modifier);
     if (data !== undefined) this.values.value(this.out, data);
   }
+}
+
+/** The length of `old`, if it is a list that the new list begins with; else 0. */
+function prefixLength(old: unknown, next: unknown): number {
+  if (!Array.isArray(old) || !Array.isArray(next) || next.length < old.length) return 0;
+  for (let at = 0; at < old.length; at++) if (old[at] !== next[at]) return 0;
+  return old.length;
 }

@@ -13,7 +13,7 @@ import {
 } from '../step.ts';
 import { ByteWriter } from './bytes.ts';
 import { EditWriter } from './edit-writer.ts';
-import { ValueWriter } from './values.ts';
+import { ValueWriter } from './value-writer.ts';
 
 /** Hashing walks the function, so large functions get their checkpoints further apart. */
 const LEAST_STEPS_BETWEEN_CHECKPOINTS = 1024;
@@ -21,8 +21,8 @@ const LEAST_STEPS_BETWEEN_CHECKPOINTS = 1024;
 export class RecordingWriter {
   private readonly values = new ValueWriter();
   private readonly edits: EditWriter;
-  private readonly steps = new ByteWriter();
-  private readonly reasons = new ByteWriter();
+  private readonly steps = new ByteWriter(1024);
+  private readonly reasons = new ByteWriter(4096);
   private readonly refusals = new ByteWriter();
   private readonly hasher = new StateHasher();
   private readonly passes: PassRun[] = [];
@@ -51,7 +51,7 @@ export class RecordingWriter {
 
   edit(edit: Edit): void {
     this.edits.edit(edit);
-    if (edit.kind === 'set-operand' || edit.kind === 'set-content') this.hasher.forget(edit.instr);
+    this.hasher.forget(edit);
   }
 
   endStep({ kind, subjects, reason }: Decision, settled: boolean): void {
@@ -65,8 +65,7 @@ export class RecordingWriter {
       throw error;
     }
     this.edits.endStep();
-    if (!this.kindIndexes.has(kind)) this.kindIndexes.set(kind, this.kindIndexes.size);
-    this.stepKinds.push(this.kindIndexes.get(kind) ?? 0);
+    this.stepKinds.push(this.kindIndexes.get(kind) ?? this.addKind(kind));
     this.steps.unsigned(2 * (this.reasons.length - reasonStart) + (settled ? 1 : 0));
     this.subjects(subjects);
     const spacing = Math.max(LEAST_STEPS_BETWEEN_CHECKPOINTS, 2 * this.fn.instrCount);
@@ -98,9 +97,13 @@ export class RecordingWriter {
       passes: this.passes,
       checkpoints: this.checkpoints,
       kindNames: [...this.kindIndexes.keys()],
-      stepKinds: Uint16Array.from(this.stepKinds),
+      stepKinds: new Uint16Array(this.stepKinds),
       data: data.finish(),
     };
+  }
+
+  private addKind(kind: string): number {
+    return this.kindIndexes.set(kind, this.kindIndexes.size).size - 1;
   }
 
   private subjects(subjects: readonly Subject[]): void {
@@ -113,7 +116,8 @@ export class RecordingWriter {
   }
 
   private endPass(): void {
-    if (this.pass) this.passes.push({ ...this.pass, lastStep: this.lastStep });
+    const { pass, lastStep } = this;
+    if (pass) this.passes.push({ name: pass.name, firstStep: pass.firstStep, lastStep });
     this.pass = undefined;
     this.checkpoint();
   }

@@ -1,7 +1,7 @@
 /** Compiles a session's module again, with some functions' later optional decisions left out. */
 import { resolve } from 'node:path';
 import { compileFunction } from '../../../src-core/compile/compile-function.ts';
-import type { RunSettings } from '../../../src-core/compile/pass-runner.ts';
+import type { RunSettings } from '../../../src-core/compile/pass-context.ts';
 import type { FunctionAssembly } from '../../../src-core/compile/result.ts';
 import { producesAssembly } from '../../../src-core/compile/schedule.ts';
 import type { Unit } from '../../../src-core/compile/unit.ts';

@@ -1,7 +1,7 @@
 /** Compiles one function of a module into data that can cross threads. */
 import { compileFunction } from '../../../src-core/compile/compile-function.ts';
 import type { CompileOptions } from '../../../src-core/compile/options.ts';
-import type { RunSettings } from '../../../src-core/compile/pass-runner.ts';
+import type { RunSettings } from '../../../src-core/compile/pass-context.ts';
 import type { FunctionResult } from '../../../src-core/compile/result.ts';
 import { producesAssembly } from '../../../src-core/compile/schedule.ts';
 import type { Unit } from '../../../src-core/compile/unit.ts';

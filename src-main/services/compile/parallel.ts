@@ -4,7 +4,7 @@
  */
 import { availableParallelism } from 'node:os';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { RunSettings } from '../../../src-core/compile/pass-runner.ts';
+import type { RunSettings } from '../../../src-core/compile/pass-context.ts';
 import { producesAssembly } from '../../../src-core/compile/schedule.ts';
 import { readUnit, type Unit } from '../../../src-core/compile/unit.ts';
 import { runJob, WorkerCrashError } from '../../workers/run-job.ts';

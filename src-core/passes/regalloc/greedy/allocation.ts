@@ -19,6 +19,7 @@ import { Families } from './families.ts';
 import { Hints } from './hints.ts';
 import { Matrix } from './matrix.ts';
 import { Queue } from './queue.ts';
+import { BlockInterference } from './split/interference.ts';
 
 const NO_RANGE: LiveRange = [];
 
@@ -33,6 +34,7 @@ export class Allocation {
   /** The registers that were given something other than what they prefer. */
   readonly disappointed = new Set<VirtReg>();
   private readonly frequencies: Float64Array;
+  private readonly interferences = new Map<PhysReg, BlockInterference>();
 
   constructor(
     readonly context: PassContext,
@@ -54,6 +56,13 @@ export class Allocation {
   /** What one more instruction in the block costs. */
   frequencyOf(block: Block): number {
     return this.frequencies[block.id];
+  }
+
+  /** Valid until the next assignment or change of the code. */
+  interferenceOf(register: PhysReg): BlockInterference {
+    const interference = this.interferences.get(register) ?? new BlockInterference(this, register);
+    this.interferences.set(register, interference);
+    return interference.refresh();
   }
 
   rangeOf(reg: VirtReg): LiveRange {

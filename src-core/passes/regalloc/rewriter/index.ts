@@ -72,7 +72,7 @@ function addLiveIns(edit: Editor, spans: readonly Span[], register: string): voi
   for (const { block, liveIn } of spans) {
     if (!liveIn) continue;
     const listed = liveIns.get(block.id) ?? [];
-    if (!listed.includes(register)) edit.set(BLOCK_LIVE_INS, block.id, listed.concat(register));
+    if (!listed.includes(register)) edit.set(BLOCK_LIVE_INS, block.id, [...listed, register]);
   }
 }
 

@@ -1,34 +1,20 @@
 /** The register classes of one function: what they may be given, and how far they may widen. */
 import { GENERIC } from '../../../mir/opcodes.ts';
 import type { Instr } from '../../../model/instr.ts';
-import { physRegName, type PhysReg, type VirtReg } from '../../../model/register.ts';
+import type { PhysReg, VirtReg } from '../../../model/register.ts';
 import { CompileError } from '../../../support/errors.ts';
 import type { RegisterClass } from '../../../targets/interface/registers.ts';
 import type { PassContext } from '../../pass.ts';
-import type { ClassReason, ReservedRegister } from './reasons.ts';
-
-export interface AllocationOrder {
-  /** The target's order without the reserved registers, and with the callee-saved ones last. */
-  readonly registers: readonly PhysReg[];
-  /** Their names, for reasons. */
-  readonly text: string;
-  readonly reserved: readonly ReservedRegister[];
-}
+import { allocationOrders, type AllocationOrder, type AllocationOrders } from './orders.ts';
+import type { ClassReason } from './reasons.ts';
 
 const UNCONSTRAINING = new Set([GENERIC.COPY, GENERIC.IMPLICIT_DEF, GENERIC.KILL]);
 
 export class Classes {
-  private readonly orders: (AllocationOrder | undefined)[] = [];
-  private readonly calleeSaved: ReadonlySet<PhysReg>;
-  private readonly reserved = new Map<PhysReg, string>();
+  private readonly orders: AllocationOrders;
 
   constructor(private readonly context: PassContext) {
-    const { fn, module, target } = context;
-    const aliases = (reg: PhysReg): readonly PhysReg[] => target.registers.aliasesOf(reg);
-    this.calleeSaved = new Set(target.calleeSavedRegisters(fn, module).flatMap(aliases));
-    for (const [reg, why] of target.reservedRegisters(fn, module)) {
-      for (const alias of aliases(reg)) this.reserved.set(alias, why);
-    }
+    this.orders = allocationOrders(context);
   }
 
   of(reg: VirtReg): RegisterClass {
@@ -42,11 +28,11 @@ export class Classes {
   }
 
   isCalleeSaved(reg: PhysReg): boolean {
-    return this.calleeSaved.has(reg);
+    return this.orders.isCalleeSaved(reg);
   }
 
   order(regClass: RegisterClass): AllocationOrder {
-    return (this.orders[regClass.id] ??= this.computeOrder(regClass));
+    return this.orders.of(regClass);
   }
 
   /** How many registers a member of the class can choose from. */
@@ -97,21 +83,5 @@ export class Classes {
     this.context.record.step({ kind, subjects: [reg], reason }, (edit) => {
       edit.updateRegister(reg, { className: to.name });
     });
-  }
-
-  private computeOrder(regClass: RegisterClass): AllocationOrder {
-    const preferred = this.context.target.allocationOrder(regClass);
-    const usable = preferred.filter((reg) => !this.reserved.has(reg));
-    const { target, level } = this.context;
-    const isLong = (reg: PhysReg): boolean =>
-      (level === 'Os' || level === 'Oz') && target.lengthensCode?.(reg) === true;
-    const cost = (reg: PhysReg): number =>
-      (isLong(reg) ? 2 : 0) + (this.isCalleeSaved(reg) ? 1 : 0);
-    const registers = usable.sort((a, b) => cost(a) - cost(b));
-    const reserved = preferred.flatMap((reg) => {
-      const why = this.reserved.get(reg);
-      return why === undefined ? [] : [{ register: physRegName(reg), why }];
-    });
-    return { registers, text: registers.map(physRegName).join(' '), reserved };
   }
 }

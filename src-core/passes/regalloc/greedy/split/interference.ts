@@ -6,9 +6,16 @@ import type { PhysReg } from '../../../../model/register.ts';
 import type { Allocation } from '../allocation.ts';
 import type { Lane } from '../matrix.ts';
 
+const [UNKNOWN, NOWHERE] = [-1, -2];
+
+/** Keeps its answers from one split to the next, for as long as the register's occupants stay. */
 export class BlockInterference {
   private readonly lane: Lane;
   private readonly maps: readonly SegmentMap[];
+  /** By block id: a point, `UNKNOWN` or `NOWHERE`. */
+  private readonly firsts: Int32Array;
+  private readonly lasts: Int32Array;
+  private version = -1;
 
   constructor(
     private readonly allocation: Allocation,
@@ -16,10 +23,36 @@ export class BlockInterference {
   ) {
     this.lane = allocation.matrix.lane(register);
     this.maps = [...this.lane.assigned, ...this.lane.fixed];
+    this.firsts = new Int32Array(allocation.fn.allBlocks.length);
+    this.lasts = new Int32Array(allocation.fn.allBlocks.length);
+  }
+
+  /** Call it ahead of `first` and `last`, whenever registers may have been assigned or moved. */
+  refresh(): this {
+    const version = this.lane.assigned.reduce((sum, segments) => sum + segments.version, 0);
+    if (version !== this.version) {
+      this.firsts.fill(UNKNOWN);
+      this.lasts.fill(UNKNOWN);
+      this.version = version;
+    }
+    return this;
   }
 
   /** The start of the block, when it is taken on entry. */
   first(block: Block): Point | undefined {
+    const { firsts } = this;
+    if (firsts[block.id] === UNKNOWN) firsts[block.id] = this.findFirst(block) ?? NOWHERE;
+    return firsts[block.id] === NOWHERE ? undefined : (firsts[block.id] as Point);
+  }
+
+  /** The end of the block, when it is taken on exit. */
+  last(block: Block): Point | undefined {
+    const { lasts } = this;
+    if (lasts[block.id] === UNKNOWN) lasts[block.id] = this.findLast(block) ?? NOWHERE;
+    return lasts[block.id] === NOWHERE ? undefined : (lasts[block.id] as Point);
+  }
+
+  private findFirst(block: Block): Point | undefined {
     const { matrix, slots } = this.allocation;
     const from = slots.at(startOf(block));
     let to = slots.at(endOf(block));
@@ -37,8 +70,7 @@ export class BlockInterference {
     return first;
   }
 
-  /** The end of the block, when it is taken on exit. */
-  last(block: Block): Point | undefined {
+  private findLast(block: Block): Point | undefined {
     const { matrix, slots } = this.allocation;
     let from = slots.at(startOf(block));
     const to = slots.at(endOf(block));

@@ -16,7 +16,11 @@ import type { BlockInterference } from './interference.ts';
 /** What one end of a block wants of its bundle, in units of the block's frequency. */
 const Wish = { Register: 1, None: 0, Stack: -1, StrongStack: -2, MustSpill: -Infinity } as const;
 
-const Through = { Unseen: 0, Free: 1, Taken: 2 } as const;
+enum Through {
+  Unseen = 0,
+  Free = 1,
+  Taken = 2,
+}
 
 /** A node stays undecided while its inputs are within this of cancelling out. */
 const THRESHOLD = 2 ** -13;

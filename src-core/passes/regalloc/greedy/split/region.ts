@@ -8,7 +8,7 @@ import { physRegName, type PhysReg } from '../../../../model/register.ts';
 import type { RegionCandidate, RegionRule } from '../reasons.ts';
 import type { Turn } from '../turn.ts';
 import { BundleGraph, NO_NODE } from './bundles.ts';
-import { BlockInterference } from './interference.ts';
+import type { BlockInterference } from './interference.ts';
 import { Placement, type Region } from './placement.ts';
 import { REMAINDER, SplitPlan } from './plan.ts';
 import { SpanRouter, type Holder } from './router.ts';
@@ -66,7 +66,7 @@ export class RegionSplitter {
   private cheapest(registers: readonly PhysReg[], limit: number): Choice | undefined {
     let best: Choice | undefined;
     for (const register of registers) {
-      const interference = new BlockInterference(this.turn.allocation, register);
+      const interference = this.turn.allocation.interferenceOf(register);
       const bound = best?.region.cost ?? limit;
       const region = this.placement.solve(interference, bound);
       if (!region) continue;
@@ -84,16 +84,17 @@ export class RegionSplitter {
     // A piece may be split by region again only while that makes it smaller.
     const stage = (own: readonly Span[]): Stage =>
       blockCount(own) < blockCount(spans) ? 'assign' : 'split2';
-    const holders = choices.map(({ interference }) => ({
+    const holders = choices.map(({ region, interference }) => ({
       piece: plan.addPiece(stage),
+      region,
       interference,
     }));
     const holderOf = (node: number): Holder | undefined =>
-      node === NO_NODE
-        ? undefined
-        : holders[choices.findIndex(({ region }) => region.values[node] > 0)];
+      node === NO_NODE ? undefined : holders.find(({ region }) => region.values[node] > 0);
     spans.forEach((span, at) => {
-      const [entry, exit] = [holderOf(graph.entries[at]), holderOf(graph.exits[at])];
+      const entry = holderOf(graph.entries[at]);
+      const exit = holderOf(graph.exits[at]);
+      if (!entry && !exit && span.refs.length === 0) return;
       const handovers = new SpanRouter(turn, plan, span).route(entry, exit);
       plan.lay(span, entry?.piece ?? REMAINDER, handovers);
     });
