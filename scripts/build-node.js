@@ -26,6 +26,9 @@ export async function buildNode() {
     target: 'node20.19',
     external: ['electron', 'esbuild'],
     banner: { js: REQUIRE },
+    // Less text parses sooner. Names stay, for stack traces.
+    minifyWhitespace: true,
+    lineLimit: 120,
     sourcemap: true,
     sourcesContent: false,
     metafile: true,

@@ -23,6 +23,8 @@ async function main(argv: readonly string[]): Promise<void> {
   for (const name of names) {
     (await COMMANDS[name]()).define(program.command(name, { isDefault: name === 'open' }));
   }
+  // After the imports: once a flag has changed, Node's own modules load without their code cache.
+  tuneEngine();
   await program.parseAsync(argv, { from: 'user' });
 }
 
@@ -48,7 +50,6 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   process.exit(report(fileError('write', 'standard output', error)));
 });
 
-tuneEngine();
 try {
   await main(process.argv.slice(2));
 } catch (error) {
