@@ -149,10 +149,12 @@ export class Placement {
     for (let next = 0; next < work.length && next < limit; next++) {
       const node = work[next];
       this.waiting[node] = 0;
+      // A node hears from all its blocks before it joins. Otherwise the two bundles of a loop that
+      // makes a call could both join on a faint pull from outside, and then hold each other in.
+      if (!this.grown[node] && this.biases[node] + this.pulls[node] >= THRESHOLD) this.grow(node);
       const input = this.biases[node] + this.pulls[node];
       const value = input >= THRESHOLD ? 1 : input <= -THRESHOLD ? -1 : 0;
       if (value !== values[node]) this.change(node, value);
-      if (value > 0 && !this.grown[node]) this.grow(node);
     }
   }
 
