@@ -23,7 +23,7 @@ export class FunctionHistory {
   running: PassName | undefined;
   readonly steps: ImportedSteps;
   private readonly ir = new IrFollower();
-  private readonly latest = new LatestDump(METADATA_NUMBERS);
+  private readonly latest = new LatestDump((text) => text.replace(METADATA_NUMBERS, ''));
   private machine: MachineHistory | undefined;
 
   constructor(

@@ -108,14 +108,14 @@ export class LatestDump {
   text = '';
   private essence = '';
 
-  constructor(private readonly numbering: RegExp) {}
+  constructor(private readonly withoutNumbering: (text: string) => string) {}
 
   /** Takes the text as the latest, and says whether it is new. */
   replace(text: string): boolean {
     if (text === this.text) return false;
     const known = this.essence;
     this.text = detached(text);
-    this.essence = this.text.replace(this.numbering, '');
+    this.essence = this.withoutNumbering(this.text);
     return this.essence !== known;
   }
 }

@@ -12,7 +12,7 @@ import { readRounds, type Round } from './moves.ts';
 import { readRewriting, RewritingReplay } from './rewriting.ts';
 import type { AllocationLog } from './sections.ts';
 
-export { ALLOCATION_HEADING, SectionReader, type AllocationLog } from './sections.ts';
+export { SectionReader, type AllocationLog } from './sections.ts';
 
 export interface ImportedAllocation {
   /** Absent when not even the function's code could be read. */

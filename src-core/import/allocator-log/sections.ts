@@ -12,7 +12,7 @@ export interface AllocationLog {
   readonly rewriting: readonly string[];
 }
 
-export const ALLOCATION_HEADING = /\*{10}\sGREEDY\sREGISTER\sALLOCATION\s/;
+const ALLOCATION_HEADING = /\*{10}\sGREEDY\sREGISTER\sALLOCATION\s/;
 
 const HEADING = /^\*{10} ([A-Z][A-Z -]+) \*{10}/;
 const INNER_HEADINGS = ['INTERVALS', 'MACHINEINSTRS', 'REWRITE VIRTUAL REGISTERS', 'REGISTER MAP'];
@@ -29,9 +29,9 @@ export class SectionReader {
 
   constructor(private readonly deliver: (log: AllocationLog) => void) {}
 
-  /** While this is false, only a line that holds `ALLOCATION_HEADING` matters. */
-  get isInside(): boolean {
-    return this.lines !== undefined;
+  /** A quick test of whether any line of some text could matter. */
+  wants(text: string): boolean {
+    return this.lines !== undefined || text.includes('**********');
   }
 
   line(pasted: string): void {

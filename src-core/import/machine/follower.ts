@@ -111,10 +111,10 @@ export class MachineFollower {
 
   private placeBlocks(outline: MachineOutline, matching: Matching): Block[] {
     const { edit, blocks: numbers } = this.scope;
-    const details = outline.blocks.map(({ detail, number }) => ({ ...detail, number }));
+    const details = outline.blocks.map(({ detail }) => detail);
     const blocks = reshape.placeBlocks(edit, this.blocks, matching.blocks, details);
     this.isRenumbered = blocks.some(
-      ({ id }, index) => (numbers.get(details[index].number) ?? id) !== id,
+      ({ id }, index) => (numbers.get(outline.blocks[index].number) ?? id) !== id,
     );
     numbers.clear();
     blocks.forEach(({ id }, index) => numbers.set(outline.blocks[index].number, id));

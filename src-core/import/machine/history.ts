@@ -21,7 +21,9 @@ const OUTLINED = `@${OUTLINED_PREFIX}`;
 
 export class MachineHistory {
   private readonly follower: MachineFollower;
-  private readonly latest = new LatestDump(SLOT_COLUMN);
+  private readonly latest = new LatestDump((text) =>
+    text.includes('\t') ? text.replace(SLOT_COLUMN, '') : text,
+  );
   private allocator = 'greedy';
   private heldRewrite: { text: string; pass: PassName } | undefined;
 

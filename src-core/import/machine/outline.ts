@@ -63,7 +63,8 @@ export function outlineMachineDump(text: string, previous?: MachineOutline): Mac
 type Labelled = BlockHeader & { readonly label: string };
 
 function readLabel(label: string): Labelled {
-  return { label, ...readBlockHeader(label) };
+  const { number, detail } = readBlockHeader(label);
+  return { label, number, detail: { ...detail, number } };
 }
 
 function newBlock(header: Labelled, slot: number | undefined, outline: Outline): MachineBlock {

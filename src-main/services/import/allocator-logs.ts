@@ -1,7 +1,6 @@
 /** Finds `-debug-only=regalloc` output in a log as it streams past, and records each allocation. */
 import { stripVTControlCharacters } from 'node:util';
 import {
-  ALLOCATION_HEADING,
   importAllocation,
   SectionReader,
   type AllocationLog,
@@ -34,7 +33,7 @@ export class AllocatorLogs {
       0,
       LONGEST_LINE,
     );
-    if (whole === undefined || !(this.reader.isInside || ALLOCATION_HEADING.test(whole))) return;
+    if (whole === undefined || !this.reader.wants(whole)) return;
     for (const line of stripVTControlCharacters(whole).split(/\r*\n|\r/)) this.reader.line(line);
   }
 

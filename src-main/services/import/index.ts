@@ -22,8 +22,6 @@ export interface ImportRequest {
   readonly embedSources?: boolean;
 }
 
-const CHUNK_BYTES = 1 << 18;
-
 /** Throws an `InputError` for a file that has no dumps. */
 export async function importDumps(
   request: ImportRequest,
@@ -71,5 +69,5 @@ export async function importDumps(
 
 function chunksOf(log: Input): AsyncIterable<Uint8Array> | Iterable<Uint8Array> {
   if (typeof log !== 'string') return [Buffer.from(log.text)];
-  return log === '-' ? process.stdin : createReadStream(log, { highWaterMark: CHUNK_BYTES });
+  return log === '-' ? process.stdin : createReadStream(log);
 }

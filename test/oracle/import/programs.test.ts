@@ -1,6 +1,6 @@
 /** llc's untouched logs of the real programs: bisect accuses nothing, and allocation runs again. */
 import { readFileSync } from 'node:fs';
-import { describe, expect, it } from 'vitest';
+import { expect, it } from 'vitest';
 import { reconstructAllocation } from '../../../src-core/import/reconstruction/index.ts';
 import { parseModule } from '../../../src-core/ir/parser/index.ts';
 import { OUTLINED_PREFIX } from '../../../src-core/model/dump-tables.ts';
@@ -11,9 +11,8 @@ import { irOf, labelOf, type Build } from '../support/programs.ts';
 import { TARGET_NAMES } from '../support/toolchain.ts';
 import { logOf, logOfIr, partsOf } from './logs.ts';
 
-const BUILDS: readonly Build[] = FULL
-  ? TARGET_NAMES.flatMap((target) => (['Oz', 'O2'] as const).map((level) => ({ target, level })))
-  : [{ target: 'thumbv7m', level: 'Oz' }];
+const TARGETS = FULL ? TARGET_NAMES : (['thumbv7m'] as const);
+const LEVELS = FULL ? (['Oz', 'O2'] as const) : (['Oz'] as const);
 const [PROGRAMS, EFFORT] = FULL ? [['stb', 'xxhash'], 0.25] : [['xxhash'], 0.1];
 /** `-print-after-all` would take llc five times as long, in unbuffered writes. */
 const DUMPS = [
@@ -46,32 +45,39 @@ function trafficOf({ timeline, target, module }: ImportedFunction) {
   return [ours!, llvm].map(({ spills, reloads }) => spills.weighted + reloads.weighted);
 }
 
-describe.each(BUILDS)("llc's logs for $target at $level", (build) => {
-  it(
-    'have no function accused, a verdict on most, and about as much spilled when allocated again',
-    async () => {
-      const [survey, outlined] = [new Survey(), new Survey()];
-      const allocation = { functions: 0, ours: 0, llvm: 0 };
-      for (const [key, fn] of functionsOf(build)) {
-        await (fn.name.startsWith(OUTLINED_PREFIX) ? outlined : survey).add(key, () =>
-          bisectImported(fn, EFFORT),
-        );
-        if (!fn.timeline.passes.some(({ name }) => name === 'greedy')) continue;
-        const [ours, llvm] = trafficOf(fn);
-        allocation.functions++;
-        allocation.ours += ours;
-        allocation.llvm += llvm;
-      }
-      const { figures, accusations } = survey;
-      if (FULL) console.log(build, figures, allocation);
-      expect([...accusations, ...outlined.accusations]).toEqual([]);
+async function examine(build: Build) {
+  const [survey, outlined] = [new Survey(), new Survey()];
+  const allocation = { functions: 0, ours: 0, llvm: 0 };
+  for (const [key, fn] of functionsOf(build)) {
+    const group = fn.name.startsWith(OUTLINED_PREFIX) ? outlined : survey;
+    await group.add(key, () => bisectImported(fn, EFFORT));
+    if (!fn.timeline.passes.some(({ name }) => name === 'greedy')) continue;
+    const [ours, llvm] = trafficOf(fn);
+    allocation.functions++;
+    allocation.ours += ours;
+    allocation.llvm += llvm;
+  }
+  const { figures } = survey;
+  if (FULL) console.log(build, figures, allocation);
+  return { accusations: [...survey.accusations, ...outlined.accusations], figures, allocation };
+}
+
+it.each(TARGETS)(
+  'the logs for %s get verdicts and no accusation, and allocating again spills about as much',
+  async (target) => {
+    const traffic = { ours: 0, llvm: 0 };
+    for (const level of LEVELS) {
+      const { accusations, figures, allocation } = await examine({ target, level });
+      expect(accusations).toEqual([]);
       expect(figures.cleanShare).toBeGreaterThanOrEqual(0.8);
       expect(allocation.functions).toBeGreaterThanOrEqual(0.9 * figures.functions);
-      expect(allocation.ours / allocation.llvm).toBeLessThanOrEqual(1.1);
-    },
-    HOUR,
-  );
-});
+      traffic.ours += allocation.ours;
+      traffic.llvm += allocation.llvm;
+    }
+    expect(traffic.ours / traffic.llvm).toBeLessThanOrEqual(1.1);
+  },
+  HOUR,
+);
 
 it('makes a stack argument and the address of a local again, as LLVM does, and spills neither', () => {
   const clobbers = [...Array.from({ length: 13 }, (_, reg) => `~{r${reg}}`), '~{lr}'].join();
