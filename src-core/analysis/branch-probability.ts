@@ -11,7 +11,7 @@ import type { Func } from '../model/func.ts';
 import type { Instr } from '../model/instr.ts';
 import { Trait } from '../model/opcode.ts';
 import type { Operand } from '../model/operand.ts';
-import { reversePostOrder } from './graph.ts';
+import { cachedByGraph, reversePostOrder } from './graph.ts';
 import { loopInfo } from './loops.ts';
 
 /** How often a block is guessed to run, against the blocks beside it. */
@@ -88,17 +88,18 @@ function estimatedWeights(
   return sumByTarget(last, () => 1).map((edges, at) => edges * estimates[at]);
 }
 
-const weightCache = new WeakMap<Func, { version: number; module?: Module; weights: Int32Array }>();
+/** Cold calls count only where the module is given, so there are weights with it and without. */
+const knownWeights = cachedByGraph(() => new Map<Module | undefined, Int32Array>());
 
 function blockWeights(fn: Func, module: Module | undefined): Int32Array {
-  const known = weightCache.get(fn);
-  if (known?.version === fn.graphVersion && known.module === module) return known.weights;
+  const known = knownWeights(fn).get(module);
+  if (known) return known;
   const weights = new Int32Array(fn.allBlocks.length).fill(Weight.Ordinary);
   for (const block of reversePostOrder(fn).toReversed()) {
     const onward = block.successors.reduce((most, { id }) => Math.max(most, weights[id]), 0);
     weights[block.id] = Math.min(ownWeight(block, module), onward || Weight.Ordinary);
   }
-  weightCache.set(fn, { version: fn.graphVersion, module, weights });
+  knownWeights(fn).set(module, weights);
   return weights;
 }
 

@@ -4,12 +4,11 @@ import type { Func } from '../model/func.ts';
 
 /** Wraps an analysis so that it is computed again only after a block or an edge has changed. */
 export function cachedByGraph<Result>(compute: (fn: Func) => Result): (fn: Func) => Result {
-  const cache = new WeakMap<Func, { version: number; result: Result }>();
   return (fn) => {
-    const known = cache.get(fn);
-    if (known?.version === fn.graphVersion) return known.result;
+    const known = fn.graphAnalyses.get(compute);
+    if (known?.version === fn.graphVersion) return known.result as Result;
     const result = compute(fn);
-    cache.set(fn, { version: fn.graphVersion, result });
+    fn.graphAnalyses.set(compute, { version: fn.graphVersion, result });
     return result;
   };
 }

@@ -53,6 +53,8 @@ export class Func {
   readonly debugLists: readonly (readonly Instr[] | undefined)[] = [];
   /** Changes with the blocks and edges, so that analyses of the graph know when they are stale. */
   readonly graphVersion: number = 0;
+  /** For `cachedByGraph`. In a `WeakMap`, V8 would keep each finished function for much longer. */
+  readonly graphAnalyses = new Map<object, { version: number; result: unknown }>();
 
   constructor(readonly name: string) {}
 

@@ -55,24 +55,31 @@ function entersRotatedLoop({ chains, loops }: Layout, block: Block): boolean {
 }
 
 function weigh(layout: Layout, duplicator: TailDuplicator, tail: Block, block: Block): Candidate {
+  const probability = Math.fround(layout.profile.probability(tail, block));
+  const { verdict, rival } = judge(layout, duplicator, tail, block);
+  return { block: block.id, probability, verdict, rival };
+}
+
+function judge(
+  layout: Layout,
+  duplicator: TailDuplicator,
+  tail: Block,
+  block: Block,
+): Pick<Candidate, 'verdict' | 'rival'> {
   const chain = layout.chains.of(block);
-  const facts = {
-    block: block.id,
-    probability: Math.fround(layout.profile.probability(tail, block)),
-  };
-  if (!chain.inFilter) return { ...facts, verdict: 'outside-filter' };
-  if (chain === layout.chains.growing) return { ...facts, verdict: 'placed' };
-  if (chain.head !== block) return { ...facts, verdict: 'inside-chain' };
-  if (chain.count === 0) return { ...facts, verdict: 'viable' };
-  if (block.predecessors.length > MOST_RIVALS) return { ...facts, verdict: 'waits' };
+  if (!chain.inFilter) return { verdict: 'outside-filter' };
+  if (chain === layout.chains.growing) return { verdict: 'placed' };
+  if (chain.head !== block) return { verdict: 'inside-chain' };
+  if (chain.count === 0) return { verdict: 'viable' };
+  if (block.predecessors.length > MOST_RIVALS) return { verdict: 'waits' };
   const rivals = strongRivals(layout, tail, block);
-  if (rivals.length === 0) return { ...facts, verdict: 'viable' };
+  if (rivals.length === 0) return { verdict: 'viable' };
   const couldAllCopy = rivals.every(({ successors }) => successors.length === 1);
   const copies = couldAllCopy ? duplicator.profitableCopies(block, tail) : [];
   const rival = rivals.find((one) => !copies.includes(one));
   return rival
-    ? { ...facts, verdict: 'better-predecessor', rival: rival.id }
-    : { ...facts, verdict: 'viable-by-duplication' };
+    ? { verdict: 'better-predecessor', rival: rival.id }
+    : { verdict: 'viable-by-duplication' };
 }
 
 /** The unscheduled predecessors that could fall into the block, and have too good a claim to. */

@@ -7,6 +7,7 @@ import { I1, I64, intType, type Type } from '../../model/type.ts';
 import { alignTo } from '../../support/bits.ts';
 import { CompileError } from '../../support/errors.ts';
 import type { Abi, AbiPiece, AbiValue, CallLayout } from '../interface/abi.ts';
+import { rememberingLayouts } from '../interface/known-layouts.ts';
 import type { Features } from './features.ts';
 import { isGeneral, LR, numbered, SP, type View } from './names.ts';
 
@@ -195,6 +196,6 @@ export function createAbi({ hasFloat }: Features): Abi {
     stackAlignment: STACK_ALIGNMENT,
     trustsExtension: false,
     vaListBytes: 32,
-    layOut: hasFloat ? layOut : layOutWithoutFloat,
+    layOut: rememberingLayouts(hasFloat ? layOut : layOutWithoutFloat),
   };
 }

@@ -7,6 +7,7 @@ import { I32, intType, type Type } from '../../model/type.ts';
 import { alignTo } from '../../support/bits.ts';
 import { unsupported } from '../../support/errors.ts';
 import type { Abi, AbiPiece, AbiValue, CallLayout } from '../interface/abi.ts';
+import { rememberingLayouts } from '../interface/known-layouts.ts';
 import { ARGUMENT_REGISTERS, LR, SP } from './names.ts';
 import type { Subtarget } from './subtarget.ts';
 
@@ -28,10 +29,10 @@ export function aapcs(subtarget: Subtarget): Abi {
     stackAlignment: STACK_ALIGNMENT,
     trustsExtension: true,
     vaListBytes: 4,
-    layOut: (signature, layout) => {
+    layOut: rememberingLayouts((signature, layout) => {
       checkConvention(signature, layout, subtarget);
       return layOut(signature, layout);
-    },
+    }),
   };
 }
 
