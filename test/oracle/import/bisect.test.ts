@@ -1,17 +1,20 @@
 import { describe, expect, it } from 'vitest';
 import { bisectImported, importText, type ImportedFunction } from '../../support/imported.ts';
+import { FULL } from '../../support/process.ts';
 import { logOf, logOfIr, VARIED, variedIr } from './logs.ts';
 
-/** Changes the dumps of `many`, from the first after a pass onward. */
+const EFFORT = FULL ? 1 : 0.2;
+
+/** Changes the dumps of `many`, from the first after a pass onward, and imports only those. */
 function corrupt(log: string, pass: string, change: (dump: string) => string): ImportedFunction {
   const dumps = log.split(/^(?=.{0,2}\*\*\* IR Dump)/m);
   const isOfMany = (dump: string) =>
     /^(# Machine code for function many:|define .*@many\()/m.test(dump);
   const first = dumps.findIndex((dump) => isOfMany(dump) && dump.split('\n')[0].includes(pass));
   expect(change(dumps[first]), `the dump after ${pass}`).not.toBe(dumps[first]);
-  const changed = dumps.map((dump, index) =>
-    index >= first && isOfMany(dump) ? change(dump) : dump,
-  );
+  const changed = dumps
+    .map((dump, index) => (index >= first && isOfMany(dump) ? change(dump) : dump))
+    .filter(isOfMany);
   return importText(changed.join('')).functions.find(({ name }) => name === 'many')!;
 }
 
@@ -42,7 +45,9 @@ describe.each(['thumbv6m-none-eabi', 'thumbv7m-none-eabi', 'aarch64-linux-gnu'])
 
     it('clears the untouched log', async () => {
       for (const imported of importText(log()).functions) {
-        expect(await bisectImported(imported), imported.name).toMatchObject({ verdict: 'clean' });
+        expect(await bisectImported(imported, EFFORT), imported.name).toMatchObject({
+          verdict: 'clean',
+        });
       }
     });
   },
@@ -63,7 +68,7 @@ describe("clang's whole pipeline", () => {
   it('accuses nothing', async () => {
     for (const imported of importText(log()).functions) {
       const verdict = imported.name === 'scaled' ? 'inconclusive' : 'clean';
-      expect(await bisectImported(imported), imported.name).toMatchObject({ verdict });
+      expect(await bisectImported(imported, EFFORT), imported.name).toMatchObject({ verdict });
     }
   });
 

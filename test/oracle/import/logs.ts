@@ -1,5 +1,5 @@
 /** Logs of real LLVM, made at test time. */
-import { readFileSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, writeFileSync } from 'node:fs';
 import { readUnit } from '../../../src-core/compile/unit.ts';
 import { packagePath } from '../../../src-main/system/installation.ts';
 import { attempt, tool } from '../../support/process.ts';
@@ -15,14 +15,20 @@ export function variedIr(version: number, triple: string, ...flags: string[]): s
   });
 }
 
-/** What a command writes to standard error. */
-export function logOf(...argv: string[]): string {
-  const path = cached('passes.log', [argv, readFileSync(VARIED, 'utf8')], (file, cwd) => {
-    const { status, stderr } = attempt([...argv, '-o', 'output'], { cwd });
-    if (status !== 0) throw new Error(`${argv.join(' ')} failed:\n${stderr.slice(-2000)}`);
-    writeFileSync(file, stderr);
+/** The path of what a command writes to standard error. */
+function logFileOf(...argv: string[]): string {
+  return cached('passes.log', [argv, readFileSync(VARIED, 'utf8')], (file, cwd) => {
+    // LLVM writes a few bytes at a time, which costs three times as much into a pipe.
+    const log = openSync(file, 'w');
+    const { status } = attempt([...argv, '-o', 'output'], { cwd, stdio: ['ignore', 'pipe', log] });
+    closeSync(log);
+    if (status !== 0)
+      throw new Error(`${argv.join(' ')} failed:\n${readFileSync(file, 'utf8').slice(-2000)}`);
   });
-  return readFileSync(path, 'utf8');
+}
+
+export function logOf(...argv: string[]): string {
+  return readFileSync(logFileOf(...argv), 'utf8');
 }
 
 /** llc's log of some IR, with every pass dumped. */
