@@ -75,18 +75,27 @@ export async function showError(
   await dialog.showMessageBox(window, { type: 'error', message, detail });
 }
 
-/** A path that a session stores runs only when the user says so. */
-export async function confirmPlugins(
+/** What a session stores runs only when the user has seen it and says so. */
+export async function confirmRunning(
   window: BrowserWindow,
-  plugins: readonly string[],
+  message: string,
+  what: readonly string[],
 ): Promise<boolean> {
   const { response } = await dialog.showMessageBox(window, {
     type: 'warning',
-    message: 'Compiling this session again runs its plugins.',
-    detail: plugins.join('\n'),
-    buttons: ['Run Them', 'Cancel'],
+    message,
+    detail: what.join('\n'),
+    buttons: ['Run', 'Cancel'],
     defaultId: 1,
     cancelId: 1,
   });
   return response === 0;
+}
+
+export async function confirmPlugins(
+  window: BrowserWindow,
+  plugins: readonly string[] = [],
+): Promise<boolean> {
+  const message = 'Compiling this session again runs its plugins.';
+  return plugins.length === 0 || confirmRunning(window, message, plugins);
 }

@@ -18,7 +18,7 @@ export async function fork(workspace: Workspace, request: ForkRequest): Promise<
   const { options } = copy.info;
   const { kind, step } = request;
   const { name } = copy.function(request.function);
-  if (options.plugins?.length && !(await confirmPlugins(window, options.plugins))) return;
+  if (!(await confirmPlugins(window, options.plugins))) return;
   const draft = await (kind === 'skip'
     ? compileAgain(workspace, { ...options, skip: { function: name, step } })
     : reallocate(workspace, name));

@@ -10,7 +10,7 @@ import { refuseOverwrite } from '../system/same-file.ts';
 import { runJob } from '../workers/run-job.ts';
 import { readSavedView } from './contract/saved-view.ts';
 import type { Answers, Argument } from './contract/ipc.ts';
-import type { StartView } from './contract/views.ts';
+import type { Findings, StartView } from './contract/views.ts';
 import { chooseDestination, chooseFile, confirmPlugins } from './dialogs.ts';
 import { checkedDraft, draftsFolder } from './drafts.ts';
 import { fork, originalOf } from './forks.ts';
@@ -103,15 +103,14 @@ async function bisect(
 ): Promise<Answers['function.bisect']> {
   const { copy, controls, window } = workspace;
   const { plugins = [] } = copy.info.options;
-  const runsPlugins = question.testAsm !== undefined && plugins.length > 0;
-  if (runsPlugins && !(await confirmPlugins(window, plugins))) return undefined;
+  if (question.testAsm !== undefined && !(await confirmPlugins(window, plugins))) return undefined;
   const name = question.function === undefined ? undefined : copy.function(question.function).name;
   const onProgress = ({ detail }: Progress<BisectProgress>): void =>
     detail && workspace.notify({ type: 'bisecting', progress: detail });
   const request = { ...question, session: copy.path, function: name, plugins };
   const { result, findings } = await runJob('bisect', request, { ...controls, onProgress });
   const work = workspace.edit(() => copy.addFindings(findings));
-  return { result, work };
+  return { result, work, findings: copy.findings() as Findings };
 }
 
 function extractOf(

@@ -87,7 +87,9 @@ async function openExample(workspace: Workspace, example: Example): Promise<Work
 /** Notes go along, so the user is asked to save only for what cannot: see `staysBehind`. */
 async function remake(workspace: Workspace, request: Remake): Promise<WorkingCopy | undefined> {
   const { copy } = workspace;
-  const next = WorkingCopy.adopt(await recordAgain(workspace, request));
+  const draft = await recordAgain(workspace, request);
+  if (draft === undefined) return undefined;
+  const next = WorkingCopy.adopt(draft);
   const loss = staysBehind(copy, next);
   if (loss && !(await workspace.mayLeave(loss))) return void next.discard();
   carryOver(copy, next);
@@ -103,10 +105,10 @@ function staysBehind(old: WorkingCopy, next: WorkingCopy): string | undefined {
     : undefined;
 }
 
-function recordAgain(workspace: Workspace, request: Remake): Promise<string> {
+function recordAgain(workspace: Workspace, request: Remake): Promise<string | undefined> {
   if (request.kind === 'module') return record.importWithModule(workspace, request.path);
-  const { kind, path } = workspace.copy.info.origin;
-  if (!request.reread || !path) return record.compileAgain(workspace, request.options);
-  const job = kind === 'imported' ? record.importLog : record.compile;
-  return job(workspace, path, request.options);
+  const { path } = workspace.copy.info.origin;
+  return request.reread && path
+    ? record.reload(workspace, path, request.options)
+    : record.compileAgain(workspace, request.options);
 }

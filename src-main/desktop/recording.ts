@@ -2,9 +2,11 @@
 import { parseArgsStringToArgv } from 'string-argv';
 import type { CompileOptions } from '../../src-core/compile/options.ts';
 import { InputError, required } from '../../src-core/support/errors.ts';
+import { isSourceCode, userOptionsOf, type ClangOptions } from '../services/clang.ts';
 import { isDump, type Input } from '../services/input.ts';
 import { runJob } from '../workers/run-job.ts';
 import type { OpenRequest } from './contract/ipc.ts';
+import { confirmRunning } from './dialogs.ts';
 import { recordDraft } from './drafts.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -12,8 +14,25 @@ export function compile(
   { controls }: Workspace,
   input: Input,
   options?: CompileOptions,
+  clang?: ClangOptions,
 ): Promise<string> {
-  return recordDraft((record) => runJob('compile', { input, options, record }, controls));
+  return recordDraft((record) => runJob('compile', { input, options, clang, record }, controls));
+}
+
+/** Reads the open session's file as it is now. Gives undefined if the user backs out. */
+export async function reload(
+  workspace: Workspace,
+  path: string,
+  options: CompileOptions,
+): Promise<string | undefined> {
+  const { origin, options: old } = workspace.copy.info;
+  if (origin.kind === 'imported') return importLog(workspace, path, options);
+  const clang =
+    origin.command && isSourceCode(path) ? userOptionsOf(origin.command, old.target) : undefined;
+  const command = [clang?.path, ...(clang?.arguments ?? [])].join(' ');
+  const message = 'Reloading runs clang as this session says.';
+  if (clang && !(await confirmRunning(workspace.window, message, [command]))) return undefined;
+  return compile(workspace, path, options, clang);
 }
 
 /** Compiles the text that the open session holds, whatever has become of its file. */

@@ -1,5 +1,5 @@
 /** Makes sandboxed windows, and knows the workspace of each. */
-import { BrowserWindow, nativeTheme, type WebContents } from 'electron';
+import { BrowserWindow, nativeTheme, screen, type WebContents } from 'electron';
 import { packagePath } from '../system/installation.ts';
 import type { OpenRequest } from './contract/ipc.ts';
 import { Workspace } from './workspace.ts';
@@ -11,9 +11,10 @@ export function workspaceOf(page: WebContents | undefined): Workspace | undefine
 }
 
 export function createWindow(pending?: OpenRequest): void {
+  const room = screen.getPrimaryDisplay().workAreaSize;
   const window = new BrowserWindow({
-    width: 1480,
-    height: 920,
+    width: Math.min(1480, room.width),
+    height: Math.min(920, room.height),
     minWidth: 960,
     minHeight: 600,
     title: 'Spillway',

@@ -2,17 +2,15 @@
 import type { BrowserWindow } from 'electron';
 import { existsSync, unwatchFile, watchFile } from 'node:fs';
 import { basename, parse } from 'node:path';
-import type { BisectResult } from '../../src-core/bisect/result.ts';
 import { InputError } from '../../src-core/support/errors.ts';
 import { demangle } from '../services/demangle.ts';
 import type { JobControls, Progress } from '../services/job.ts';
 import { SessionError } from '../store/errors.ts';
-import type { Finding } from '../store/types.ts';
 import type { WorkingCopy } from '../store/working-copy.ts';
 import { NOTICE_CHANNEL } from './contract/channels.ts';
 import type { Notice, OpenRequest } from './contract/ipc.ts';
 import { readSavedView } from './contract/saved-view.ts';
-import type { SessionView, SessionWork } from './contract/views.ts';
+import type { Findings, SessionView, SessionWork } from './contract/views.ts';
 import * as dialogs from './dialogs.ts';
 import { rememberRecent } from './recent.ts';
 
@@ -90,6 +88,7 @@ export class Workspace {
       lacksModule: copy.modules().every(({ hasSource }) => !hasSource),
       view: readSavedView(copy.view()),
       work: this.work(),
+      findings: copy.findings() as Findings,
     };
   }
 
@@ -157,7 +156,6 @@ export class Workspace {
       savedPath: copy.savedPath,
       unsaved: hasWorkToLose,
       bookmarks: copy.bookmarks(),
-      findings: copy.findings() as Finding<BisectResult>[],
     };
   }
 }

@@ -28,6 +28,7 @@ export interface ClangOutput {
   readonly diagnostics: string;
 }
 
+const IN_FOLDER = '-working-directory=';
 const SOURCE_EXTENSIONS = ['.c', '.i', '.cpp', '.cc', '.cxx', '.C', '.ii'];
 
 export function isSourceCode(path: string): boolean {
@@ -51,6 +52,15 @@ export async function runClang(request: ClangRequest, signal?: AbortSignal): Pro
   }
   const command = { argv, directory: process.cwd() };
   return { text: output.toString(), command, toolVersion: version?.text, diagnostics: errors };
+}
+
+/** What the user added to a run of `runClang` on source code, in a form that works in any folder. */
+export function userOptionsOf(command: Command, target?: string): ClangOptions | undefined {
+  const [path, , , , ...rest] = command.argv;
+  const own = rest.slice(target ? 1 : 0, -3);
+  const hasFolder = own.some((each) => each.startsWith(IN_FOLDER));
+  const folder = hasFolder ? [] : [IN_FOLDER + command.directory];
+  return own.length > 0 ? { path, arguments: [...own, ...folder] } : undefined;
 }
 
 /** The user's own arguments come after ours, so that they win. */

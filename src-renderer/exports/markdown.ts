@@ -7,7 +7,7 @@ import { textOf } from '../replay/speller.ts';
 import { evidenceFacts, headline } from '../views/bisect/words.ts';
 import { sessionFacts } from '../views/dialogs/session-facts.ts';
 import { compare, folded, snapshot, type Side } from '../views/diff/compare.ts';
-import type { Fact } from '../views/listing/facts.ts';
+import type { Fact } from '../ui/facts.ts';
 
 export interface Report {
   readonly title: string;

@@ -26,6 +26,10 @@ function reach(
   return [...seen].slice(new Set(from).size);
 }
 
+export function descendantsOf(keys: readonly SubjectKey[], index: TimelineIndex): SubjectKey[] {
+  return reach(keys, (key) => index.children.of(key));
+}
+
 export function historyOf(subject: SubjectKey, timeline: Timeline, index: TimelineIndex): History {
   const ancestorsOf = (keys: readonly SubjectKey[]): SubjectKey[] =>
     reach(keys, (key) => index.parents.of(key));
@@ -33,7 +37,7 @@ export function historyOf(subject: SubjectKey, timeline: Timeline, index: Timeli
     keys.flatMap((key) => index.touches.of(key));
 
   const ancestors = ancestorsOf([subject]);
-  const descendants = reach([subject], (key) => index.children.of(key));
+  const descendants = descendantsOf([subject], index);
   const own = stepsOf([subject, ...ancestors]);
   const registers = subjectOfKey(subject).kind === 'instr' ? registersBehind(own, timeline) : [];
   const borrowed = stepsOf([...registers, ...ancestorsOf(registers)]).filter((step) =>

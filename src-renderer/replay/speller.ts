@@ -8,9 +8,10 @@ import { CERTAIN, type Block, type BlockId } from '../../src-core/model/block.ts
 import type { Func } from '../../src-core/model/func.ts';
 import type { Instr } from '../../src-core/model/instr.ts';
 import { RegFlag, type Operand } from '../../src-core/model/operand.ts';
-import type { VirtReg } from '../../src-core/model/register.ts';
+import { physRegName, type VirtReg } from '../../src-core/model/register.ts';
 import type { Token as PrintedToken, TokenKind } from '../../src-core/model/token.ts';
 import type { Target } from '../../src-core/targets/interface/target.ts';
+import { percent } from '../ui/format.ts';
 import { blockKey, regKey, subjectOfKey, type SubjectKey } from './subjects.ts';
 
 export interface Token {
@@ -59,9 +60,13 @@ export class Speller implements Naming {
     const subject = subjectOfKey(key);
     if (subject.kind === 'reg') return this.reg(subject.id);
     if (subject.kind === 'block') return this.block(subject.id);
-    const { result, opcode } = this.fn.allInstrs.at(subject.id) ?? {};
+    const { result, opcode, operands } = this.fn.allInstrs.at(subject.id) ?? {};
     if (!opcode) return 'an instruction';
-    if (result === undefined) return opcode.name;
+    if (result === undefined) {
+      const first = operands?.at(0);
+      const isResult = first?.isDef && !first.has(RegFlag.Implicit);
+      return isResult ? `$${physRegName(first.physReg)} = ${opcode.name}` : opcode.name;
+    }
     const name = opcode.dialect === 'ir' ? this.naming.reg(result) : this.reg(result);
     return `${name} = ${opcode.name}`;
   }
@@ -99,7 +104,7 @@ export class Speller implements Naming {
       return [
         comment(index === 0 ? '  → ' : ', '),
         { text: this.block(id), kind: 'block', subject: blockKey(id) },
-        comment(share === undefined ? '' : ` ${Math.round((100 * share) / CERTAIN)}%`),
+        comment(share === undefined ? '' : ` ${percent(share / CERTAIN)}`),
       ];
     });
     return successors.length > SUCCESSORS_SHOWN ? [...shown, comment(', …')] : shown;
@@ -133,9 +138,10 @@ function essentials(tokens: readonly PrintedToken[], { operands, opcode }: Instr
     // The clobbers of inline assembly are what it says.
     const isHidden = operand && isImplicit(operand) && !opcode.name.startsWith('INLINEASM');
     if (isHidden && kept.at(-1)?.text === ', ') kept.pop();
-    if (isHidden || isTrailer || token.text === 'renamable ') continue;
+    const text = operand?.isReg ? token.text.replace('renamable ', '') : token.text;
+    if (isHidden || isTrailer || text === '') continue;
     const isListedMask = operand?.kind === 'regmask' && !operand.mask.name;
-    kept.push(isListedMask ? { ...token, text: '<regmask>' } : token);
+    kept.push({ ...token, text: isListedMask ? '<regmask>' : text });
   }
   return kept;
 }

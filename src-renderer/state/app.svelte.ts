@@ -2,13 +2,14 @@
 import { createContext, tick } from 'svelte';
 import { createActor } from 'xstate';
 import type { DiffResult } from '../../src-core/bisect/result.ts';
+import { commandNamed, type CommandId } from '../../src-main/desktop/contract/commands.ts';
 import type { Notice, OpenRequest } from '../../src-main/desktop/contract/ipc.ts';
 import {
   workbenchMachine,
   type WorkbenchEvent,
   type WorkbenchSnapshot,
 } from '../machines/workbench.ts';
-import { perform } from './actions.ts';
+import { isAvailable, perform } from './actions.ts';
 import { problemOf, request } from './bridge.ts';
 import { OpenSession } from './session.svelte.ts';
 
@@ -17,7 +18,8 @@ export type DialogName =
 
 export interface Toast {
   readonly text: string;
-  readonly isError: boolean;
+  /** An error stays until it is dismissed, and a job until it ends or is cancelled. */
+  readonly kind: 'news' | 'error' | 'job';
 }
 
 const TOAST_MILLISECONDS = 3500;
@@ -27,7 +29,8 @@ export class App {
   session: OpenSession | undefined = $state.raw();
   dialog: DialogName | undefined = $state();
   toast: Toast | undefined = $state.raw();
-  comparison: { readonly other: string; readonly result: DiffResult } | undefined = $state.raw();
+  comparison: { readonly name: string | undefined; readonly result: DiffResult } | undefined =
+    $state.raw();
   searching = $state(false);
   private readonly actor = createActor(workbenchMachine, {
     input: {
@@ -55,18 +58,22 @@ export class App {
   }
 
   receive(notice: Notice): void {
-    if (notice.type === 'command') perform(this, notice.command);
+    if (notice.type === 'command') this.takeFromMenu(notice.command);
     else if (notice.type === 'open') this.open(notice.request);
     else if (notice.type === 'progress') this.send(notice);
     else if (notice.type === 'bisecting') this.session?.narrow(notice.progress);
     else if (this.session) this.session.inputChanged = true;
   }
 
-  /** An error stays until it is dismissed. */
-  say(text: string, isError = false): void {
-    const toast = (this.toast = { text, isError });
-    if (isError) return;
-    setTimeout(() => this.toast === toast && (this.toast = undefined), TOAST_MILLISECONDS);
+  say(text: string): void {
+    const toast = (this.toast = { text, kind: 'news' });
+    setTimeout(() => this.unsay(toast), TOAST_MILLISECONDS);
+  }
+
+  /** Says what is going on, with a way to cancel it, for as long as a job runs. */
+  async during<Result>(text: string, job: Promise<Result>): Promise<Result> {
+    const toast = (this.toast = { text, kind: 'job' });
+    return job.finally(() => this.unsay(toast));
   }
 
   /** Runs work that may fail, and tells the user if it does. */
@@ -74,7 +81,7 @@ export class App {
     try {
       await work();
     } catch (error) {
-      this.say(problemOf(error).message, true);
+      this.toast = { text: problemOf(error).message, kind: 'error' };
     }
   }
 
@@ -84,6 +91,16 @@ export class App {
     const control = document.getElementById(id);
     control?.focus();
     if (control instanceof HTMLInputElement) control.select();
+  }
+
+  /** The menus belong to all windows, so they offer what this one may not be able to do. */
+  private takeFromMenu(id: CommandId): void {
+    if (isAvailable(this, id)) perform(this, id);
+    else this.say(`“${commandNamed(id).title.replace('…', '')}” does not apply here.`);
+  }
+
+  private unsay(toast: Toast): void {
+    if (this.toast === toast) this.toast = undefined;
   }
 
   private follow(snapshot: WorkbenchSnapshot): void {

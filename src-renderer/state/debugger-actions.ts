@@ -6,8 +6,8 @@ import { nearest, passEnds, stepsMatching } from '../replay/navigation.ts';
 import { isGhost, subjectOfRow } from '../replay/rows.ts';
 import { rowsShowing } from '../replay/spotlight.ts';
 import { keyOf, regKey, subjectOfKey } from '../replay/subjects.ts';
-import { visibleRange } from '../views/listing/anchor.ts';
-import { fitted, wholeTimeline, zoomed } from '../views/timeline/viewport.ts';
+import { visibleRange } from '../ui/scrolling.ts';
+import { fitted, wholeTimeline, zoomed } from './viewport.ts';
 import type { Actions, Scope } from './actions.ts';
 import { NO_FILTER, type Debugger } from './debugger.svelte.ts';
 

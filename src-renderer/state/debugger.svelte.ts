@@ -14,8 +14,9 @@ import type { Frame, Replay } from '../replay/replay.ts';
 import { RowLister, type Row } from '../replay/rows.ts';
 import { rowsOfStep, rowsShowing } from '../replay/spotlight.ts';
 import { subjectOfKey, type SubjectKey } from '../replay/subjects.ts';
-import * as anchor from '../views/listing/anchor.ts';
-import * as viewports from '../views/timeline/viewport.ts';
+import type { Scroll } from '../ui/scrolling.ts';
+import * as anchor from './anchor.ts';
+import * as viewports from './viewport.ts';
 import { FunctionTexts } from './function-texts.ts';
 
 export const NO_FILTER: StepFilter = { kind: '', pass: '', selection: false };
@@ -31,7 +32,7 @@ export class Debugger {
   diff: Place['diff'] = $state();
   viewport: viewports.Viewport;
   /** Of the listing. The live ranges follow it. */
-  scroll: anchor.Scroll = $state.raw({ top: 0, height: 0 });
+  scroll: Scroll = $state.raw({ top: 0, height: 0 });
 
   readonly history: History | undefined = $derived.by(() => {
     const { selection, replay } = this;

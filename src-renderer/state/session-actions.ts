@@ -33,11 +33,9 @@ export async function announceExport(
 }
 
 async function compareWith(app: App, path: string | undefined): Promise<void> {
-  app.say('Comparing…');
-  const result = await request('session.compare', { path });
-  app.toast = undefined;
+  const result = await app.during('Comparing', request('session.compare', { path }));
   app.comparison = result && {
-    other: path === undefined ? 'the original' : fileName(path),
+    name: path && fileName(path),
     result,
   };
 }
@@ -82,8 +80,8 @@ export const SESSION_ACTIONS = {
 
 async function fork({ app, session, debug }: Scope, kind: 'skip' | 'reallocate'): Promise<void> {
   await session.keepView();
-  app.say('Compiling; the new session opens in a window of its own.');
-  await request('session.fork', { kind, function: debug.entry.id, step: debug.step });
+  const job = request('session.fork', { kind, function: debug.entry.id, step: debug.step });
+  await app.during('Compiling, for a window of its own', job);
 }
 
 export const FUNCTION_ACTIONS = {

@@ -9,8 +9,11 @@ import type { SuspectRange } from '../replay/suspects.ts';
 import { problemOf, request } from './bridge.ts';
 import { Debugger } from './debugger.svelte.ts';
 
+export type JudgeKind = 'automatic' | 'match' | 'test' | 'testAsm' | 'hand';
+
 export class OpenSession {
   work: views.SessionWork;
+  findings: views.Findings;
   layout: Layout;
   /** The chosen function. Its debugger follows once it has loaded. */
   entry: views.FunctionView | undefined = $state.raw();
@@ -21,6 +24,8 @@ export class OpenSession {
   bisecting: Partial<BisectProgress> | undefined = $state.raw();
   /** The last answer that is about no one function. */
   survey: BisectResult | undefined = $state.raw();
+  /** How the next bisect judges, and its pattern or command. They outlast a change of function. */
+  judge: { kind: JudgeKind; text: string } = $state({ kind: 'automatic', text: '' });
   inputChanged = $state(false);
 
   /** Of the chosen function, by step. */
@@ -28,10 +33,10 @@ export class OpenSession {
     this.work.bookmarks.filter((mark) => mark.function === this.entry?.id),
   );
   readonly finding: BisectResult | undefined = $derived.by(
-    () => this.work.findings.findLast((found) => found.function === this.entry?.id)?.result,
+    () => this.findings.findLast((found) => found.function === this.entry?.id)?.result,
   );
   private readonly verdicts = $derived.by(() =>
-    Object.fromEntries(this.work.findings.map((found) => [found.function, found.verdict])),
+    Object.fromEntries(this.findings.map((found) => [found.function, found.verdict])),
   );
   /** Where each function was left, by id. */
   private readonly places: Record<number, Place | undefined> = {};
@@ -39,6 +44,7 @@ export class OpenSession {
   constructor(readonly data: views.SessionView) {
     const { functions, view, work } = data;
     this.work = $state.raw(work);
+    this.findings = $state.raw(data.findings);
     this.layout = $state({ showsFunctions: functions.length > 1, ...view.layout });
     if (view.place) this.places[view.place.function] = view.place;
     const first =
@@ -92,6 +98,7 @@ export class OpenSession {
       const answer = await request('function.bisect', question);
       if (!answer) return;
       this.work = answer.work;
+      this.findings = answer.findings;
       if (question.function === undefined) this.survey = answer.result;
       await this.showVerdict(answer.result);
     } finally {
@@ -114,7 +121,7 @@ export class OpenSession {
   }
 
   private async showVerdict({ function: name, firstStep, step }: BisectResult): Promise<void> {
-    const guilty = this.work.findings.findLast(({ verdict }) => verdict === 'broken')?.function;
+    const guilty = this.findings.findLast(({ verdict }) => verdict === 'broken')?.function;
     if (name === null || step === null || guilty === undefined) return;
     await this.choose(guilty);
     const suspects: SuspectRange = { good: (firstStep ?? step) - 1, bad: step };
@@ -127,6 +134,7 @@ export class OpenSession {
     this.entry = entry;
     this.loaded = 0;
     this.loadProblem = undefined;
+    if (!this.bisecting) this.survey = undefined;
     if (!entry.hasTimeline) return;
     const pause = async (progress: number): Promise<void> => {
       this.loaded = progress;

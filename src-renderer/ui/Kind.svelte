@@ -5,7 +5,7 @@
   const { kind }: { kind: string } = $props();
 </script>
 
-<span style:--hue="var(--hue-{kindStyle(kind).hue})">{kind}</span>
+<span class="hue-{kindStyle(kind).hue}">{kind}</span>
 
 <style>
   span {

@@ -1,8 +1,8 @@
 <!-- A long list of rows of one height, of which only those on screen exist. -->
 <script lang="ts">
   import { untrack, type Snippet } from 'svelte';
-  import { visibleRange } from '../views/listing/anchor.ts';
-  import { scrollingTo } from './scrolling.ts';
+  import { Recycler } from './recycler.ts';
+  import { scrollingTo, visibleRange } from './scrolling.ts';
 
   interface Props {
     label: string;
@@ -17,13 +17,19 @@
   let top = $state(0);
   let height = $state(0);
   const [first, end] = $derived(visibleRange({ top, height }, count, rowHeight));
+  const indexes = $derived(Array.from({ length: end - first }, (_, offset) => first + offset));
+  const recycler = new Recycler<number>();
+  const keys = $derived(recycler.keysOf(indexes));
   const revealed = $derived(reveal ?? -1);
 
   // The rows are chosen before they are drawn, so that the page is laid out once.
   $effect.pre(() => {
     const [y, now] = [revealed * rowHeight, untrack(() => top)];
-    if (revealed < 0 || height === 0 || (y >= now && y + rowHeight <= now + height)) return;
-    const least = y < now ? y : y + rowHeight - height;
+    // A row on either side shows what a step would go to.
+    const margin = height >= 4 * rowHeight ? rowHeight : 0;
+    const [above, below] = [y - margin, y + rowHeight + margin];
+    if (revealed < 0 || height === 0 || (above >= now && below <= now + height)) return;
+    const least = above < now ? above : below - height;
     const wanted = Math.abs(least - now) > 2 * rowHeight ? y - height / 3 : least;
     top = Math.max(0, Math.min(wanted, untrack(() => count) * rowHeight - height));
   });
@@ -45,7 +51,7 @@
     style:padding-top="{first * rowHeight}px"
     style:grid-auto-rows="{rowHeight}px"
   >
-    {#each Array.from({ length: end - first }, (_, offset) => first + offset) as index (index)}
+    {#each indexes as index, place (keys[place])}
       {@render row(index)}
     {/each}
   </div>

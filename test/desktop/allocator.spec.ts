@@ -74,7 +74,7 @@ test('by mouse', async ({ launch }) => {
   const afterSplit = await intervals.count();
   await app.click('Previous Step');
   expect(await intervals.count()).toBeLessThan(afterSplit);
-  await app.page.locator('.interval.active .spans').first().click();
+  await app.page.locator('.interval.active').first().click();
   await app.click('Family');
   await expectFirstInterval(app);
 });

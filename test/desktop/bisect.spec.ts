@@ -37,7 +37,7 @@ test('a fault switched on in the options shows as two executions', async ({ laun
   await expect(app.page.getByText('fault: ldst-ignores-alias')).toBeVisible();
   await app.click('Bisect');
   await expect(app.verdict).toContainText('pair in aarch64-ldst-opt');
-  await expect(app.verdict.getByRole('list')).toHaveCount(2);
+  await expect(app.verdict.getByRole('columnheader')).toHaveCount(2);
   await expect(app.verdict).toContainText('≠');
   await expectAccessible(app);
 
@@ -121,7 +121,7 @@ process.exit(Number(new RegExp(pattern).test(require('fs').readFileSync(path, 'u
   };
   await byCommand('test', 'lshr.*, 6|body:');
   await expect(app.verdict).toContainText('Broken by step 3: peephole');
-  await app.answerDialogs({ button: 'Run Them' });
+  await app.answerDialogs({ button: 'Run' });
   await byCommand('testAsm', 'NEVER');
   await expect(app.verdict).toContainText('Clean');
   expect(await app.lastQuestion()).toContain('runs its plugins');

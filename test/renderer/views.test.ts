@@ -12,10 +12,11 @@ import { compare, folded } from '../../src-renderer/views/diff/compare.ts';
 import { layOut } from '../../src-renderer/views/graph/layout.ts';
 import { neighbourhood, passGraph } from '../../src-renderer/views/graph/pass-graph.ts';
 import { profileOf, sceneOf, sketchOf } from '../../src-renderer/views/graph/scene.ts';
-import { anchored, revealing, ROW_HEIGHT } from '../../src-renderer/views/listing/anchor.ts';
+import { ROW_HEIGHT } from '../../src-renderer/ui/scrolling.ts';
+import { anchored, revealing } from '../../src-renderer/state/anchor.ts';
 import { layOutChart } from '../../src-renderer/views/ranges/chart.ts';
 import { registerLanes } from '../../src-renderer/views/ranges/lanes.ts';
-import { positionAt, stepAt, zoomed } from '../../src-renderer/views/timeline/viewport.ts';
+import { positionAt, stepAt, zoomed } from '../../src-renderer/state/viewport.ts';
 import { allSteps, firstOfKind, replayOf } from './support.ts';
 
 describe('live ranges', () => {

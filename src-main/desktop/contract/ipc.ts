@@ -1,6 +1,6 @@
 /** All that passes between a window and the main process. Both sides take their types from here. */
 import { z } from 'zod';
-import type { BisectProgress, BisectResult, DiffResult } from '../../../src-core/bisect/result.ts';
+import type { BisectProgress, DiffResult } from '../../../src-core/bisect/result.ts';
 import type { RunReport } from '../../../src-core/exec/report.ts';
 import type { Recording } from '../../../src-core/timeline/step.ts';
 import type { CompilerChoices } from '../../services/choices.ts';
@@ -108,7 +108,7 @@ export interface Answers extends Record<RequestName, unknown> {
   /** The text of a module that has only what branch probabilities need. */
   'function.profile': string;
   'function.run': RunReport | undefined;
-  'function.bisect': { result: BisectResult; work: views.SessionWork } | undefined;
+  'function.bisect': views.BisectAnswer | undefined;
   'export.state': string | undefined;
   'export.text': string | undefined;
   'export.disclosure': readonly string[];

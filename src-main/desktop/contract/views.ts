@@ -28,8 +28,9 @@ export interface SessionWork {
   readonly savedPath: string | undefined;
   readonly unsaved: boolean;
   readonly bookmarks: readonly Bookmark[];
-  readonly findings: readonly Finding<BisectResult>[];
 }
+
+export type Findings = readonly Finding<BisectResult>[];
 
 export interface SessionView {
   readonly info: SessionInfo;
@@ -39,6 +40,14 @@ export interface SessionView {
   readonly lacksModule: boolean;
   readonly view: SavedView;
   readonly work: SessionWork;
+  readonly findings: Findings;
+}
+
+export interface BisectAnswer {
+  readonly result: BisectResult;
+  readonly work: SessionWork;
+  /** The session's earlier ones too. */
+  readonly findings: Findings;
 }
 
 export interface ExampleCard {

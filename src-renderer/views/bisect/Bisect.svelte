@@ -3,7 +3,7 @@
   import { useApp } from '../../state/app.svelte.ts';
   import { request } from '../../state/bridge.ts';
   import type { Debugger } from '../../state/debugger.svelte.ts';
-  import type { OpenSession } from '../../state/session.svelte.ts';
+  import type { JudgeKind, OpenSession } from '../../state/session.svelte.ts';
   import { grouped } from '../../ui/format.ts';
   import ByHand from './ByHand.svelte';
   import Run from './Run.svelte';
@@ -11,16 +11,15 @@
 
   const { session, debug }: { session: OpenSession; debug: Debugger } = $props();
   const app = useApp();
-  const JUDGES = {
+  const JUDGES: Record<JudgeKind, string> = {
     automatic: 'Verifier, checker and execution',
     match: 'A pattern in the text',
     test: 'A command, given the state',
     testAsm: 'A command, given the assembly',
     hand: 'My own eyes',
   };
-  let judge = $state<keyof typeof JUDGES>('automatic');
-  let text = $state('');
-  const { bisecting } = $derived(session);
+  const { bisecting, judge: choice } = $derived(session);
+  const { kind: judge, text } = $derived(choice);
   const result = $derived(session.survey ?? session.finding);
   // Marks made by key bring their own panel up.
   const isByHand = $derived(judge === 'hand' || (!result && !!debug.playback.context.suspects));
@@ -56,7 +55,7 @@
     {#if result}<Verdict {result} {debug} />{/if}
     <label class="row">
       <span class="soft">Judge</span>
-      <select class="grow" bind:value={judge}>
+      <select class="grow" bind:value={choice.kind}>
         {#each Object.entries(JUDGES) as [value, title] (value)}<option {value}>
             {title}
           </option>{/each}
@@ -73,7 +72,7 @@
             ? 'Regular expression that bad states match'
             : 'Exits with 0 when good; the file comes last'}
           spellcheck="false"
-          bind:value={text}
+          bind:value={choice.text}
           onkeydown={({ key }) => key === 'Enter' && !unready && start(debug.entry.id)}
         />
       {/if}

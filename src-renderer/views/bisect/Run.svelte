@@ -5,8 +5,7 @@
   import { request } from '../../state/bridge.ts';
   import type { Debugger } from '../../state/debugger.svelte.ts';
   import { counted } from '../../ui/format.ts';
-  import Execution from './Execution.svelte';
-  import { inputText } from './words.ts';
+  import Executions from './Executions.svelte';
 
   const { debug }: { debug: Debugger } = $props();
   const app = useApp();
@@ -35,6 +34,6 @@
   <button class="button" disabled={!debug.frame.step.settled}>Run</button>
 </form>
 {#if report}
-  <Execution title="Step {report.step} on {inputText(report.input)}" {report} />
+  <Executions reports={[report]} />
   <p class="soft">{counted(report.executed, 'instruction')} executed.</p>
 {/if}

@@ -3,12 +3,14 @@
   import type { BisectResult } from '../../../src-core/bisect/result.ts';
   import { instrKey } from '../../replay/subjects.ts';
   import type { Debugger } from '../../state/debugger.svelte.ts';
+  import { counted } from '../../ui/format.ts';
   import SubjectChip from '../../ui/SubjectChip.svelte';
-  import Facts from '../listing/Facts.svelte';
-  import Execution from './Execution.svelte';
+  import Facts from '../../ui/Facts.svelte';
+  import Executions from './Executions.svelte';
   import { evidenceFacts, headline } from './words.ts';
 
   const { result, debug }: { result: BisectResult; debug: Debugger } = $props();
+  const FEW_WARNINGS = 3;
   const TONES = { broken: 'bad', clean: 'good', inconclusive: 'caution' };
   const {
     summary,
@@ -20,6 +22,10 @@
   } = $derived(result.evidence);
   const isHere = $derived(result.function === debug.entry.name);
 </script>
+
+{#snippet remarks()}
+  {#each warnings as warning, index (index)}<p class="soft">{warning}</p>{/each}
+{/snippet}
 
 <section class="stack" aria-label="Verdict">
   <div class="callout {TONES[result.verdict]}">
@@ -38,23 +44,22 @@
       {message}
     </p>
   {/each}
-  {#if expected && actual}
-    <div class="row executions">
-      <Execution title="Step {expected.step}" report={expected} other={actual} />
-      <Execution title="Step {actual.step}" report={actual} other={expected} />
-    </div>
-  {/if}
-  <Facts facts={evidenceFacts(result)} />
+  {#if expected && actual}<Executions reports={[expected, actual]} />{/if}
+  <Facts facts={evidenceFacts(result).filter(([name]) => !expected || name !== 'input')} />
   {#if output}<pre>{output}</pre>{/if}
-  {#each warnings as warning, index (index)}<p class="soft">{warning}</p>{/each}
+  {#if warnings.length > FEW_WARNINGS}
+    <details>
+      <summary>{counted(warnings.length, 'remark')}</summary>
+      {@render remarks()}
+    </details>
+  {:else}
+    {@render remarks()}
+  {/if}
 </section>
 
 <style>
   section {
     overflow-wrap: anywhere;
-  }
-  .executions {
-    align-items: start;
   }
   pre {
     white-space: pre-wrap;

@@ -2,7 +2,7 @@
 import type { BisectResult } from '../../../src-core/bisect/result.ts';
 import type { InputReport } from '../../../src-core/exec/report.ts';
 import { counted } from '../../ui/format.ts';
-import type { Fact } from '../listing/facts.ts';
+import { known, type Fact } from '../../ui/facts.ts';
 
 export function headline({ verdict, firstStep, step, kind, pass }: BisectResult): string {
   if (verdict !== 'broken') return verdict === 'clean' ? 'Clean' : 'Inconclusive';
@@ -16,7 +16,7 @@ export function inputText({ arguments: values, seed }: InputReport): string {
 
 export function evidenceFacts({ oracle, evidence }: BisectResult): Fact[] {
   const { input, difference, coverage, probes, functions } = evidence;
-  const facts: [string, string | null | undefined][] = [
+  return known([
     ['oracle', oracle],
     ['input', input && inputText(input)],
     ['differs in', difference?.place],
@@ -40,6 +40,5 @@ export function evidenceFacts({ oracle, evidence }: BisectResult): Fact[] {
         ? counted(new Set(probes.map(({ step }) => step)).size, 'state')
         : undefined,
     ],
-  ];
-  return facts.flatMap(([name, value]): Fact[] => (value ? [[name, value]] : []));
+  ]);
 }

@@ -5,16 +5,17 @@
   import Dialog from '../../ui/Dialog.svelte';
   import { counted } from '../../ui/format.ts';
   import Kind from '../../ui/Kind.svelte';
+  import { pairedLines } from './line-diff.ts';
 
   interface Props {
     session: OpenSession;
-    /** What to call the other session. */
-    other: string;
+    /** The other session's file name, unless that is the original of this fork. */
+    name: string | undefined;
     result: DiffResult;
     onclose: () => void;
   }
 
-  const { session, other, result, onclose }: Props = $props();
+  const { session, name, result, onclose }: Props = $props();
   const LINES_SHOWN = 400;
   let chosen: FunctionDiff | undefined = $derived(
     result.functions.find((each) => each.function === session.entry?.name) ??
@@ -22,14 +23,13 @@
   );
 
   function goThere(): void {
-    const entry = session.data.functions.find(({ name }) => name === chosen?.function);
+    const entry = session.data.functions.find((each) => each.name === chosen?.function);
     if (entry) void session.choose(entry.id, chosen?.left?.parting?.step ?? entry.steps);
     onclose();
   }
 </script>
 
-{#snippet column(title: string, side: DiffSide | undefined, rival: DiffSide | undefined)}
-  {const others = $derived(new Set(rival?.code?.split('\n')))}
+{#snippet column(title: string, side: DiffSide | undefined)}
   <div class="stack grow">
     <h3 class="clip">{title}</h3>
     {#if side}
@@ -45,36 +45,52 @@
           ? ''
           : `, ${counted(side.bytes, 'byte')}`}, after {counted(side.steps, 'step')}.
       </p>
-      <div>
-        {#each side.code?.split('\n').slice(0, LINES_SHOWN) ?? [] as line, index (index)}
-          <pre class={['clip', { own: !others.has(line) }]}>{others.has(line)
-              ? ' '
-              : '≠'}{line}</pre>
-        {/each}
-      </div>
     {:else}
       <p class="soft">It lacks this function.</p>
     {/if}
   </div>
 {/snippet}
 
-<Dialog title="Compared with {other}" width={chosen ? 1100 : 480} {onclose}>
+{#snippet line(text: string | undefined, sign: '−' | '+' | false)}
+  {const shown = $derived(text !== undefined && sign)}
+  <pre class={['clip', { bad: shown === '−', good: shown === '+' }]}>{shown || ' '}{text}</pre>
+{/snippet}
+
+<Dialog title="Compared with {name ?? 'the original'}" width={chosen ? 1100 : 480} {onclose}>
   {#if chosen}
     <div class="row">
       <select class="mono" aria-label="Function" bind:value={chosen}>
         {#each result.functions as each (each)}<option value={each}>{each.function}</option>{/each}
       </select>
       <span class="soft grow">
-        {result.functions.length} of {counted(result.compared, 'function')} differ{chosen.sameCode
-          ? '; this one ends with the same code'
-          : ''}.
+        They differ in {result.functions.length} of {counted(
+          result.compared,
+          'function',
+        )}{chosen.sameCode ? '; this one ends with the same code' : ''}.
       </span>
       <button type="button" class="button primary" onclick={goThere}>Go to where they part</button>
     </div>
     <div class="row sides">
-      {@render column('This session', chosen.left, chosen.right)}
-      {@render column(other, chosen.right, chosen.left)}
+      {@render column('This session', chosen.left)}
+      {@render column(name ?? 'The original', chosen.right)}
     </div>
+    {#if chosen.left?.code && chosen.right?.code}
+      {const pairs = $derived(pairedLines(chosen.left.code, chosen.right.code))}
+      <h3>{pairs ? 'The final code' : 'Their final code is too unlike to line up.'}</h3>
+      <div class="code">
+        {#each pairs?.slice(0, LINES_SHOWN) ?? [] as pair, index (index)}
+          {#if pair}
+            {@render line(pair.left, pair.differs && '−')}
+            {@render line(pair.right, pair.differs && '+')}
+          {:else}
+            <p class="gap soft">⋯</p>
+          {/if}
+        {/each}
+        {#if pairs && pairs.length > LINES_SHOWN}
+          <p class="gap soft">and {counted(pairs.length - LINES_SHOWN, 'more line')}</p>
+        {/if}
+      </div>
+    {/if}
   {:else}
     <p>The sessions take the same steps in {counted(result.compared, 'function')}.</p>
   {/if}
@@ -85,10 +101,18 @@
     align-items: start;
     gap: 16px;
   }
+  .code {
+    display: grid;
+    grid-template-columns: 1fr 1fr;
+    column-gap: 16px;
+  }
   pre {
+    background: var(--wash);
     white-space: pre;
   }
-  .own {
-    background: var(--changed-wash);
+  .gap {
+    grid-column: 1 / -1;
+    background: var(--panel);
+    text-align: center;
   }
 </style>

@@ -3,7 +3,7 @@
   import type { OpenSession } from '../../state/session.svelte.ts';
   import Dialog from '../../ui/Dialog.svelte';
   import { counted } from '../../ui/format.ts';
-  import Facts from '../listing/Facts.svelte';
+  import Facts from '../../ui/Facts.svelte';
   import { sessionFacts } from './session-facts.ts';
 
   const { session, onclose }: { session: OpenSession; onclose: () => void } = $props();

@@ -1,12 +1,12 @@
 /** How a session was made, for its dialog and for a bug report. */
 import type { SessionInfo } from '../../../src-main/store/types.ts';
-import type { Fact } from '../listing/facts.ts';
+import { known, type Fact } from '../../ui/facts.ts';
 
 export function sessionFacts({ origin, options, recordedBy }: SessionInfo): Fact[] {
   const settings = Object.entries(options.settings ?? {}).map(
     ([name, value]) => `${name}=${value}`,
   );
-  const facts: [string, string | undefined][] = [
+  return known([
     ['made', `${origin.kind} by Spillway ${recordedBy}`],
     ['input', origin.path],
     ['command', origin.command?.argv.join(' ')],
@@ -19,6 +19,5 @@ export function sessionFacts({ origin, options, recordedBy }: SessionInfo): Fact
     ['faults', options.faults?.join(', ')],
     ['plugins', options.plugins?.join(', ')],
     ['skipped', options.skip && `step ${options.skip.step} of ${options.skip.function}`],
-  ];
-  return facts.flatMap(([name, value]): Fact[] => (value ? [[name, value]] : []));
+  ]);
 }

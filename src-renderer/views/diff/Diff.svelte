@@ -6,9 +6,9 @@
   import { counted, grouped } from '../../ui/format.ts';
   import IconButton from '../../ui/IconButton.svelte';
   import VirtualList from '../../ui/VirtualList.svelte';
-  import { ROW_HEIGHT } from '../listing/anchor.ts';
-  import { paintTokens } from '../listing/paint-tokens.ts';
-  import { subjectUnder } from '../listing/Tooltip.svelte';
+  import { ROW_HEIGHT } from '../../ui/scrolling.ts';
+  import { paintTokens } from '../code/paint-tokens.ts';
+  import { subjectUnder } from '../code/Tooltip.svelte';
   import { compare, folded, snapshot, type DiffRow, type Side } from './compare.ts';
 
   const { session, debug }: { session: OpenSession; debug: Debugger } = $props();
@@ -28,8 +28,9 @@
 {#snippet half({ kind }: DiffRow, side: Side | undefined, other: Side | undefined, tone: string)}
   {const formerly = $derived(kind === 'changed' ? other?.tokens : undefined)}
   {const marked = $derived(side && kind !== 'same')}
+  {const kin = $derived(side && debug.history?.kin.has(side.subject))}
   <div
-    class={['half', marked && tone, { blank: !side, header: side?.isHeader }]}
+    class={['half', marked && tone, { blank: !side, header: side?.isHeader, kin }]}
     data-subject={side?.subject}
   >
     <span class="sign">{marked ? (tone === 'bad' ? '−' : '+') : ''}</span>{#if side}<span
@@ -112,6 +113,10 @@
     background: var(--wash);
     text-overflow: ellipsis;
     white-space: pre;
+  }
+  .kin {
+    box-shadow: inset 3px 0 var(--accent);
+    background: var(--wash, var(--accent-wash));
   }
   .blank {
     background: var(--panel);

@@ -45,7 +45,7 @@
   <p class="padded soft">
     {counted(objects.length, 'object')}.
     {stackSize === undefined
-      ? 'Frame lowering will give them offsets.'
+      ? 'Offsets come with frame lowering.'
       : `The frame takes ${counted(stackSize, 'byte')}; offsets are from sp on entry.`}
   </p>
   <VirtualList

@@ -5,7 +5,7 @@
   import { blockKey, subjectOfKey } from '../../replay/subjects.ts';
   import { useApp } from '../../state/app.svelte.ts';
   import type { Debugger } from '../../state/debugger.svelte.ts';
-  import { grouped } from '../../ui/format.ts';
+  import { grouped, percent } from '../../ui/format.ts';
   import { MARK_SIGNS } from '../listing/lines.ts';
   import Diagram from './Diagram.svelte';
   import { curveThrough, drawingOf } from './drawing.svelte.ts';
@@ -64,7 +64,7 @@
         marker-end="url(#arrow)"
       />
       {#if share < 1}
-        <text class="share" x={points[1].x} y={points[1].y}>{Math.round(100 * share)}%</text>
+        <text class="share" x={points[1].x} y={points[1].y}>{percent(share)}</text>
       {/if}
     {/each}
     {#each blocks as { id, x, y, width, height, mark, hue, ...block } (id)}

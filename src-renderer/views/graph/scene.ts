@@ -39,7 +39,7 @@ export interface Scene {
   readonly placement: PlacementState | undefined;
 }
 
-const [LONGEST_NAME, GLYPH_WIDTH, PADDING] = [20, 6.7, 26];
+const [LONGEST_NAME, SHORT_NAME, GLYPH_WIDTH, PADDING] = [20, 15, 6.7, 26];
 const [LEAST_WIDTH, HEIGHT] = [128, 38];
 
 /** How likely each edge is, and how often each block runs. */
@@ -57,8 +57,14 @@ export function profileOf(module?: Module): Profile {
 }
 
 function nameOf(id: BlockId, { speller }: Replay): string {
+  const { fn } = speller;
   const name = speller.block(id).replace(/^%/, '');
-  return name.length > LONGEST_NAME ? `…${name.slice(1 - LONGEST_NAME)}` : name;
+  if (!fn.has('machine')) {
+    return name.length > LONGEST_NAME ? `…${name.slice(1 - LONGEST_NAME)}` : name;
+  }
+  // Kept within the least width, so that the layout is the same whatever a block is called.
+  const whole = [name, fn.block(id).detail.name ?? []].flat().join('.');
+  return whole.length > SHORT_NAME ? `${whole.slice(0, SHORT_NAME - 1)}…` : whole;
 }
 
 export function sketchOf(graph: PassGraph, shown: ReadonlySet<BlockId>, replay: Replay): Sketch {

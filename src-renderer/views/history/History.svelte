@@ -5,8 +5,8 @@
   import CommandButton from '../../ui/CommandButton.svelte';
   import IconButton from '../../ui/IconButton.svelte';
   import SubjectChip from '../../ui/SubjectChip.svelte';
-  import Facts from '../listing/Facts.svelte';
-  import { factsOf } from '../listing/facts.ts';
+  import Facts from '../../ui/Facts.svelte';
+  import { factsOf } from '../code/subject-facts.ts';
   import Family from './Family.svelte';
   import SourceLine from './SourceLine.svelte';
   import Steps from './Steps.svelte';

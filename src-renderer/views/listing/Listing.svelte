@@ -1,16 +1,18 @@
 <!-- The function at the current step, with that step's changes marked. -->
 <script lang="ts">
+  import type { Row } from '../../replay/rows.ts';
   import { topicOf } from '../../replay/spotlight.ts';
   import { useApp } from '../../state/app.svelte.ts';
   import type { Debugger } from '../../state/debugger.svelte.ts';
   import type { OpenSession } from '../../state/session.svelte.ts';
   import CommandButton from '../../ui/CommandButton.svelte';
-  import { isAwayFrom, scrollingTo } from '../../ui/scrolling.ts';
-  import { contentHeight, ROW_HEIGHT, visibleRange } from './anchor.ts';
+  import { Recycler } from '../../ui/recycler.ts';
+  import { isAwayFrom, ROW_HEIGHT, scrollingTo, visibleRange } from '../../ui/scrolling.ts';
+  import { contentHeight } from '../../state/anchor.ts';
   import { lengthOf, lineOf, MARK_SIGNS } from './lines.ts';
-  import { paintTokens } from './paint-tokens.ts';
+  import { paintTokens } from '../code/paint-tokens.ts';
   import Search from './Search.svelte';
-  import Tooltip, { subjectUnder } from './Tooltip.svelte';
+  import Tooltip, { subjectUnder } from '../code/Tooltip.svelte';
 
   const { session, debug }: { session: OpenSession; debug: Debugger } = $props();
   const app = useApp();
@@ -21,10 +23,11 @@
   /** A step takes the tooltip away, until the mouse moves again. */
   let hovered: Element | undefined = $derived(debug.frame && undefined);
   const [first, end] = $derived(visibleRange(debug.scroll, debug.rows.length));
+  const rows = $derived(debug.rows.slice(first, end));
+  const recycler = new Recycler<Row>();
+  const keys = $derived(recycler.keysOf(rows));
   const lines = $derived(
-    debug.rows
-      .slice(first, end)
-      .map((row) => lineOf(row, debug.frame, speller, layout.showsImplicit)),
+    rows.map((row) => lineOf(row, debug.frame, speller, layout.showsImplicit)),
   );
   const gutter = $derived(Math.max(0, ...lines.map(({ slot }) => slot.length)));
   const longest = $derived(Math.max(0, ...lines.map(lengthOf)));
@@ -78,7 +81,7 @@
       style:padding-top="{first * ROW_HEIGHT}px"
       style:width="{gutter + longest + SIGN_AND_MARGINS}ch"
     >
-      {#each lines as line, index (index)}
+      {#each lines as line, index (keys[index])}
         <div
           class={['line', line.mark, { header: line.isHeader, kin: kin?.has(line.subject) }]}
           role="option"

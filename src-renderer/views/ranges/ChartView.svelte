@@ -1,13 +1,12 @@
 <!-- Draws a laid-out chart of live ranges, under a heading that names its lanes. -->
 <script lang="ts">
-  import { originalOf } from '../../../src-core/analysis/intervals/tables.ts';
   import { frameObjectName } from '../../../src-core/mir/printer/spelling.ts';
-  import { regKey } from '../../replay/subjects.ts';
   import type { Debugger } from '../../state/debugger.svelte.ts';
-  import { ROW_HEIGHT } from '../listing/anchor.ts';
+  import { ROW_HEIGHT } from '../../ui/scrolling.ts';
   import type { Chart } from './chart.ts';
-  import { GAP, PRESSURE_WIDTH, type Columns } from './columns.ts';
-  import Interval from './Interval.svelte';
+  import { GAP, laneX, PRESSURE_WIDTH, type Columns } from './columns.ts';
+  import { figuresOf } from './figures.ts';
+  import Intervals from './Intervals.svelte';
   import { box, cross, histogram } from './paths.ts';
 
   interface Props {
@@ -18,7 +17,7 @@
   }
 
   const { debug, chart, columns, laneNames }: Props = $props();
-  const [HEADING, HUES] = [36, 7];
+  const HEADING = 36;
   const { speller } = $derived(debug.replay);
   const { pitch, shown, waiting, registers, stack, width } = $derived(columns);
   const height = $derived(HEADING + debug.scroll.height);
@@ -30,19 +29,21 @@
     ),
   );
 
-  const laneX = (lane: number): number => registers + shown.indexOf(lane) * pitch;
+  const isTight = $derived(laneNames.some((name) => pitch < 7 * name.length + 3));
   const boxes = (list: Chart['fixed']): string =>
-    list.map(({ lane, span }) => box(laneX(lane) + 3, pitch - 6, span)).join('');
+    list.map(({ lane, span }) => box(laneX(columns, lane) + 3, pitch - 6, span)).join('');
   const clobbers = ({ y, clobbered }: Chart['calls'][number]): string[] =>
     clobbered
       .filter((lane) => shown.includes(lane))
-      .map((lane) => cross(laneX(lane) + pitch / 2, y));
+      .map((lane) => cross(laneX(columns, lane) + pitch / 2, y));
   const stripe = (column: number): string =>
     `M${registers + column * pitch} 0h${pitch}V${height}h${-pitch}z`;
 </script>
 
 {#snippet laneName(name: string, x: number)}
-  <text class={['lane', { tight: pitch < 22 }]} x={x + pitch / 2} y="30">{name}</text>
+  <text class={['lane', { tight: isTight || pitch < 7 * name.length }]} x={x + pitch / 2} y="30">
+    {name}
+  </text>
 {/snippet}
 
 <svg {width} {height} data-chart>
@@ -71,33 +72,7 @@
     <path class="fixed" d={boxes(chart.fixed)} />
     <path class="vacated" d={boxes(chart.vacated)} />
     <path class="clobber" d={chart.calls.flatMap(clobbers).join('')} />
-    {#each chart.bars as bar (bar.reg)}
-      {#each bar.lanes as lane, part (part)}
-        <Interval
-          {bar}
-          look={bar.isGone ? 'gone' : bar.isAssigned ? 'assigned' : 'waiting'}
-          subject={regKey(bar.reg)}
-          name={speller.reg(bar.reg)}
-          x={(bar.isAssigned ? laneX(lane) : waiting + lane * pitch) + 1.5}
-          width={pitch - 3}
-          hue={originalOf(speller.fn, bar.reg) % HUES}
-          selected={debug.selection === regKey(bar.reg)}
-        />
-      {/each}
-    {/each}
-    {#each chart.slots as slot, column (slot.index)}
-      {const subject = $derived(slot.owner === undefined ? undefined : regKey(slot.owner))}
-      <Interval
-        bar={slot}
-        look="slot"
-        {subject}
-        name={slot.owner === undefined ? '' : speller.reg(slot.owner)}
-        x={stack + column * pitch + 1.5}
-        width={pitch - 3}
-        hue={slot.owner === undefined ? HUES : slot.owner % HUES}
-        selected={subject !== undefined && subject === debug.selection}
-      />
-    {/each}
+    <Intervals figures={figuresOf(chart, columns, speller)} {pitch} selection={debug.selection} />
   </g>
   <rect class="heading" {width} height={HEADING - 1} />
   <path
@@ -112,16 +87,20 @@
   <text class="group" x={registers + 2} y="14">
     registers{shown.length < laneNames.length ? ' in use here' : ''}
   </text>
-  <text class="group" x={stack + 2} y="14">
-    stack{chart.hiddenSlots > 0 ? ` +${chart.hiddenSlots}` : ''}
-  </text>
-  {#each shown as lane, column (column)}{@render laneName(laneNames[lane], laneX(lane))}{/each}
+  <text class="group" x={stack + 2} y="14">stack</text>
+  {#each shown as lane, column (column)}{@render laneName(
+      laneNames[lane],
+      laneX(columns, lane),
+    )}{/each}
   {#each chart.slots as { index }, column (column)}
     {@render laneName(
       frameObjectName(speller, index).replace('%stack.', ''),
       stack + column * pitch,
     )}
   {/each}
+  {#if chart.hiddenSlots > 0}
+    {@render laneName(`+${chart.hiddenSlots}`, stack + chart.slots.length * pitch)}
+  {/if}
 </svg>
 
 <style>

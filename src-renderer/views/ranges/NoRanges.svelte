@@ -16,8 +16,9 @@
     <p>This timeline has no register allocation, so it has no live ranges.</p>
   {:else}
     <p>
-      {isLater ? 'Allocation is over, and its' : 'Allocation has not begun, so its'} live ranges are not
-      here.
+      Live ranges are shown during register allocation, which {isLater
+        ? 'is over'
+        : 'is yet to come'}.
     </p>
     <p>
       <button class="button" onclick={() => debug.jump(destination)}>

@@ -2,8 +2,9 @@
 <script lang="ts">
   import { LIVE_INTERVALS } from '../../../src-core/analysis/intervals/tables.ts';
   import type { Debugger } from '../../state/debugger.svelte.ts';
-  import { scrolledTo, visibleRange } from '../listing/anchor.ts';
-  import Tooltip, { subjectUnder } from '../listing/Tooltip.svelte';
+  import { visibleRange } from '../../ui/scrolling.ts';
+  import { scrolledTo } from '../../state/anchor.ts';
+  import Tooltip, { subjectUnder } from '../code/Tooltip.svelte';
   import { layOutChart } from './chart.ts';
   import ChartView from './ChartView.svelte';
   import { columnsFor, waitingLanesFor } from './columns.ts';

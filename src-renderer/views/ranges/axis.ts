@@ -5,7 +5,7 @@ import type { Func } from '../../../src-core/model/func.ts';
 import { Instr } from '../../../src-core/model/instr.ts';
 import { lowerBound } from '../../replay/navigation.ts';
 import type { Row } from '../../replay/rows.ts';
-import { ROW_HEIGHT } from '../listing/anchor.ts';
+import { ROW_HEIGHT } from '../../ui/scrolling.ts';
 
 /** From top to bottom, in pixels from the first row on screen. */
 export type Span = readonly [top: number, bottom: number];

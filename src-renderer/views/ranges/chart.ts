@@ -7,7 +7,7 @@ import { physReg, type VirtReg } from '../../../src-core/model/register.ts';
 import type { RegisterInfo } from '../../../src-core/targets/interface/registers.ts';
 import { subjectOfRow, type Row } from '../../replay/rows.ts';
 import { regKey } from '../../replay/subjects.ts';
-import { ROW_HEIGHT } from '../listing/anchor.ts';
+import { ROW_HEIGHT } from '../../ui/scrolling.ts';
 import { Axis, middleOf, type Dot, type Shape, type Span } from './axis.ts';
 import type { RegisterLanes } from './lanes.ts';
 import { layOutStack, type SlotBar, type StackRequest } from './stack-lanes.ts';

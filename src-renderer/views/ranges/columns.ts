@@ -38,6 +38,11 @@ export function columnsFor(room: number, registerCount: number, chart: Chart): C
   const waiting = PRESSURE_WIDTH + GAP;
   const registers = waiting + (others - STACK_LANES) * pitch + GAP;
   const stack = registers + count * pitch + GAP;
-  const width = Math.max(room, stack + chart.slots.length * pitch);
+  const width = Math.max(room, stack + (chart.slots.length + Math.sign(chart.hiddenSlots)) * pitch);
   return { pitch, shown, waiting, registers, stack, width };
+}
+
+/** The left edge of a register's lane. */
+export function laneX({ registers, shown, pitch }: Columns, lane: number): number {
+  return registers + shown.indexOf(lane) * pitch;
 }

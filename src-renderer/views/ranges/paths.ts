@@ -1,5 +1,5 @@
 /** SVG path data for the chart. Many marks go into one element, which keeps a step cheap to paint. */
-import { ROW_HEIGHT } from '../listing/anchor.ts';
+import { ROW_HEIGHT } from '../../ui/scrolling.ts';
 import type { Dot, Shape, Span } from './axis.ts';
 
 export function box(x: number, width: number, [top, bottom]: Span): string {

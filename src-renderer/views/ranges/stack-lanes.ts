@@ -25,7 +25,7 @@ export interface StackRequest {
 }
 
 /** Room that is kept for stack slots, so that the first spill moves nothing. */
-export const STACK_LANES = 2;
+export const STACK_LANES = 3;
 
 /** A slot that is used on screen always has a lane. Those that only pass by share what is left. */
 export function layOutStack(
@@ -47,7 +47,9 @@ export function layOutStack(
   const byIndex = (a: SlotBar, b: SlotBar): number => a.index - b.index;
   const wanted = live.filter(isWanted);
   const passing = live.filter((slot) => !isWanted(slot)).sort(byIndex);
-  const slots = [...wanted, ...passing.slice(0, Math.max(0, STACK_LANES - wanted.length))];
+  // When some go without, their count takes a lane.
+  const room = live.length > STACK_LANES ? STACK_LANES - 1 : STACK_LANES;
+  const slots = [...wanted, ...passing.slice(0, Math.max(0, room - wanted.length))];
   return { slots: slots.sort(byIndex), hiddenSlots: live.length - slots.length };
 }
 

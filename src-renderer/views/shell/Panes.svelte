@@ -65,7 +65,14 @@
   <Divider label="the inspector" />
   <Pane minSize={18}>
     <PaneGroup direction="vertical" autoSaveId="why">
-      <Pane defaultSize={58} minSize={10}><Why {session} {debug} /></Pane>
+      <!-- A verdict needs more room than a list of steps. -->
+      <Pane
+        defaultSize={58}
+        minSize={10}
+        style={layout.inspector === 'bisect' ? 'max-height: 32%' : ''}
+      >
+        <Why {session} {debug} />
+      </Pane>
       <Divider label="the explanation" />
       <Pane minSize={10}>
         <Tabs label="Inspector" tabs={INSPECTORS} bind:current={layout.inspector}>

@@ -1,6 +1,7 @@
 <!-- A passing message at the foot of the window. -->
 <script lang="ts">
   import { useApp } from '../../state/app.svelte.ts';
+  import { request } from '../../state/bridge.ts';
   import IconButton from '../../ui/IconButton.svelte';
 
   const app = useApp();
@@ -8,9 +9,14 @@
 
 <div role="status">
   {#if app.toast}
-    <div class={['callout row', { bad: app.toast.isError }]}>
+    <div class={['callout row', { bad: app.toast.kind === 'error' }]}>
       <p class="grow">{app.toast.text}</p>
-      <IconButton label="Dismiss" icon="close" onclick={() => (app.toast = undefined)} />
+      {#if app.toast.kind === 'job'}
+        <progress aria-label="Working"></progress>
+        <button class="button" onclick={() => request('job.cancel')}>Cancel</button>
+      {:else}
+        <IconButton label="Dismiss" icon="close" onclick={() => (app.toast = undefined)} />
+      {/if}
     </div>
   {/if}
 </div>

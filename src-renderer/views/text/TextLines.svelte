@@ -1,7 +1,9 @@
-<!-- Numbered lines of plain text, some of them marked. Clicking one hands on its index. -->
+<!-- Numbered lines of text, some of them marked. Clicking one hands on its index. -->
 <script lang="ts">
+  import type { Token } from '../../replay/speller.ts';
   import VirtualList from '../../ui/VirtualList.svelte';
-  import { ROW_HEIGHT } from '../listing/anchor.ts';
+  import { paintTokens } from '../code/paint-tokens.ts';
+  import { ROW_HEIGHT } from '../../ui/scrolling.ts';
 
   interface Props {
     label: string;
@@ -11,11 +13,12 @@
     start?: number;
     /** A message to show at the end of a line. */
     error?: { readonly index: number; readonly message: string };
-    isFaint?: (index: number) => boolean;
+    /** Without it, the text has no colours. */
+    tokensOf?: (line: string) => Token[];
     onpick?: (index: number) => void;
   }
 
-  const { label, lines, marked, start, error, isFaint, onpick }: Props = $props();
+  const { label, lines, marked, start, error, tokensOf, onpick }: Props = $props();
   const LONGEST_LINE = 400;
 </script>
 
@@ -26,18 +29,21 @@
   reveal={marked.at(0) ?? error?.index ?? start}
 >
   {#snippet row(index)}
+    {const text = $derived(lines[index].slice(0, LONGEST_LINE))}
     <!-- svelte-ignore a11y_click_events_have_key_events, a11y_no_static_element_interactions -->
     <div
-      class={[
-        'line mono',
-        { marked: marked.includes(index), wrong: error?.index === index, soft: isFaint?.(index) },
-      ]}
+      class={['line mono', { marked: marked.includes(index), wrong: error?.index === index }]}
       title={error?.index === index ? error.message : undefined}
       onclick={() => onpick?.(index)}
     >
       <span class="number soft" style:width="{String(lines.length).length + 1}ch">
         {index + 1}
-      </span><span class="text">{lines[index].slice(0, LONGEST_LINE)}</span>
+      </span>
+      {#if tokensOf}
+        <span class="tokens" {@attach paintTokens(tokensOf(text), {})}></span>
+      {:else}
+        <span class="text">{text}</span>
+      {/if}
     </div>
   {/snippet}
 </VirtualList>
@@ -48,7 +54,7 @@
     width: max-content;
     min-width: 100%;
     padding-right: 12px;
-    tab-size: 4;
+    tab-size: 8;
     white-space: pre;
   }
   .number {

@@ -7,7 +7,7 @@
   import Icon from '../../ui/Icon.svelte';
   import Kind from '../../ui/Kind.svelte';
   import { drawTimeline, TIMELINE_HEIGHT } from './draw.ts';
-  import { fitted, positionAt, stepAt, xOf, zoomed } from './viewport.ts';
+  import { fitted, positionAt, stepAt, xOf, zoomed } from '../../state/viewport.ts';
 
   const { session, debug }: { session: OpenSession; debug: Debugger } = $props();
   const { timeline, index, lastStep } = $derived(debug.replay);
@@ -97,6 +97,11 @@
         <Icon name="bookmark" filled />
       </div>
     {/each}
+    {#if typeof session.finding?.step === 'number'}
+      <div class="bookmark blamed" style:left="{x(session.finding.step + 0.5)}px">
+        <Icon name="alert" />
+      </div>
+    {/if}
     {#if hovered !== undefined}<div
         class="cursor"
         style:translate="{x(hovered + 0.5)}px"
@@ -168,6 +173,9 @@
     top: 58px;
     margin-left: -7.5px;
     color: var(--hue-3);
+  }
+  .timeline > .blamed {
+    color: var(--removed);
   }
   .timeline > .cleared {
     top: 50px;

@@ -2,7 +2,7 @@
 import type { Recording } from '../../../src-core/timeline/step.ts';
 import type { Curve } from '../../replay/curves.ts';
 import { kindStyle } from '../../ui/kinds.ts';
-import { xOf, type Viewport } from './viewport.ts';
+import { xOf, type Viewport } from '../../state/viewport.ts';
 
 export interface Scene {
   readonly recording: Recording;

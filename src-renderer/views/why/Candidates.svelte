@@ -13,7 +13,8 @@
   const shown = $derived(
     rows.filter(({ chosen }, index) => index < ROWS_SHOWN || chosen || unfolded === evidence),
   );
-  const isSideways = $derived(columns.length > 5 && rows.length < columns.length - 1);
+  const filled = $derived([...columns.keys()].filter((at) => shown.some(({ cells }) => cells[at])));
+  const isSideways = $derived(filled.length > 5 && rows.length < filled.length - 1);
 </script>
 
 {#snippet cell({ cells, chosen }: Evidence['rows'][number], column: number)}
@@ -29,19 +30,19 @@
   <caption>{title}</caption>
   <tbody>
     {#if isSideways}
-      {#each columns as name, column (column)}
+      {#each filled as column (column)}
         <tr>
-          <th scope="row">{name}</th>
+          <th scope="row">{columns[column]}</th>
           {#each shown as row, index (index)}{@render cell(row, column)}{/each}
         </tr>
       {/each}
     {:else}
       <tr>
-        {#each columns as name, column (column)}<th scope="col">{name}</th>{/each}
+        {#each filled as column (column)}<th scope="col">{columns[column]}</th>{/each}
       </tr>
       {#each shown as row, index (index)}
         <tr>
-          {#each columns.keys() as column (column)}{@render cell(row, column)}{/each}
+          {#each filled as column (column)}{@render cell(row, column)}{/each}
         </tr>
       {/each}
     {/if}

@@ -1,7 +1,7 @@
 <!-- The current step in a sentence, with its evidence, and what was refused for the selection. -->
 <script lang="ts">
   import { importNarrator } from '../../../src-core/import/reasons.ts';
-  import { keyOf } from '../../replay/subjects.ts';
+  import { keyOf, subjectOfKey } from '../../replay/subjects.ts';
   import type { Debugger } from '../../state/debugger.svelte.ts';
   import type { OpenSession } from '../../state/session.svelte.ts';
   import CommandButton from '../../ui/CommandButton.svelte';
@@ -16,6 +16,10 @@
   const explanation = $derived(debug.replay.explain(step));
   const subjects = $derived([...new Set(step.subjects.slice(0, SUBJECTS_SHOWN).map(keyOf))]);
   const { finding, bookmarkHere: mark } = $derived(session);
+  /** Who selects an instruction asks what was not done to it; who follows a register, the weights. */
+  const followsRegister = $derived(
+    debug.selection !== undefined && subjectOfKey(debug.selection).kind === 'reg',
+  );
   const isInferred = $derived(Object.hasOwn(importNarrator, step.reason.rule));
 </script>
 
@@ -24,6 +28,7 @@
     <h2>Why</h2>
     <Kind kind={step.kind} />
     <span class="soft clip grow">{step.number > 0 ? `in ${step.pass}` : ''}</span>
+    {#if finding?.step === step.number}<span class="badge bad">Bisect blames this step</span>{/if}
     {#if isInferred}
       <span class="badge caution" title="Worked out by comparing dumps; LLVM did not say so.">
         inferred
@@ -53,17 +58,15 @@
         <p class="note">{mark.note}</p>
       </aside>
     {/if}
-    {#if finding?.step === step.number}
-      <p class="callout bad"><strong>Bisect blames this step.</strong></p>
-    {/if}
     <p class="summary">{explanation.summary}</p>
     {#if subjects.length > 0}
       <p class="row subjects">
         {#each subjects as subject, index (index)}<SubjectChip {debug} {subject} />{/each}
       </p>
     {/if}
-    <Refusals {debug} />
+    {#if !followsRegister}<Refusals {debug} />{/if}
     <Evidence {explanation} />
+    {#if followsRegister}<Refusals {debug} />{/if}
   </div>
 </section>
 

@@ -10,15 +10,16 @@
 
 <script lang="ts">
   import type { Debugger } from '../../state/debugger.svelte.ts';
-  import Facts from './Facts.svelte';
-  import { factsOf, type Fact } from './facts.ts';
+  import Facts from '../../ui/Facts.svelte';
+  import type { Fact } from '../../ui/facts.ts';
+  import { factsOf } from './subject-facts.ts';
 
   const { debug, anchor }: { debug: Debugger; anchor: Element } = $props();
   const [WIDTH, TALLEST, TOPMOST] = [340, 170, 200];
 
   const facts = $derived.by((): Fact[] => {
     const subject = debug.frame && subjectUnder(anchor);
-    const speaks = anchor.matches('.opcode, .register, .block, .interval *');
+    const speaks = anchor.matches('.opcode, .register, .block, .interval');
     return speaks && subject !== undefined ? factsOf(subject, debug.replay) : [];
   });
 </script>
@@ -29,6 +30,8 @@
     {const fitsRight = $derived(right + WIDTH < innerWidth)}
     <div
       role="tooltip"
+      popover="manual"
+      {@attach (tooltip) => tooltip.showPopover()}
       style:max-width="{WIDTH}px"
       style:left={fitsRight ? `${right + 8}px` : undefined}
       style:right={fitsRight ? undefined : `${innerWidth - left + 8}px`}
@@ -42,7 +45,8 @@
 <style>
   div {
     position: fixed;
-    z-index: 5;
+    inset: auto;
+    color: inherit;
     padding: 6px 10px;
     border: 1px solid var(--rule-strong);
     border-radius: var(--radius);

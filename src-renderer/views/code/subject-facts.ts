@@ -8,10 +8,8 @@ import type { Instr } from '../../../src-core/model/instr.ts';
 import type { VirtReg } from '../../../src-core/model/register.ts';
 import type { Replay } from '../../replay/replay.ts';
 import { subjectOfKey, type SubjectKey } from '../../replay/subjects.ts';
+import { known, type Fact, type PossibleFact } from '../../ui/facts.ts';
 import { counted } from '../../ui/format.ts';
-
-export type Fact = readonly [name: string, value: string];
-type Maybe = readonly [name: string, value: string | number | false | undefined];
 
 const SEGMENTS_SHOWN = 6;
 
@@ -21,7 +19,7 @@ export function factsOf(key: SubjectKey, { timeline, index, speller }: Replay): 
   if (index.madeAt(key) > position) return [['exists', `from step ${index.madeAt(key)}`]];
   const names = (blocks: readonly Block[]): string =>
     blocks.map(({ id }) => speller.block(id)).join(', ');
-  let facts: Maybe[];
+  let facts: PossibleFact[];
   if (subject.kind === 'reg') facts = registerFacts(subject.id, fn);
   else if (subject.kind === 'instr') facts = instrFacts(fn.instr(subject.id));
   else {
@@ -32,10 +30,10 @@ export function factsOf(key: SubjectKey, { timeline, index, speller }: Replay): 
       ['to', names(successors)],
     ];
   }
-  return facts.flatMap(([name, value]) => (value || value === 0 ? [[name, String(value)]] : []));
+  return known(facts);
 }
 
-function instrFacts({ opcode, attached, line }: Instr): Maybe[] {
+function instrFacts({ opcode, attached, line }: Instr): PossibleFact[] {
   return [
     [opcode.name, opcode.meaning],
     ['state', !attached && 'removed'],
@@ -44,7 +42,7 @@ function instrFacts({ opcode, attached, line }: Instr): Maybe[] {
   ];
 }
 
-function registerFacts(reg: VirtReg, fn: Func): Maybe[] {
+function registerFacts(reg: VirtReg, fn: Func): PossibleFact[] {
   const info = fn.registers.get(reg);
   const segments = intervals.intervalOf(fn, reg);
   const more = segments.length > SEGMENTS_SHOWN ? ` … ${segments.length} segments` : '';

@@ -1,24 +1,9 @@
 /** Where the listing scrolls when its rows change, so that nothing jumps. */
-import type { Row } from '../../replay/rows.ts';
+import type { Row } from '../replay/rows.ts';
+import { ROW_HEIGHT, visibleRange, type Scroll } from '../ui/scrolling.ts';
 
-export const ROW_HEIGHT = 18;
 /** Rows kept between a revealed row and the edge. */
 const MARGIN = 3;
-
-export interface Scroll {
-  readonly top: number;
-  readonly height: number;
-}
-
-/** The first row on screen, and one past the last. */
-export function visibleRange(
-  { top, height }: Scroll,
-  count: number,
-  rowHeight = ROW_HEIGHT,
-): [number, number] {
-  const first = Math.min(count, Math.max(0, Math.floor(top / rowHeight)));
-  return [first, Math.min(count, Math.ceil((top + height) / rowHeight))];
-}
 
 export function contentHeight(count: number): number {
   return (count + MARGIN) * ROW_HEIGHT;

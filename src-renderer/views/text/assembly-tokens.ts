@@ -1,0 +1,28 @@
+/** Divides a line of assembly into tokens to colour. */
+import type { TokenKind } from '../../../src-core/model/token.ts';
+import type { Token } from '../../replay/speller.ts';
+
+const REGISTER = /^(?:[rxwbhsdqv]\d+|[wx]zr|w?sp|lr|pc)(?:\.\w+)?$/;
+const MODIFIER = /^(?:ls[lr]|asr|ror|[su]xt[bhwx]|eq|ne|h[si]|l[oste]|g[te]|mi|pl|v[sc])$/;
+const PIECE = /[#=]?-?[\w.$]+|[^\w.$#=-]+|./g;
+
+/** For the debugger or the linker, as against code, labels and data. */
+export function isDirective(line: string): boolean {
+  return /^\s+\.(?!(?:byte|[hx]?word|short|long|quad|zero|inst)\b)/.test(line);
+}
+
+export function assemblyTokens(line: string): Token[] {
+  if (isDirective(line)) return [{ text: line, kind: 'metadata' }];
+  const [, indent = '', head = '', rest = ''] = /^(\s*)(\S*)(.*)$/.exec(line) ?? [];
+  return [
+    { text: indent, kind: 'punctuation' },
+    { text: head, kind: indent ? 'opcode' : 'symbol' },
+    ...(rest.match(PIECE) ?? []).map((text) => ({ text, kind: kindOf(text) })),
+  ];
+}
+
+function kindOf(text: string): TokenKind {
+  if (REGISTER.test(text)) return 'physical';
+  if (/^#?-?\d/.test(text)) return 'number';
+  return /\w/.test(text) && !MODIFIER.test(text) ? 'symbol' : 'punctuation';
+}
