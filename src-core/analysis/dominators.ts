@@ -49,11 +49,6 @@ export class DominatorTree {
     return distance >= 0 && distance < this.sizes[root];
   }
 
-  /** Both blocks must be reachable. */
-  commonDominator(a: Block, b: Block): Block {
-    return this.order[this.meet(this.places[a.id], this.places[b.id])];
-  }
-
   private findParents(): void {
     this.parents[0] = 0;
     for (let changed = true; changed;) {

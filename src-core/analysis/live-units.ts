@@ -31,11 +31,6 @@ export class LiveUnits {
     return false;
   }
 
-  hasWhole(reg: PhysReg): boolean {
-    for (const unit of this.registers.unitsOf(reg)) if (this.units[unit] === 0) return false;
-    return true;
-  }
-
   add(reg: PhysReg): void {
     for (const unit of this.registers.unitsOf(reg)) this.units[unit] = 1;
   }
@@ -85,15 +80,6 @@ export class LiveUnits {
       if (operand.isPhysical && operand.isDef && !operand.has(RegFlag.Dead)) {
         this.add(operand.physReg);
       }
-    }
-  }
-
-  /** Adds all that the instruction reads, writes or clobbers: for what a range leaves untouched. */
-  accumulate(instr: Instr): void {
-    if (instr.is(Trait.Debug)) return;
-    for (const operand of instr.operands) {
-      if (operand.kind === 'regmask') this.addClobbered(operand.mask);
-      else if (operand.isPhysical && (operand.isDef || operand.readsReg)) this.add(operand.physReg);
     }
   }
 }

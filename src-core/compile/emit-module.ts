@@ -14,7 +14,8 @@ export function emitModule(
 ): string {
   // The file's directives have to allow the instructions of its functions.
   const { target, layout } = environmentFor(module, options, definedFunctions(module).at(0)?.name);
-  if (!target) throw new CompileError('there is no target to write assembly for; use --target');
+  if (!target)
+    throw new CompileError('the input names no target to write assembly for; use --target');
   const files = [...new Set(functions.flatMap((fn) => fn.files))];
   const globals = [...module.globals.values()].flatMap((global) =>
     emitGlobal(global, { module, layout, options }),

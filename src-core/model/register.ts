@@ -53,8 +53,3 @@ export function physRegIndex(reg: PhysReg): number {
 export function isVirtual(reg: Reg): reg is VirtReg {
   return reg >= 0;
 }
-
-/** False for `$noreg`. */
-export function isPhysical(reg: Reg): reg is PhysReg {
-  return reg < NO_REG;
-}

@@ -8,10 +8,6 @@ import { openDatabase, type Database } from './sqlite.ts';
 /** Offsets in SQLite's file header. */
 const HEADER = { userVersion: 60, applicationId: 68, length: 100 } as const;
 
-export function isSessionFile(path: string): boolean {
-  return fileKind(readHead(path)) === 'an SQLite database';
-}
-
 /** Reads the header alone, so that SQLite never touches another program's file. */
 export function checkIdentity(path: string): void {
   const head = readHead(path);

@@ -103,6 +103,7 @@ describe('a log', () => {
 
   it.each([
     ['CRLF', LOG.replaceAll('\n', '\r\n')],
+    ['spaces at the ends of lines', LOG.replaceAll('\n', '  \n')],
     ['colours', LOG.replace(/^.+$/gm, '\u001b[32m$&\u001b[0m')],
     [
       'other output',

@@ -5,7 +5,6 @@ import type { Instr } from '../../model/instr.ts';
 import { Trait } from '../../model/opcode.ts';
 import type { Editor } from '../../timeline/editor.ts';
 import {
-  blockIdAt,
   endOf,
   INSTR_DISTANCE,
   instrIdAt,
@@ -67,10 +66,6 @@ export class SlotIndexes {
 
   instrAt(point: Point): Instr | undefined {
     return isInstrPoint(point) ? this.fn.instr(instrIdAt(point)) : undefined;
-  }
-
-  blockAt(point: Point): Block {
-    return this.instrAt(point)?.block ?? this.fn.block(blockIdAt(point));
   }
 
   /** The sum of the lengths of the segments. */

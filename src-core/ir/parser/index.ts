@@ -8,7 +8,6 @@ import { readConstant, readTypedConstant } from './constants.ts';
 import { readBody } from './function.ts';
 import { ParsedModule } from './module.ts';
 import type { Reader } from './scope.ts';
-import { readType } from './types.ts';
 
 /** Only skims function bodies, aggregate initialisers and metadata nodes. */
 export function parseModule(source: SourceText): Module {
@@ -40,10 +39,6 @@ export function parseConstant(module: Module, text: string, type?: Type): Consta
   return readWhole(module, text, (reader) =>
     type ? readConstant(reader, type) : readTypedConstant(reader),
   );
-}
-
-export function parseType(module: Module, text: string): Type {
-  return readWhole(module, text, readType);
 }
 
 function readWhole<T>(module: Module, text: string, read: (reader: Reader) => T): T {

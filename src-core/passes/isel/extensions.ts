@@ -22,7 +22,7 @@ export class KnownExtensions {
   private readonly known: Uint8Array;
 
   constructor(
-    private readonly fn: Func,
+    fn: Func,
     private readonly module: Module,
     private readonly trustsAbi: boolean,
   ) {

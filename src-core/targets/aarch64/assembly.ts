@@ -13,7 +13,9 @@ export function needsFrameDescription(fn: Func, module: Module): boolean {
 }
 
 function relocate(symbol: string, targetFlags: string): string {
-  const has = (flag: string): boolean => new RegExp(`aarch64-${flag}\\b`).test(targetFlags);
+  if (targetFlags === '') return symbol;
+  const flags: readonly string[] = targetFlags.match(/(?<=aarch64-)\w+/g) ?? [];
+  const has = (flag: string): boolean => flags.includes(flag);
   const group = /aarch64-(g\d)/.exec(targetFlags);
   if (group) return `:abs_${group[1]}${has('nc') ? '_nc' : ''}:${symbol}`;
   if (has('got')) return `:got${has('pageoff') ? '_lo12' : ''}:${symbol}`;
