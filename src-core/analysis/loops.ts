@@ -4,6 +4,8 @@ import type { Func } from '../model/func.ts';
 import { dominatorTree } from './dominators.ts';
 import { cachedByGraph, reversePostOrder } from './graph.ts';
 
+const UNREACHED = -1;
+
 export class Loop {
   parent: Loop | undefined = undefined;
   readonly children: Loop[] = [];
@@ -48,13 +50,18 @@ export class LoopInfo {
   constructor(fn: Func) {
     this.innermost = new Array<Loop | undefined>(fn.allBlocks.length).fill(undefined);
     const order = reversePostOrder(fn);
-    const dominators = dominatorTree(fn);
-    const reachable = (block: Block): boolean => dominators.isReachable(block);
+    const places = new Int32Array(fn.allBlocks.length).fill(UNREACHED);
+    order.forEach(({ id }, place) => (places[id] = place));
+    const reachable = ({ id }: Block): boolean => places[id] !== UNREACHED;
     // An inner header comes after its outer one, so walking backward finds inner loops first.
-    for (const header of order.toReversed()) {
-      const latches = header.predecessors.filter(
-        (block) => reachable(block) && dominators.dominates(header, block),
-      );
+    for (let place = order.length - 1; place >= 0; place--) {
+      const header = order[place];
+      const latches: Block[] = [];
+      for (const block of header.predecessors) {
+        // Only an edge that goes back can close a loop, so most functions need no dominators.
+        if (places[block.id] >= place && dominatorTree(fn).dominates(header, block))
+          latches.push(block);
+      }
       if (latches.length > 0) this.discover(new Loop(header, this), latches, reachable);
     }
     for (const block of order) this.enlist(block);

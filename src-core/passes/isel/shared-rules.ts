@@ -2,7 +2,7 @@
 import { calleeOf } from '../../ir/instructions.ts';
 import { GENERIC } from '../../mir/opcodes.ts';
 import type { Instr } from '../../model/instr.ts';
-import { use } from '../../model/operand.ts';
+import { use, type Operand } from '../../model/operand.ts';
 import { selectReturn } from './arguments.ts';
 import { selectCall, selectTailCall } from './calls.ts';
 import { containerOf, type Selection } from './context.ts';
@@ -90,14 +90,16 @@ export const SHARED_RULES: Readonly<Record<string, readonly SharedRule[] | undef
 /** A phi's constant inputs are built at the ends of its predecessors. */
 export function selectPhi(selection: Selection, phi: Instr): void {
   const { fn, edit } = selection;
-  const inputs = new Map<number, Instr['operands']>();
+  const seen = new Set<number>();
+  const inputs: Operand[] = [];
   for (let index = 1; index < phi.operands.length; index += 2) {
     const from = phi.operands[index + 1];
-    if (inputs.has(from.value)) continue;
+    if (seen.has(from.value)) continue;
+    seen.add(from.value);
     const block = fn.block(from.block);
     selection.aim(edit, { block, before: block.last }, phi);
-    inputs.set(from.value, [use(selection.use(phi.operands[index])), from]);
+    inputs.push(use(selection.use(phi.operands[index])), from);
   }
   selection.aim(edit, { block: phi.block, before: phi }, phi);
-  selection.emit(GENERIC.PHI, [selection.result(phi), ...[...inputs.values()].flat()]);
+  selection.emit(GENERIC.PHI, [selection.result(phi), ...inputs]);
 }

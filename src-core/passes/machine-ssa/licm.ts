@@ -13,14 +13,11 @@ import type { MachineSsaReason } from './reasons.ts';
 const REGISTER_SHARE = 4;
 
 class ConstantHoister {
-  private readonly frequencies: Float64Array;
   private readonly calling = new Set<Loop>();
   /** By loop, the values that have been put ahead of it. */
   private readonly hoisted = new Map<Loop, Set<string>>();
 
-  constructor(private readonly context: PassContext) {
-    this.frequencies = blockFrequencies(context.fn, context.module);
-  }
+  constructor(private readonly context: PassContext) {}
 
   run(): void {
     const { fn } = this.context;
@@ -60,7 +57,7 @@ class ConstantHoister {
     // Ahead of a conditional branch, the flags would be in use.
     if (key === undefined || !preheader || preheader.firstTerminator?.is(Trait.Barrier) === false)
       return;
-    const [inside, outside] = [instr.block, preheader].map(({ id }) => this.frequencies[id]);
+    const [inside, outside] = [instr.block, preheader].map(({ id }) => blockFrequencies(fn)[id]);
     const registers = target.registers.classNamed(
       fn.register(instr.operands[0].virtReg).className ?? '',
     ).members.length;

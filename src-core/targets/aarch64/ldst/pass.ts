@@ -13,22 +13,33 @@ import { foldUpdate } from './updates.ts';
 
 type Rewrite = (scope: Scope, instr: Instr) => boolean;
 
-/** Offers each load and store to a rewrite once, and says whether any changed. */
-function sweep(scope: Scope, block: Block, rewrite: Rewrite): boolean {
-  let changed = false;
-  for (const instr of block.instrs()) {
-    if (instr.attached && instr.is(Trait.MayLoad | Trait.MayStore) && rewrite(scope, instr))
-      changed = true;
-  }
-  return changed;
+const LATER_REWRITES: readonly Rewrite[] = [
+  pairAccess,
+  foldUpdate,
+  foldConstantIndex,
+  foldLaneMove,
+];
+
+function accessesIn(block: Block): Instr[] {
+  return block
+    .instrs()
+    .filter((instr) => instr.is(Trait.MayLoad | Trait.MayStore) && !instr.is(Trait.Call));
 }
 
 function optimizeBlock(scope: Scope, block: Block): void {
-  sweep(scope, block, promoteLoad);
+  let accesses = accessesIn(block);
+  if (accesses.length === 0) return;
+  /** Offers each load and store to a rewrite once, and says whether any changed. */
+  const sweep = (rewrite: Rewrite): boolean => {
+    let changed = false;
+    for (const instr of accesses) if (instr.attached && rewrite(scope, instr)) changed = true;
+    if (changed) accesses = accessesIn(block);
+    return changed;
+  };
+  sweep(promoteLoad);
   // Bytes make halfwords, which make words.
-  while (sweep(scope, block, mergeZeroStore));
-  for (const rewrite of [pairAccess, foldUpdate, foldConstantIndex, foldLaneMove])
-    sweep(scope, block, rewrite);
+  while (sweep(mergeZeroStore));
+  LATER_REWRITES.forEach(sweep);
 }
 
 export function loadStoreOptimizer(features: Features): Pass {
@@ -71,15 +82,8 @@ export function loadStoreOptimizer(features: Features): Pass {
     run(context) {
       const hasWindowsCfi =
         features.windowsUnwinding && needsFrameDescription(context.fn, context.module);
-      for (const block of context.fn.blocks()) {
-        if (
-          block
-            .instrs()
-            .some((instr) => instr.is(Trait.MayLoad | Trait.MayStore) && !instr.is(Trait.Call))
-        ) {
-          optimizeBlock({ context, features, hasWindowsCfi }, block);
-        }
-      }
+      const scope = { context, features, hasWindowsCfi };
+      for (const block of context.fn.blocks()) optimizeBlock(scope, block);
     },
   };
 }
