@@ -1,5 +1,6 @@
 /** Values that cross the ABI, and the calls to the runtime and to intrinsics that expansions make. */
 import { IR } from '../../ir/opcodes.ts';
+import type { Constant, InlineAssembly } from '../../model/constant.ts';
 import type { Attribute, InstrDetail, Signature } from '../../model/detail.ts';
 import { constantOperand, type Operand } from '../../model/operand.ts';
 import { functionType, PTR, VOID, type Type } from '../../model/type.ts';
@@ -68,16 +69,26 @@ function signatureFor(result: Type, args: readonly Value[]): Signature {
 
 function emitCall(
   builder: Builder,
-  name: string,
+  callee: Constant,
   inputs: readonly Operand[],
   signature: Signature,
 ): Value {
-  const operands = [constantOperand({ kind: 'global', type: PTR, name }), ...inputs];
+  const operands = [constantOperand(callee), ...inputs];
   const detail: InstrDetail = { signature };
   if (signature.type.result !== VOID)
     return builder.emit(IR.call, signature.type.result, operands, detail);
   builder.effect(IR.call, operands, detail);
   return composite(VOID, []);
+}
+
+/** The result and the arguments must be legal. */
+export function callAssembly(
+  builder: Builder,
+  assembly: InlineAssembly,
+  result: Type,
+  args: readonly Value[],
+): Value {
+  return emitCall(builder, assembly, args.map(operandOf), signatureFor(result, args));
 }
 
 /** Calls a function of the compiler's runtime or of the C library. */
@@ -100,7 +111,7 @@ export function callRuntime(
   const inputs = args.map((value, index) =>
     passValue(builder, value, layout.arguments[index].pieces),
   );
-  const call = emitCall(builder, name, inputs, signature);
+  const call = emitCall(builder, { kind: 'global', type: PTR, name }, inputs, signature);
   builder.helpers.push(name);
   if (result === VOID || builder.shapes.isLegal(result)) return call;
   return receiveValue(builder, operandOf(call), result, resultPieces(builder, layout, result));
@@ -122,7 +133,7 @@ export function callIntrinsic(
   const suffixes = overloads.map(({ text }) => `.${FLOAT_SUFFIXES[text] ?? text}`).join('');
   return emitCall(
     builder,
-    `llvm.${name}${suffixes}`,
+    { kind: 'global', type: PTR, name: `llvm.${name}${suffixes}` },
     args.map(operandOf),
     signatureFor(result, args),
   );

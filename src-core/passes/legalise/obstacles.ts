@@ -14,6 +14,7 @@ import { required, unsupported } from '../../support/errors.ts';
 import type { Builder } from './builder.ts';
 import { hasExpansion, isDropped, isIdentity, isSelected } from './intrinsics.ts';
 import { isSingleAccess } from './memory.ts';
+import { REGISTER_INTRINSIC } from './named-registers.ts';
 import { isPlainConstant } from './operations.ts';
 import type { Obstacle } from './reasons.ts';
 
@@ -47,6 +48,7 @@ function intrinsicObstacle(builder: Builder, instr: Instr): Obstacle | undefined
   if (name === undefined) return undefined;
   if (isDropped(name) || isIdentity(name)) return 'needs-no-code';
   if (BLOCK_INTRINSIC.test(name) || name === 'va_copy') return 'memory-block';
+  if (REGISTER_INTRINSIC.test(name)) return 'named-register';
   const signature = signatureOf(instr);
   const expands =
     hasExpansion(name) &&

@@ -14,7 +14,8 @@ export type Obstacle =
   | 'division'
   | 'width'
   | 'variadic-argument'
-  | 'dynamic-alloca';
+  | 'dynamic-alloca'
+  | 'named-register';
 
 export type LegaliseReason =
   | {
@@ -43,6 +44,7 @@ const OBSTACLES: Readonly<Record<Obstacle, string>> = {
   width: 'the target converts only whole registers',
   'variadic-argument': 'the argument list is walked by plain loads and stores',
   'dynamic-alloca': 'the stack grows by a number of bytes',
+  'named-register': 'a register variable is read and written by a move',
 };
 
 export const legaliseNarrator: Narrator<LegaliseReason> = {

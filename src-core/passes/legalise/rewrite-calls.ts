@@ -18,6 +18,7 @@ import { naturalPieces, passValue, receiveValue, resultPieces } from './calls.ts
 import { hasExpansion, isDropped, isIdentity } from './intrinsics.ts';
 import { copyBlock, fillBlock, type Block } from './memory-blocks.ts';
 import { temporary } from './memory.ts';
+import { accessNamedRegister, REGISTER_INTRINSIC } from './named-registers.ts';
 import { BLOCK_INTRINSIC, needsAlignedCopy } from './obstacles.ts';
 import { NO_VALUE } from './operations.ts';
 import type { ValueMap } from './value-map.ts';
@@ -42,6 +43,7 @@ function expandIntrinsicCall(
   const { result } = signatureOf(call).type;
   if (isDropped(name)) return result === VOID ? NO_VALUE : undefinedValue(builder, result);
   if (isIdentity(name)) return values.of(argumentsOf(call)[0]);
+  if (REGISTER_INTRINSIC.test(name)) return accessNamedRegister(builder, values, call);
   const args = (): Value[] => argumentsOf(call).map((argument) => values.of(argument));
   if (hasExpansion(name)) return builder.intrinsic(name, result, args());
   if (name === 'va_copy') copyList(builder, args());

@@ -19,6 +19,23 @@ describe('legalise', () => {
     expect(legalised(text, 'aarch64-linux-gnu').listing).toContain('fadd double');
   });
 
+  test('reads and writes a register variable, but only in a reserved register', () => {
+    const text = (name: string) => `define void @f() {
+      %old = call i32 @llvm.read_register.i32(metadata !0)
+      call void @llvm.write_register.i32(metadata !0, i32 %old)
+      ret void
+    }
+    declare i32 @llvm.read_register.i32(metadata)
+    declare void @llvm.write_register.i32(metadata, i32)
+    !0 = !{!"${name}"}`;
+    expect(legalised(text('sp')).listing).toMatch(/"mov \$0, sp", "=r"[^]*"mov sp, \$0", "r"/);
+    expect(timeTravel(text('r4'), { target: THUMB, fails: true }).result.failure).toMatchObject({
+      kind: 'refused',
+      line: 2,
+      message: expect.stringContaining('-ffixed-r4'),
+    });
+  });
+
   test('scalarises a vector in a step of its own', () => {
     const text =
       'define void @f(ptr %p) {\n%v = load <4 x i32>, ptr %p\n%r = xor <4 x i32> %v, splat (i32 5)\nstore <4 x i32> %r, ptr %p\nret void\n}';
