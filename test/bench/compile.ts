@@ -3,17 +3,19 @@ import { statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { irOf } from '../oracle/support/programs.ts';
 import { straightLine } from '../support/generated-ir.ts';
-import { cost, medianWall, ratio, spillwayCommand, type Benchmark } from './measure.ts';
+import { medianCosts, ratio, spillwayCommand, type Benchmark } from './measure.ts';
+
+const ROUNDS = 3;
 
 export const sqlite: Benchmark = (folder) => {
   const ir = irOf('sqlite', { target: 'aarch64', level: 'O2', scalar: true });
   const [assembly, session] = [join(folder, 'sqlite.s'), join(folder, 'sqlite.spillway')];
-  const llc = cost(folder, ['llc-22', '-O2', ir, '-o', assembly]);
-  const plain = cost(folder, spillwayCommand('compile', ir, '-o', assembly));
-  const recorded = cost(
-    folder,
-    spillwayCommand('compile', ir, '-o', assembly, '--record', session),
-  );
+  const compile = spillwayCommand('compile', ir, '-o', assembly);
+  const [llc, plain, recorded] = medianCosts(folder, ROUNDS, [
+    ['llc-22', '-O2', ir, '-o', assembly],
+    compile,
+    [...compile, '--record', session],
+  ]);
   return [
     ratio('`compile --record` of SQLite against llc, wall time', recorded.wall, llc.wall, 1),
     ratio('The same, CPU time', recorded.cpu, llc.cpu),
@@ -31,7 +33,11 @@ export const sqlite: Benchmark = (folder) => {
 export const startup: Benchmark = (folder) => {
   const input = join(folder, 'small.ll');
   writeFileSync(input, straightLine(30));
-  const node = medianWall(11, () => cost(folder, [process.execPath, '-e', '0']));
-  const ours = medianWall(11, () => cost(folder, spillwayCommand('compile', input)));
-  return [ratio('A small file against 3 × `node -e 0` + 150 ms', ours, 3 * node + 0.15, 1)];
+  // With extra certificates Node starts far slower, which three times over would flatter the ratio.
+  delete process.env.NODE_EXTRA_CA_CERTS;
+  const commands = [[process.execPath, '-e', '0'], spillwayCommand('compile', input)];
+  const [node, ours] = medianCosts(folder, 21, commands);
+  return [
+    ratio('A small file against 3 × `node -e 0` + 150 ms', ours.wall, 3 * node.wall + 0.15, 1),
+  ];
 };

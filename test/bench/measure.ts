@@ -37,8 +37,20 @@ export function cost(folder: string, argv: readonly string[], statuses = [0]): C
 }
 
 export function medianWall(runs: number, run: () => Cost): number {
-  const times = Array.from({ length: runs }, () => run().wall);
-  return times.sort((one, other) => one - other)[runs >> 1];
+  return median(Array.from({ length: runs }, () => run().wall));
+}
+
+/** The commands take turns, so that a machine whose speed drifts treats them alike. */
+export function medianCosts(folder: string, rounds: number, commands: readonly string[][]): Cost[] {
+  const costs = Array.from({ length: rounds }, () => commands.map((argv) => cost(folder, argv)));
+  return commands.map((_, index) => {
+    const of = (key: keyof Cost): number => median(costs.map((round) => round[index][key]));
+    return { wall: of('wall'), cpu: of('cpu'), peakMegabytes: of('peakMegabytes') };
+  });
+}
+
+function median(values: readonly number[]): number {
+  return values.toSorted((one, other) => one - other)[values.length >> 1];
 }
 
 export function spillwayCommand(...argv: readonly string[]): string[] {
