@@ -1,6 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
 const MINUTE = 60_000;
+const TIMEOUT = (process.env.SPILLWAY_FULL ? 240 : 5) * MINUTE;
 
 export default defineConfig({
   test: {
@@ -8,8 +9,8 @@ export default defineConfig({
     isolate: false,
     maxWorkers: '100%',
     globalSetup: 'test/support/build-first.ts',
-    testTimeout: 5 * MINUTE,
-    hookTimeout: 5 * MINUTE,
+    testTimeout: TIMEOUT,
+    hookTimeout: TIMEOUT,
     projects: [
       {
         extends: true,

@@ -25,7 +25,7 @@ const VERSION_FLAGS: Readonly<Record<number, readonly string[] | undefined>> = {
 };
 
 /**
- * Saves about a third of the CPU time on a large module, worker threads included. V8's flags come
+ * Saves up to a third of the CPU time on a large module, worker threads included. V8's flags come
  * and go, so a Node that has not been measured is left as it is.
  */
 export function tuneEngine(): void {

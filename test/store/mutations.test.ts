@@ -33,31 +33,27 @@ async function readEverything(path: string): Promise<void> {
   await checkSession({ session: path }, jobContext());
 }
 
-test(
-  `${RUNS} damaged sessions each give a result or a clear error`,
-  { timeout: 3_600_000 },
-  async () => {
-    const at = scratchFolder();
-    await compile({ input: { path: 'a.ll', text: manyBlocks(2) }, record: at('whole') });
-    const whole = readFileSync(at('whole'));
-    // Most of the file is empty space in pages, where a change would prove nothing.
-    const used = [...whole.keys()].filter((offset) => whole[offset] !== 0);
-    const change = fc.tuple(fc.noBias(fc.nat(used.length - 1)), fc.noBias(fc.nat(255)));
-    let refused = 0;
+test(`${RUNS} damaged sessions each give a result or a clear error`, async () => {
+  const at = scratchFolder();
+  await compile({ input: { path: 'a.ll', text: manyBlocks(2) }, record: at('whole') });
+  const whole = readFileSync(at('whole'));
+  // Most of the file is empty space in pages, where a change would prove nothing.
+  const used = [...whole.keys()].filter((offset) => whole[offset] !== 0);
+  const change = fc.tuple(fc.noBias(fc.nat(used.length - 1)), fc.noBias(fc.nat(255)));
+  let refused = 0;
 
-    const property = fc.asyncProperty(
-      fc.array(change, { minLength: 1, maxLength: 3 }),
-      async (changes) => {
-        const bytes = Buffer.from(whole);
-        for (const [place, byte] of changes) bytes[used[place]] = byte;
-        writeFileSync(at('damaged'), bytes);
-        await readEverything(at('damaged')).catch((error: unknown) => {
-          if (!(error instanceof InputError)) throw error;
-          refused++;
-        });
-      },
-    );
-    await fc.assert(property, { seed: 1, numRuns: RUNS });
-    expect(refused).toBeGreaterThan(RUNS / 2);
-  },
-);
+  const property = fc.asyncProperty(
+    fc.array(change, { minLength: 1, maxLength: 3 }),
+    async (changes) => {
+      const bytes = Buffer.from(whole);
+      for (const [place, byte] of changes) bytes[used[place]] = byte;
+      writeFileSync(at('damaged'), bytes);
+      await readEverything(at('damaged')).catch((error: unknown) => {
+        if (!(error instanceof InputError)) throw error;
+        refused++;
+      });
+    },
+  );
+  await fc.assert(property, { seed: 1, numRuns: RUNS });
+  expect(refused).toBeGreaterThan(RUNS / 2);
+});
