@@ -126,7 +126,9 @@ function pairUnique(pairs: Pairs, before: readonly string[], after: readonly str
 function uniqueLines(partners: Int32Array, keys: readonly string[]): Map<string, number> {
   const lines = new Map<string, number>();
   for (let line = 0; line < keys.length; line++) {
-    if (partners[line] < 0) lines.set(keys[line], lines.has(keys[line]) ? -1 : line);
+    if (partners[line] >= 0) continue;
+    const { size } = lines;
+    if (lines.set(keys[line], line).size === size) lines.set(keys[line], -1);
   }
   return lines;
 }
@@ -164,11 +166,7 @@ interface Sharing {
 }
 
 /** The pairs of blocks that have lines in common, those with the most first. */
-function sharedLines(
-  before: Outline,
-  after: Outline,
-  oldOf: Int32Array,
-): Sharing[] {
+function sharedLines(before: Outline, after: Outline, oldOf: Int32Array): Sharing[] {
   const owners = new Int32Array(before.keys.length);
   before.blocks.forEach(({ start, end }, index) => owners.fill(index, start, end));
   const shared: Sharing[] = [];

@@ -16,7 +16,7 @@ export interface Tally {
   moved: number;
 }
 
-export const UNKNOWN_ORIGIN: Provenance = { origins: [], line: 0, location: undefined };
+const UNKNOWN_ORIGIN: Provenance = { origins: [], line: 0, location: undefined };
 
 /** The old places, in order, of the most kept things that need not move. */
 function staying(places: number[]): number[] {

@@ -10,34 +10,41 @@ import { cost, medianWall, ratio, spillwayCommand, type Benchmark } from './meas
 const INSTRUCTIONS = 500;
 const LLC_RUNS = 8;
 
-/** Gets the first comparison the wrong way round. */
-const PLUGIN = `export default { name: 'wrong', input: 'ir', after: 'licm', run({ fn, record }) {
-  const compare = fn.instrs().find(({ detail }) => detail.predicate === 'eq');
-  const decision = { kind: 'invert', subjects: [compare], reason: { rule: 'wrong' } };
-  record.step(decision, (edit) => edit.update(compare, { detail: { predicate: 'ne' } }));
-} };`;
+/** Each gets the first test of equality the wrong way round: after the second pass, or near the last. */
+const PLUGINS = {
+  early: `export default { name: 'wrong', input: 'ir', after: 'licm', run({ fn, record }) {
+    const compare = fn.instrs().find(({ detail }) => detail.predicate === 'eq');
+    const decision = { kind: 'invert', subjects: [compare], reason: { rule: 'wrong' } };
+    record.step(decision, (edit) => edit.update(compare, { detail: { predicate: 'ne' } }));
+  } };`,
+  late: `export default { name: 'wrong', input: 'machine', after: 'block-placement', run({ fn, record }) {
+    const [zero, other] = ['CBZW', 'CBNZW'].map((name) => fn.instrs().find(({ opcode }) => opcode.name === name));
+    const decision = { kind: 'invert', subjects: [zero], reason: { rule: 'wrong' } };
+    record.step(decision, (edit) => edit.update(zero, { opcode: other.opcode }));
+  } };`,
+};
 
 export const bisect: Benchmark = async (folder) => {
   const module = irOf('stb', { target: 'aarch64', level: 'O2', scalar: true });
   const { name, instructions } = nearestFunction(module);
-  const [alone, plugin, clean, broken] = [
-    'alone.ll',
-    'wrong.ts',
-    'clean.spillway',
-    'broken.spillway',
-  ].map((file) => join(folder, file));
-  writeFileSync(plugin, PLUGIN);
+  const alone = join(folder, 'alone.ll');
   tool(['llvm-extract-22', '-S', `--func=${name}`, module, '-o', alone]);
-  tool(spillwayCommand('compile', alone, '--record', clean));
-  tool(spillwayCommand('compile', alone, '--record', broken, '--plugin', plugin));
+  const [early, late, clean] = (['early', 'late', undefined] as const).map((fault) => {
+    const [session, plugin] = ['spillway', 'ts'].map((end) => join(folder, `${fault}.${end}`));
+    if (fault) writeFileSync(plugin, PLUGINS[fault]);
+    const flags = fault ? ['--plugin', plugin] : [];
+    tool(spillwayCommand('compile', alone, '--record', session, ...flags));
+    return session;
+  });
   const llc =
-    LLC_RUNS * medianWall(5, () => cost(folder, ['llc-22', '-O2', alone, '-o', '/dev/null']));
+    LLC_RUNS * medianWall(9, () => cost(folder, ['llc-22', '-O2', alone, '-o', '/dev/null']));
   const command = (session: string, status: number): number =>
-    medianWall(3, () => cost(folder, spillwayCommand('bisect', session), [status]));
+    medianWall(5, () => cost(folder, spillwayCommand('bisect', session), [status]));
   const subject = `\`${name}\` (${instructions} instructions) against ${LLC_RUNS} runs of llc`;
   return [
-    ratio(`Bisecting a fault in ${subject}, by the command`, command(broken, 1), llc, 1),
-    ratio('The same, in a process that is running', await warmSeconds(broken), llc, 1),
+    ratio(`Bisecting an early fault in ${subject}, by the command`, command(early, 1), llc, 1),
+    ratio('The same for a fault after block placement', command(late, 1), llc, 1),
+    ratio('The late fault, in a process that is running', await warmSeconds(late), llc, 1),
     ratio('Searching the same function for a fault that is not there', command(clean, 0), llc),
   ];
 };

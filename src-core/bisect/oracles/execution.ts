@@ -13,6 +13,12 @@ import { restoreAttachments } from './attachments.ts';
 
 export type ExecutionRequest = Pick<BisectRequest, 'arguments' | 'seed' | 'effort'>;
 
+/** What is accused, and the oracle that knows how much was executed. */
+export interface Execution {
+  readonly oracle: ExecutionOracle | undefined;
+  readonly accusation: Accusation | undefined;
+}
+
 type Illustration = Pick<Accusation, 'input' | 'difference' | 'expected' | 'actual'>;
 
 /** How many of the inputs that a state cannot be judged on are tried on earlier states. */

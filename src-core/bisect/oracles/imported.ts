@@ -12,12 +12,7 @@ import type { Func } from '../../model/func.ts';
 import { Trait } from '../../model/opcode.ts';
 import { sameType, VOID } from '../../model/type.ts';
 import type { Accusation, Investigation } from '../investigation.ts';
-import { ExecutionOracle, type ExecutionRequest } from './execution.ts';
-
-export interface Execution {
-  readonly oracle: ExecutionOracle | undefined;
-  readonly accusation: Accusation | undefined;
-}
+import { ExecutionOracle, type Execution, type ExecutionRequest } from './execution.ts';
 
 const NOTHING: Execution = { oracle: undefined, accusation: undefined };
 /** Its dump is the first to show the globals that LLVM has merged. */

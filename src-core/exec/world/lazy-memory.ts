@@ -30,7 +30,7 @@ export class Author {
 }
 
 /** A byte that nobody has looked at yet. It keeps its first address when it is copied. */
-export class Unread {
+class Unread {
   constructor(
     readonly author: Author,
     readonly object: MemoryObject,

@@ -44,7 +44,7 @@ function resultOf(line: string): string | undefined {
 }
 
 function definedBy({ label, lines }: Piece): string[] {
-  return [label, ...lines.flatMap((line) => resultOf(line) ?? [])];
+  return [label, ...lines.map(resultOf).filter((name) => name !== undefined)];
 }
 
 /** A new block goes after the one before it in the fragment. */

@@ -104,7 +104,8 @@ export class MachineFollower {
     reshape.removeOtherBlocks(edit, this.blocks, blocks, BLOCK_TABLES);
     this.keepSpellings(outline, instrs, contents);
     setSlots(edit, outline, instrs, blocks);
-    setProperties(edit, properties, this.hasFrame || showsFrame(instrs));
+    const isFramed = this.hasFrame || (!properties.includes('IsSSA') && showsFrame(instrs));
+    setProperties(edit, properties, isFramed);
     [this.outline, this.blocks, this.instrs] = [outline, blocks, instrs];
     return { ...tally, fault: this.fault };
   }
@@ -139,7 +140,8 @@ export class MachineFollower {
 
   /** Whether text that was in the dump before still names the same blocks and fixed objects. */
   private meansTheSame(text: string): boolean {
-    return !(this.isRenumbered && text.includes('%bb.')) && !text.includes('%fixed-stack.');
+    if (this.isRenumbered && text.includes('%bb.')) return false;
+    return !(this.preamble.hasRenumberedFixed && text.includes('%fixed-stack.'));
   }
 
   private readLine(line: string, bundled: boolean): Required<InstrContent> {

@@ -15,6 +15,9 @@ const POOL_ENTRY = /^cp#(\d{1,6}): (.*), align=(\d+)$/;
 const JUMP_TABLE = /^%jump-table\.(\d{1,6}):(.*)$/;
 
 export class PreambleReader {
+  /** Fixed objects are numbered from the newest, so each that is added renames the others. */
+  hasRenumberedFixed = false;
+  private fixedCount = 0;
   /** By LLVM's frame index, which is negative for a fixed object. */
   private readonly keys = new Map<number, number>();
   private readonly entries = new Map<string, PoolEntry>();
@@ -27,6 +30,7 @@ export class PreambleReader {
     const matching = (pattern: RegExp): RegExpExecArray[] =>
       lines.flatMap((line) => (pattern.test(line) ? [pattern.exec(line) as RegExpExecArray] : []));
     const fixedCount = lines.filter((line) => line.startsWith('fi#-')).length;
+    [this.hasRenumberedFixed, this.fixedCount] = [fixedCount !== this.fixedCount, fixedCount];
     const objects = matching(OBJECT).map((match) => this.object(match, fixedCount, isAllocating));
     setEntries(edit, tables.FRAME_OBJECTS, new Map(objects));
     const pool = matching(POOL_ENTRY).map(

@@ -22,6 +22,8 @@ export interface ImportRequest {
   readonly embedSources?: boolean;
 }
 
+const CHUNK_BYTES = 1 << 20;
+
 /** Throws an `InputError` for a file that has no dumps. */
 export async function importDumps(
   request: ImportRequest,
@@ -69,5 +71,5 @@ export async function importDumps(
 
 function chunksOf(log: Input): AsyncIterable<Uint8Array> | Iterable<Uint8Array> {
   if (typeof log !== 'string') return [Buffer.from(log.text)];
-  return log === '-' ? process.stdin : createReadStream(log);
+  return log === '-' ? process.stdin : createReadStream(log, { highWaterMark: CHUNK_BYTES });
 }

@@ -32,6 +32,8 @@ export interface ImportReport {
   readonly notices: readonly string[];
 }
 
+/** V8 maps fresh pages for each string that is much longer. */
+const PIECE_BYTES = 1 << 16;
 const NO_DUMPS =
   'LLVM writes dumps to standard error when it is given -print-after-all or -print-changed ' +
   '(clang: -mllvm -print-after-all; rustc: -C llvm-args=-print-after-all). ' +
@@ -64,9 +66,12 @@ async function readAll(
   const decoder = new StringDecoder();
   let done = 0;
   for await (const chunk of source.chunks) {
-    const text = decoder.write(chunk);
     if (done === 0) refuseBinary(source.name, Buffer.from(chunk.subarray(0, 512)));
-    for (const reader of readers) reader.push(done === 0 ? text.replace(/^\uFEFF/, '') : text);
+    for (let at = 0; at < chunk.length; at += PIECE_BYTES) {
+      const text = decoder.write(chunk.subarray(at, at + PIECE_BYTES));
+      for (const reader of readers)
+        reader.push(done + at === 0 ? text.replace(/^\uFEFF/, '') : text);
+    }
     done += chunk.length;
     context.progress({ stage: 'Reading the log', done, total: source.total });
   }

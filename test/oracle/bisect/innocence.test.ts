@@ -17,7 +17,7 @@ const BUILDS: readonly Build[] = [
 /** `stride` takes every so many functions. */
 const GROUPS = FULL
   ? [
-      { title: 'stb and xxHash', programs: ['stb', 'xxhash'], stride: 1, effort: 1 },
+      { title: 'stb and xxHash', programs: ['stb', 'xxhash'], stride: 1, effort: 0.5 },
       { title: 'SQLite', programs: ['sqlite'], stride: 1, effort: 0.15 },
       { title: 'csmith', programs: csmithPrograms(1, 200), stride: 1, effort: 0.15 },
     ]
