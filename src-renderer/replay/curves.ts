@@ -21,7 +21,6 @@ export const touchesSpillSlot: Measure = (instr, fn) =>
 /** A sum over the function's instructions, kept up as they change. */
 export class Curve {
   readonly values: Int32Array;
-  peak = 0;
   private total = 0;
   private readonly shares: number[] = [];
 
@@ -41,6 +40,5 @@ export class Curve {
 
   endStep(step: number): void {
     this.values[step] = this.total;
-    this.peak = Math.max(this.peak, this.total);
   }
 }

@@ -1,4 +1,5 @@
 /** Finds the step to go to: by pass, by filter, or among a list. */
+import type { PassRun } from '../../src-core/timeline/step.ts';
 import type { Timeline } from '../../src-core/timeline/timeline.ts';
 import type { StepFilter } from '../../src-main/desktop/contract/saved-view.ts';
 import type { Direction } from '../machines/playback.ts';
@@ -25,6 +26,11 @@ export function nearest(
   direction: Direction,
 ): number | undefined {
   return steps[direction > 0 ? lowerBound(steps, from + 1) : lowerBound(steps, from) - 1];
+}
+
+/** Those that took a step. */
+export function activePasses({ passes }: Pick<Timeline, 'passes'>): PassRun[] {
+  return passes.filter(({ firstStep, lastStep }) => lastStep >= firstStep);
 }
 
 /** Step 0, and the last step of each pass that changed something. */

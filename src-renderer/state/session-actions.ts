@@ -58,6 +58,7 @@ export const SESSION_ACTIONS = {
   'show.classes': arrange({ companion: 'classes' }),
   'show.history': arrange({ inspector: 'history' }),
   'show.steps': arrange({ inspector: 'steps' }),
+  'show.passes': arrange({ inspector: 'passes' }),
   'show.notes': arrange({ inspector: 'notes' }),
   'bisect.all': ({ session }) => session.bisect({}),
   'compile.options': ({ app }) => (app.dialog = 'options'),

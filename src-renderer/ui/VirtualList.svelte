@@ -61,6 +61,7 @@
   .body {
     contain: strict;
     overflow-anchor: none;
+    scrollbar-gutter: stable;
   }
   .rows {
     display: grid;

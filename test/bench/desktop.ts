@@ -7,7 +7,9 @@ import type { Benchmark, Figure } from './measure.ts';
 
 const LARGEST_FUNCTION = 'sqlite3VdbeExec';
 const [STEPS, JUMPS] = [300, 100];
-const COMPILE_MILLISECONDS = 30 * 60_000;
+/** By the key that shows it. */
+const VIEWS = { 1: 'the live ranges', 2: 'the graph' };
+const JOB_MILLISECONDS = 30 * 60_000;
 
 /** A key to press, or a share of the timeline's width to click at. */
 type Input = string | number;
@@ -64,10 +66,7 @@ async function longestStall(page: Page, work: Promise<unknown>): Promise<number>
 
 async function record(app: DesktopApp, session: string): Promise<Figure> {
   await app.open(irOf('sqlite', { target: 'aarch64', level: 'O2', scalar: true }));
-  const value = await longestStall(
-    app.page,
-    app.timeline.waitFor({ timeout: COMPILE_MILLISECONDS }),
-  );
+  const value = await longestStall(app.page, app.timeline.waitFor({ timeout: JOB_MILLISECONDS }));
   await app.answerDialogs({ save: session });
   await app.press('Control+s');
   await app.page.getByText(/^Saved/).waitFor();
@@ -76,42 +75,60 @@ async function record(app: DesktopApp, session: string): Promise<Figure> {
   return { measure: 'The window’s longest stall while compiling SQLite', value, unit: ' ms' };
 }
 
-export async function explore(app: DesktopApp, session: string): Promise<Figure[]> {
-  const { page } = app;
-  const seconds = async (work: () => Promise<unknown>): Promise<number> => {
-    const start = performance.now();
-    await work();
-    await page.waitForFunction(() => document.querySelector('.line'));
-    return (performance.now() - start) / 1000;
-  };
-  const opening = await seconds(() => app.open(session));
-  await page.getByLabel('Search functions').fill(LARGEST_FUNCTION);
-  const loading = await seconds(() => app.press('Enter'));
-
-  const jumps = await paintTimes(page, scattered(JUMPS));
+/** Ten steps on and ten back, from places all over the timeline. */
+async function stepTimes(page: Page): Promise<number[]> {
   const walks = scattered(STEPS / 20).flatMap((place): Input[] => [
     place,
     ...Array<string>(10).fill('ArrowRight'),
     ...Array<string>(10).fill('ArrowLeft'),
   ]);
-  const steps = (await paintTimes(page, walks)).filter((_, at) => typeof walks[at] === 'string');
-  const metrics = await app.electron.evaluate(({ app }) => app.getAppMetrics());
-  const peak = Math.max(
-    ...metrics.filter(({ type }) => type === 'Tab').map(({ memory }) => memory.peakWorkingSetSize),
+  return (await paintTimes(page, walks)).filter((_, at) => typeof walks[at] === 'string');
+}
+
+async function peakMemory({ electron }: DesktopApp): Promise<Figure> {
+  const metrics = await electron.evaluate(({ app }) => app.getAppMetrics());
+  const pages = metrics.filter(({ type }) => type === 'Tab');
+  const value = (Math.max(...pages.map(({ memory }) => memory.peakWorkingSetSize)) * 1024) / 1e6;
+  return { measure: 'The renderer’s peak memory', value, unit: ' MB', limit: 1000 };
+}
+
+/** From a key press until the listing shows the function that was asked for. */
+async function secondsToList({ page }: DesktopApp, key: string, name = ''): Promise<number> {
+  const start = performance.now();
+  await page.keyboard.press(key);
+  await page.waitForFunction(
+    (name) =>
+      document.querySelector('h1')?.textContent.includes(name) && document.querySelector('.line'),
+    name,
   );
-  const detail = `${await app.timeline.getAttribute('aria-valuemax')} steps`;
-  return [
+  return (performance.now() - start) / 1000;
+}
+
+export async function explore(app: DesktopApp, session: string): Promise<Figure[]> {
+  const { page } = app;
+  await app.answerDialogs({ open: session });
+  const opening = await secondsToList(app, 'Control+o');
+  await page.getByLabel('Search functions').fill(LARGEST_FUNCTION);
+  const loading = await secondsToList(app, 'Enter', LARGEST_FUNCTION);
+  const detail = `${await app.lastStep()} steps`;
+  const figures: Figure[] = [
     { measure: 'Opening SQLite’s session in the app', value: opening, unit: ' s', limit: 1 },
     { measure: `Loading ${LARGEST_FUNCTION}`, value: loading, unit: ' s', detail },
-    percentile95('Painting a step of it', steps, 16),
-    percentile95('Painting a jump in it', jumps, 100),
-    { measure: 'The renderer’s peak memory', value: (peak * 1024) / 1e6, unit: ' MB', limit: 1000 },
   ];
+  for (const [key, view] of Object.entries(VIEWS)) {
+    await app.press(key);
+    const jumps = await paintTimes(page, scattered(JUMPS));
+    figures.push(
+      percentile95(`Painting a step of it, beside ${view}`, await stepTimes(page), 16),
+      percentile95(`Painting a jump in it, beside ${view}`, jumps, 100),
+    );
+  }
+  return [...figures, await peakMemory(app)];
 }
 
 async function bisecting(app: DesktopApp): Promise<Figure> {
   await app.press('Control+b');
-  const value = await longestStall(app.page, app.page.waitForTimeout(10_000));
+  const value = await longestStall(app.page, app.verdict.waitFor({ timeout: JOB_MILLISECONDS }));
   return { measure: 'The window’s longest stall while bisecting it', value, unit: ' ms' };
 }
 

@@ -91,6 +91,14 @@ export class DesktopApp {
     await this.press('Escape');
   }
 
+  async compileWithFault(fault: string) {
+    await this.click('Options');
+    await this.page.getByText('Historic faults').click();
+    await this.page.getByRole('checkbox', { name: new RegExp(`^${fault}`) }).check();
+    await this.click('Compile');
+    await expect(this.page.getByText(`fault: ${fault}`)).toBeVisible();
+  }
+
   /** Drives the window that `action` opens. Its errors count as this one's. */
   async opensWindow(action: () => Promise<void>) {
     const [page] = await Promise.all([this.electron.waitForEvent('window'), action()]);

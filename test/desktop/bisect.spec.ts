@@ -30,11 +30,8 @@ test('a fault switched on in the options shows as two executions', async ({ laun
   await expect(app.verdict).toContainText('Clean');
 
   await app.answerDialogs({ button: 'Don’t Save' });
-  await app.click('Options');
-  await app.page.getByText('Historic faults').click();
-  await app.page.getByRole('checkbox', { name: /ldst-ignores-alias/ }).check();
-  await app.click('Compile');
-  await expect(app.page.getByText('fault: ldst-ignores-alias')).toBeVisible();
+  await app.compileWithFault('ldst-ignores-alias');
+  expect(await app.lastQuestion()).toContain('Save your work');
   await app.click('Bisect');
   await expect(app.verdict).toContainText('pair in aarch64-ldst-opt');
   await expect(app.verdict.getByRole('columnheader')).toHaveCount(2);

@@ -20,13 +20,22 @@ const SCENES: Record<string, (app: DesktopApp) => Promise<void>> = {
     while ((await app.kind()) !== 'split');
   },
   async family(app) {
-    await app.press('j', 's');
+    await app.goToKind('split', { last: true });
+    await app.press('s');
     await app.click('Family');
   },
   async bisect(app) {
     await app.openExample(/A hoist that goes too far/);
     await app.click('Bisect');
     await app.why.getByText('Bisect blames this step').waitFor();
+  },
+  async executions(app) {
+    const path = packagePath('resources', 'faults', 'fold-garbles-callee.ll');
+    await app.answerDialogs({ open: path, button: 'Don’t Save' });
+    await app.click(/^Open a file/);
+    await app.compileWithFault('fold-garbles-callee');
+    await app.click('Bisect');
+    await app.verdict.waitFor();
   },
   async notes(app) {
     await app.page.emulateMedia({ colorScheme: 'dark' });

@@ -56,7 +56,7 @@ test('the views are accessible', async ({ launch }) => {
   const views = [
     { keys: ['1', 'h'], shows: 'Live ranges' },
     { keys: ['2', 'l'], shows: 'Control-flow graph' },
-    { keys: ['6'], shows: 'Register classes' },
+    { keys: ['6', 'p'], shows: 'Register classes' },
     { keys: ['4'], shows: 'Final assembly' },
     { keys: ['End', '3'], shows: 'Frame objects' },
     { keys: ['5'], shows: 'Source' },

@@ -1,18 +1,29 @@
 /** Replays of the examples, compiled as the app compiles them. */
 import { EXAMPLES } from '../../resources/examples/index.ts';
+import type { CompileOptions } from '../../src-core/compile/options.ts';
 import { examplePath } from '../../src-main/desktop/examples.ts';
 import { compile } from '../../src-main/services/compile/index.ts';
 import { findFunction } from '../../src-main/services/find-function.ts';
+import type { Input } from '../../src-main/services/input.ts';
 import { withSession } from '../../src-main/store/session.ts';
 import { Replay } from '../../src-renderer/replay/replay.ts';
 import { scratchFolder } from '../support/scratch.ts';
 
 export async function replayOf(id: string): Promise<Replay> {
   const example = EXAMPLES.find((each) => each.id === id)!;
-  const record = scratchFolder()(`${id}.spillway`);
-  await compile({ input: examplePath(example), options: example.options, record, jobs: 1 });
-  return withSession(record, (session) => {
-    const entry = findFunction(session.functions(), example.function);
+  return load(await recorded(examplePath(example), example.options), example.function);
+}
+
+/** The path of a new session. */
+export async function recorded(input: Input, options?: CompileOptions): Promise<string> {
+  const record = scratchFolder()('compiled.spillway');
+  await compile({ input, options, record, jobs: 1 });
+  return record;
+}
+
+export function load(path: string, name: string): Promise<Replay> {
+  return withSession(path, (session) => {
+    const entry = findFunction(session.functions(), name);
     return Replay.load(session.recording(entry.id), entry.target, async () => {});
   });
 }

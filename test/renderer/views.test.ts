@@ -14,8 +14,11 @@ import { neighbourhood, passGraph } from '../../src-renderer/views/graph/pass-gr
 import { profileOf, sceneOf, sketchOf } from '../../src-renderer/views/graph/scene.ts';
 import { ROW_HEIGHT } from '../../src-renderer/ui/scrolling.ts';
 import { anchored, revealing } from '../../src-renderer/state/anchor.ts';
+import { Axis, middleOf } from '../../src-renderer/views/ranges/axis.ts';
 import { layOutChart } from '../../src-renderer/views/ranges/chart.ts';
 import { registerLanes } from '../../src-renderer/views/ranges/lanes.ts';
+import { layOutStack } from '../../src-renderer/views/ranges/stack-lanes.ts';
+import { Recycler } from '../../src-renderer/ui/recycler.ts';
 import { positionAt, stepAt, zoomed } from '../../src-renderer/state/viewport.ts';
 import { allSteps, firstOfKind, replayOf } from './support.ts';
 
@@ -82,6 +85,27 @@ describe('live ranges', () => {
     ]);
   });
 
+  it('keeps a stack slot live from its store to its reload, and only once it is spilled to', async () => {
+    const replay = await replayOf('register-classes');
+    const spill = firstOfKind(replay, 'spill');
+    const slotsAt = (step: number) => {
+      const frame = replay.frameAt(step);
+      const rows = new RowLister(false).list(frame);
+      const slotRanges = replay.index.stackSlots.ranges(frame.fn);
+      const request = { frame, rows, slotRanges, favoured: undefined };
+      const middleOfRow = (name: string) =>
+        middleOf(rows.findIndex((row) => 'opcode' in row && row.opcode.name === name));
+      const code = ['t2STRDi8', 't2LDRDi8'].map(middleOfRow);
+      return { code, ...layOutStack(request, new Axis(frame.fn, rows)) };
+    };
+    const { slots, code } = slotsAt(spill);
+    expect(slots).toMatchObject([
+      { spans: [code], dots: [{ writes: true }, { writes: false }], isActive: true },
+    ]);
+    expect(slots[0].owner).toBe(replay.timeline.subjects(spill)[0].id);
+    expect(slotsAt(spill - 1).slots).toEqual([]);
+  });
+
   it('gives overlapping registers one lane, and a pair two', () => {
     const infoOf = (triple: string) => findTarget(subtargetRequest(triple))!.registers;
     expect(registerLanes(['w10', 'x10', 'w2'], infoOf('aarch64')).names).toEqual(['x2', 'x10']);
@@ -97,7 +121,7 @@ describe('the graph', () => {
     const pass = replay.timeline.passes.find(({ name }) => name === 'licm')!;
     const graphs = allSteps(replay)
       .filter((step) => replay.timeline.passAt(step) === pass)
-      .map((step) => replay.visit(step, () => [...passGraph(replay, pass)]));
+      .map((step) => replay.visit(step, () => [...passGraph(replay, { ...pass })]));
     for (const graph of graphs) expect(graph).toEqual(graphs[0]);
     expect(graphs[0].length).toBeGreaterThan(replay.visit(0, (fn) => fn.blocks().length));
   });
@@ -174,6 +198,13 @@ describe('scrolling and zooming', () => {
   it('scrolls only when no wanted row is in view', () => {
     expect(revealing(scroll, [3, 60], rows.length)).toBe(scroll);
     expect(revealing(scroll, [150], rows.length).top).toBe(140 * ROW_HEIGHT);
+  });
+
+  it('keeps the key of a row that stays, and hands on those of rows that leave', () => {
+    const recycler = new Recycler<string>();
+    expect(recycler.keysOf(['a', 'b', 'c'])).toEqual([0, 1, 2]);
+    expect(recycler.keysOf(['x', 'b', 'y', 'z'])).toEqual([0, 1, 2, 3]);
+    expect(recycler.keysOf(['b', 'z', 'a'])).toEqual([1, 3, 0]);
   });
 
   it('zooms around the pointer, and stays within the timeline', () => {

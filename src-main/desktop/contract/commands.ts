@@ -66,6 +66,7 @@ const ROWS = {
   'show.classes': { menu: 'View', title: 'Register Classes', key: '6' },
   'show.history': { menu: 'View', title: 'History', key: 'H', group: true },
   'show.steps': { menu: 'View', title: 'List of Steps', key: 'L' },
+  'show.passes': { menu: 'View', title: 'List of Passes', key: 'P' },
   'show.notes': { menu: 'View', title: 'Notes' },
   'functions.toggle': { menu: 'View', title: 'Show or Hide Functions', key: 'Mod+\\' },
   'diff.pass': { menu: 'View', title: 'Diff This Pass', key: 'D', group: true },

@@ -29,7 +29,7 @@ const place = z.object({
 
 const layout = z.object({
   companion: z.enum(['ranges', 'graph', 'frame', 'assembly', 'source', 'classes']).catch('ranges'),
-  inspector: z.enum(['history', 'steps', 'notes', 'bisect']).catch('history'),
+  inspector: z.enum(['history', 'steps', 'passes', 'notes', 'bisect']).catch('history'),
   curve: z.enum(['instructions', 'bytes', 'spills']).catch('instructions'),
   showsFunctions: z.boolean().optional().catch(undefined),
   showsImplicit: z.boolean().catch(false),

@@ -15,17 +15,17 @@
   import { factsOf } from './subject-facts.ts';
 
   const { debug, anchor }: { debug: Debugger; anchor: Element } = $props();
-  const [WIDTH, TALLEST, TOPMOST] = [340, 170, 200];
+  const [WIDTH, TALLEST, TOPMOST] = [380, 210, 200];
 
+  const subject = $derived(debug.frame && subjectUnder(anchor));
   const facts = $derived.by((): Fact[] => {
-    const subject = debug.frame && subjectUnder(anchor);
     const speaks = anchor.matches('.opcode, .register, .block, .interval');
     return speaks && subject !== undefined ? factsOf(subject, debug.replay) : [];
   });
 </script>
 
 {#key anchor}
-  {#if facts.length > 0}
+  {#if subject !== undefined && facts.length > 0}
     {const { left, right, top } = $derived(anchor.getBoundingClientRect())}
     {const fitsRight = $derived(right + WIDTH < innerWidth)}
     <div
@@ -37,6 +37,7 @@
       style:right={fitsRight ? undefined : `${innerWidth - left + 8}px`}
       style:top="{Math.min(Math.max(top, TOPMOST) + 20, innerHeight - TALLEST)}px"
     >
+      <strong class="mono">{debug.replay.speller.subject(subject)}</strong>
       <Facts {facts} />
     </div>
   {/if}

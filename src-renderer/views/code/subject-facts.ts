@@ -7,11 +7,13 @@ import type { Func } from '../../../src-core/model/func.ts';
 import type { Instr } from '../../../src-core/model/instr.ts';
 import type { VirtReg } from '../../../src-core/model/register.ts';
 import type { Replay } from '../../replay/replay.ts';
+import type { Speller } from '../../replay/speller.ts';
 import { subjectOfKey, type SubjectKey } from '../../replay/subjects.ts';
 import { known, type Fact, type PossibleFact } from '../../ui/facts.ts';
 import { counted } from '../../ui/format.ts';
 
 const SEGMENTS_SHOWN = 6;
+const LONGEST_TEXT = 240;
 
 export function factsOf(key: SubjectKey, { timeline, index, speller }: Replay): Fact[] {
   const { fn, position } = timeline;
@@ -21,7 +23,7 @@ export function factsOf(key: SubjectKey, { timeline, index, speller }: Replay): 
     blocks.map(({ id }) => speller.block(id)).join(', ');
   let facts: PossibleFact[];
   if (subject.kind === 'reg') facts = registerFacts(subject.id, fn);
-  else if (subject.kind === 'instr') facts = instrFacts(fn.instr(subject.id));
+  else if (subject.kind === 'instr') facts = instrFacts(fn.instr(subject.id), speller);
   else {
     const { predecessors, successors, attached } = fn.block(subject.id);
     facts = [
@@ -33,9 +35,12 @@ export function factsOf(key: SubjectKey, { timeline, index, speller }: Replay): 
   return known(facts);
 }
 
-function instrFacts({ opcode, attached, line }: Instr): PossibleFact[] {
+function instrFacts(instr: Instr, speller: Speller): PossibleFact[] {
+  const { opcode, attached, line } = instr;
+  const text = speller.text(instr, true);
   return [
-    [opcode.name, opcode.meaning],
+    ['meaning', opcode.meaning],
+    ['in full', text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text],
     ['state', !attached && 'removed'],
     ['size', opcode.size > 0 && counted(opcode.size, 'byte')],
     ['input line', line > 0 && line],

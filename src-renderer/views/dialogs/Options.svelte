@@ -15,7 +15,7 @@
   const form = $state({
     target: initial.target ?? '',
     level: initial.level,
-    passes: initial.passes?.join(', ') ?? '',
+    passes: initial.passes ? initial.passes.join(', ') || 'none' : '',
     verify: initial.verify ?? false,
     faults: [...(initial.faults ?? [])],
     plugins: [...(initial.plugins ?? [])],
@@ -27,7 +27,7 @@
     const names = passes.split(/[\s,]+/).filter(Boolean);
     const chosen = {
       target: target.trim() || undefined,
-      passes: names.length > 0 ? names : undefined,
+      passes: names.length > 0 ? names.filter((name) => name !== 'none') : undefined,
     };
     const options = { ...initial, ...rest, ...chosen, skip: undefined };
     const reread = app.session?.inputChanged ?? false;

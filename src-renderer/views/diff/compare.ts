@@ -2,7 +2,7 @@
 import { longestRise } from '../../../src-core/support/longest-rise.ts';
 import type { Func } from '../../../src-core/model/func.ts';
 import { Trait } from '../../../src-core/model/opcode.ts';
-import { textOf, type Speller, type Token } from '../../replay/speller.ts';
+import type { Speller, Token } from '../../replay/speller.ts';
 import { blockKey, instrKey, type SubjectKey } from '../../replay/subjects.ts';
 
 export interface Side {
@@ -54,10 +54,14 @@ export function compare(left: readonly Side[], right: readonly Side[]): DiffRow[
     while (leftAt < from) rows.push({ kind: 'removed', left: left[leftAt++] });
     while (rightAt < to) rows.push({ kind: 'added', right: right[rightAt++] });
     if (from === left.length) break;
-    const same = textOf(left[from].tokens) === textOf(right[to].tokens);
+    const same = readsTheSame(left[from].tokens, right[to].tokens);
     rows.push({ kind: same ? 'same' : 'changed', left: left[leftAt++], right: right[rightAt++] });
   }
   return rows;
+}
+
+function readsTheSame(left: readonly Token[], right: readonly Token[]): boolean {
+  return left.length === right.length && left.every(({ text }, at) => text === right[at].text);
 }
 
 const CONTEXT = 3;

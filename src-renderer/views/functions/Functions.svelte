@@ -64,6 +64,7 @@
         {const entry = $derived(shown[index])}
         {const status = $derived(session.statusOf(entry))}
         <button
+          class="entry"
           aria-current={index === chosen}
           title={entry.title}
           onclick={() => session.choose(entry.id)}
@@ -92,16 +93,6 @@
     border: 0;
     background: var(--panel);
     field-sizing: content;
-  }
-  button {
-    padding: 0 8px 0 10px;
-  }
-  button:hover {
-    background: var(--hover);
-  }
-  button[aria-current='true'] {
-    background: var(--accent-wash);
-    box-shadow: inset 3px 0 var(--accent);
   }
   .figures {
     display: block;

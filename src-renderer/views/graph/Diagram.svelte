@@ -19,11 +19,16 @@
   const scale = $derived(zoom * Math.max(SMALLEST_FIT, Math.min(1, (room - 2) / drawing.width)));
   const focused = $derived(drawing.nodes.find(({ id }) => id === focus));
 
+  /** Scrolling lays the page out, so it waits until every view has been written. */
   function follow(surface: HTMLElement): void {
     if (!focused) return;
-    const { scrollLeft, scrollTop, clientWidth, clientHeight } = surface;
     const [x, y] = [(focused.x - drawing.left) * scale, focused.y * scale];
     const [dx, dy] = [(focused.width * scale) / 2, (focused.height * scale) / 2];
+    queueMicrotask(() => reveal(surface, [x, y], [dx, dy]));
+  }
+
+  function reveal(surface: HTMLElement, [x, y]: number[], [dx, dy]: number[]): void {
+    const { scrollLeft, scrollTop, clientWidth, clientHeight } = surface;
     if (x - dx < scrollLeft || x + dx > scrollLeft + clientWidth)
       surface.scrollLeft = x - clientWidth / 2;
     if (y - dy < scrollTop || y + dy > scrollTop + clientHeight)

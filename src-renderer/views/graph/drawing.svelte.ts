@@ -6,12 +6,21 @@ import LayoutWorker from './layout-worker.ts?worker';
 export function drawingOf(sketch: () => Sketch): { readonly current: Drawing | undefined } {
   let current: Drawing | undefined = $state.raw();
   const json = $derived(JSON.stringify(sketch()));
+  const worker = new LayoutWorker();
+  /** What the worker is busy with. Sketches that come and go meanwhile are never drawn. */
+  let sent: string | undefined;
+  const send = (): void => {
+    sent = json;
+    worker.postMessage(JSON.parse(sent));
+  };
+  worker.onmessage = ({ data }: MessageEvent<Drawing>): void => {
+    if (sent !== json) return send();
+    [current, sent] = [data, undefined];
+  };
   $effect(() => {
-    const worker = new LayoutWorker();
-    worker.onmessage = ({ data }: MessageEvent<Drawing>): Drawing => (current = data);
-    worker.postMessage(JSON.parse(json));
-    return () => worker.terminate();
+    if (json && sent === undefined) send();
   });
+  $effect(() => () => worker.terminate());
   return {
     get current(): Drawing | undefined {
       return current;

@@ -6,7 +6,17 @@ import type { Replay } from '../../replay/replay.ts';
 /** The successors of each block. It comes out the same at every step of the pass. */
 export type PassGraph = ReadonlyMap<BlockId, readonly BlockId[]>;
 
-export function passGraph({ timeline, index }: Replay, pass: PassRun | undefined): PassGraph {
+const graphs = new WeakMap<PassRun, PassGraph>();
+const reversals = new WeakMap<PassGraph, PassGraph>();
+
+/** The timeline must be at a step of the pass. */
+export function passGraph(replay: Replay, pass: PassRun | undefined): PassGraph {
+  const graph = (pass && graphs.get(pass)) ?? gather(replay, pass);
+  if (pass) graphs.set(pass, graph);
+  return graph;
+}
+
+function gather({ timeline, index }: Replay, pass: PassRun | undefined): PassGraph {
   const graph = new Map<BlockId, BlockId[]>();
   const add = (id: BlockId, successors: readonly { id: BlockId }[]): unknown =>
     graph.set(id, [...(graph.get(id) ?? []), ...successors.map((block) => block.id)]);
@@ -29,8 +39,8 @@ const FAN_LIMIT = 4;
 /** Up to `limit` blocks, the nearest to `centre` first, along edges either way. */
 export function neighbourhood(graph: PassGraph, centre: BlockId, limit: number): Set<BlockId> {
   if (graph.size <= limit) return new Set(graph.keys());
-  const predecessors = new Map<BlockId, BlockId[]>([...graph.keys()].map((id) => [id, []]));
-  for (const [id, successors] of graph) for (const to of successors) predecessors.get(to)?.push(id);
+  const predecessors = reversals.get(graph) ?? reversed(graph);
+  reversals.set(graph, predecessors);
   const near = new Set([centre]);
   for (const id of near) {
     for (const others of [graph.get(id) ?? [], predecessors.get(id) ?? []]) {
@@ -38,4 +48,10 @@ export function neighbourhood(graph: PassGraph, centre: BlockId, limit: number):
     }
   }
   return near;
+}
+
+function reversed(graph: PassGraph): PassGraph {
+  const predecessors = new Map<BlockId, BlockId[]>([...graph.keys()].map((id) => [id, []]));
+  for (const [id, successors] of graph) for (const to of successors) predecessors.get(to)?.push(id);
+  return predecessors;
 }

@@ -25,7 +25,7 @@
       {const step = $derived(steps?.[index] ?? index)}
       {const summary = $derived(replay.summary(step))}
       <button
-        class={['row', { soft: step > debug.step }]}
+        class={['row entry', { soft: step > debug.step }]}
         aria-current={step === debug.step ? 'step' : undefined}
         title={summary}
         onclick={() => debug.jump(step)}
@@ -41,17 +41,6 @@
 {/if}
 
 <style>
-  button {
-    padding: 0 10px;
-    font-size: 12px;
-  }
-  button:hover {
-    background: var(--hover);
-  }
-  button[aria-current] {
-    background: var(--accent-wash);
-    box-shadow: inset 3px 0 var(--accent);
-  }
   .number {
     flex: none;
     text-align: right;

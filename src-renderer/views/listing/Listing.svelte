@@ -9,7 +9,7 @@
   import { Recycler } from '../../ui/recycler.ts';
   import { isAwayFrom, ROW_HEIGHT, scrollingTo, visibleRange } from '../../ui/scrolling.ts';
   import { contentHeight } from '../../state/anchor.ts';
-  import { lengthOf, lineOf, MARK_SIGNS } from './lines.ts';
+  import { captionOf, lengthOf, lineOf, MARK_SIGNS } from './lines.ts';
   import { paintTokens } from '../code/paint-tokens.ts';
   import Search from './Search.svelte';
   import Tooltip, { subjectUnder } from '../code/Tooltip.svelte';
@@ -34,7 +34,7 @@
   const top = $derived(debug.scroll.top);
   const kin = $derived(debug.history?.kin);
   const topic = $derived(topicOf(debug.frame));
-  const dialect = $derived(debug.frame.fn.has('machine') ? 'MIR' : 'IR');
+  const caption = $derived(captionOf(debug.frame.fn, speller));
 
   function onscroll({ currentTarget }: { currentTarget: Element }): void {
     hovered = undefined;
@@ -55,12 +55,7 @@
       <CommandButton command="listing.search" icon="search" />
     {/if}
   </div>
-  <p class="caption soft clip">
-    {dialect}
-    {#each debug.frame.fn.properties.filter((each) => each !== 'machine') as property (property)}
-      {` · ${property}`}
-    {/each}
-  </p>
+  <p class="caption soft clip" title={caption}>{caption}</p>
   <!-- The window's keys move the selection, and the tooltip only repeats what History shows. -->
   <!-- svelte-ignore a11y_click_events_have_key_events -->
   <div

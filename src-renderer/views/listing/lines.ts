@@ -2,6 +2,7 @@
 import { BLOCK_SLOTS, SLOT_INDEXES } from '../../../src-core/analysis/intervals/tables.ts';
 import { ASSIGNMENTS } from '../../../src-core/mir/tables.ts';
 import { Block } from '../../../src-core/model/block.ts';
+import type { Func } from '../../../src-core/model/func.ts';
 import { Instr } from '../../../src-core/model/instr.ts';
 import type { Mark } from '../../replay/changes.ts';
 import type { Frame } from '../../replay/replay.ts';
@@ -58,6 +59,17 @@ export function lineOf(row: Row, frame: Frame, speller: Speller, showsImplicit: 
     formerly,
     was,
   };
+}
+
+/** What stands above the first line: the parameters of IR, or the properties of machine code. */
+export function captionOf(fn: Func, speller: Speller): string {
+  if (fn.has('machine')) {
+    return ['MIR', ...fn.properties.filter((each) => each !== 'machine')].join(' · ');
+  }
+  const parameters = fn.parameters.map(
+    (reg) => `${fn.register(reg).type?.text} ${speller.reg(reg)}`,
+  );
+  return `IR · (${parameters.join(', ')})`;
 }
 
 /** In characters. Working it out is cheaper than having the browser measure every line. */

@@ -30,6 +30,7 @@
   );
 
   const isTight = $derived(laneNames.some((name) => pitch < 7 * name.length + 3));
+  const brief = (name: string): string => (pitch < 16 ? name.replace(/^[rx](?=\d\d)/, '') : name);
   const boxes = (list: Chart['fixed']): string =>
     list.map(({ lane, span }) => box(laneX(columns, lane) + 3, pitch - 6, span)).join('');
   const clobbers = ({ y, clobbered }: Chart['calls'][number]): string[] =>
@@ -80,7 +81,9 @@
     d="M0 {HEADING - 0.5}H{width}M{registers - GAP / 2} 0V{height}M{stack - GAP / 2} 0V{height}"
   />
   <text class="group" x="5" y="14">live</text>
-  <text class="group" x={waiting + 2} y="14">unassigned</text>
+  <text class="group" x={waiting + 2} y="14">
+    {registers - waiting > 68 ? 'unassigned' : 'waiting'}
+  </text>
   <text class="group" x={waiting + 2} y="29">
     {chart.hidden > 0 ? `+${chart.hidden} more` : ''}
   </text>
@@ -88,10 +91,9 @@
     registers{shown.length < laneNames.length ? ' in use here' : ''}
   </text>
   <text class="group" x={stack + 2} y="14">stack</text>
-  {#each shown as lane, column (column)}{@render laneName(
-      laneNames[lane],
-      laneX(columns, lane),
-    )}{/each}
+  {#each shown as lane, column (column)}
+    {@render laneName(brief(laneNames[lane]), laneX(columns, lane))}
+  {/each}
   {#each chart.slots as { index }, column (column)}
     {@render laneName(
       frameObjectName(speller, index).replace('%stack.', ''),

@@ -11,19 +11,19 @@
   );
 </script>
 
-<div class="empty stack">
+<p class="padded soft">
   {#if index.firstIntervalStep === undefined}
-    <p>This timeline has no register allocation, so it has no live ranges.</p>
+    This timeline has no register allocation, so it has no live ranges.
   {:else}
-    <p>
-      Live ranges are shown during register allocation, which {isLater
-        ? 'is over'
-        : 'is yet to come'}.
-    </p>
-    <p>
-      <button class="button" onclick={() => debug.jump(destination)}>
-        Go to the {isLater ? 'end' : 'start'} of allocation
-      </button>
-    </p>
+    Live ranges are drawn during register allocation.
+    <button class="link" onclick={() => debug.jump(destination)}>
+      Go to its {isLater ? 'end' : 'start'}
+    </button>
   {/if}
-</div>
+</p>
+
+<style>
+  p {
+    border-bottom: 1px solid var(--rule);
+  }
+</style>

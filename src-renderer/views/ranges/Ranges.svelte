@@ -1,10 +1,12 @@
 <!-- Live ranges beside the rows of the listing: the unassigned, a lane per register, the stack. -->
 <script lang="ts">
   import { LIVE_INTERVALS } from '../../../src-core/analysis/intervals/tables.ts';
+  import type { CurveName } from '../../../src-main/desktop/contract/saved-view.ts';
   import type { Debugger } from '../../state/debugger.svelte.ts';
   import { visibleRange } from '../../ui/scrolling.ts';
   import { scrolledTo } from '../../state/anchor.ts';
   import Tooltip, { subjectUnder } from '../code/Tooltip.svelte';
+  import Passes from '../history/Passes.svelte';
   import { layOutChart } from './chart.ts';
   import ChartView from './ChartView.svelte';
   import { columnsFor, waitingLanesFor } from './columns.ts';
@@ -12,7 +14,8 @@
   import NoRanges from './NoRanges.svelte';
   import Queue from './Queue.svelte';
 
-  const { debug }: { debug: Debugger } = $props();
+  /** `curve` is for the list of passes, which fills the pane outside allocation. */
+  const { debug, curve }: { debug: Debugger; curve: CurveName } = $props();
   const { index, target } = $derived(debug.replay);
   const lanes = $derived(registerLanes(index.assignedRegisters, target?.registers));
 
@@ -61,14 +64,13 @@
     <Queue {debug} />
     {#if hovered}<Tooltip {debug} anchor={hovered} />{/if}
   {:else}
-    <NoRanges {debug} />
+    <div class="pane"><NoRanges {debug} /><Passes {debug} {curve} /></div>
   {/if}
 </div>
 
 <style>
   .ranges {
     position: relative;
-    display: grid;
     overflow: hidden;
   }
   .scroller {

@@ -4,7 +4,7 @@ import { STACK_LANES } from './stack-lanes.ts';
 
 export const PRESSURE_WIDTH = 30;
 export const GAP = 7;
-const [NARROWEST, ROOMY, WIDEST] = [15, 20, 44];
+const [NARROWEST, ROOMY, WIDEST] = [13, 20, 44];
 
 export interface Columns {
   readonly pitch: number;
@@ -20,7 +20,8 @@ export interface Columns {
 const usable = (room: number): number => room - PRESSURE_WIDTH - 3 * GAP;
 
 export function waitingLanesFor(room: number, registerCount: number): number {
-  return Math.max(5, Math.min(10, Math.floor(usable(room) / 34) - registerCount - STACK_LANES));
+  const least = usable(room) < (5 + registerCount + STACK_LANES) * NARROWEST ? 4 : 5;
+  return Math.max(least, Math.min(10, Math.floor(usable(room) / 34) - registerCount - STACK_LANES));
 }
 
 /** When every register cannot have a lane, those that hold nothing on screen go without. */

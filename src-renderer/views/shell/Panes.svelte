@@ -12,6 +12,7 @@
   import Frame from '../frame/Frame.svelte';
   import Graph from '../graph/Graph.svelte';
   import History from '../history/History.svelte';
+  import Passes from '../history/Passes.svelte';
   import Steps from '../history/Steps.svelte';
   import Listing from '../listing/Listing.svelte';
   import Notes from '../notes/Notes.svelte';
@@ -31,7 +32,13 @@
     source: 'Source',
     classes: 'Classes',
   };
-  const INSPECTORS = { history: 'History', steps: 'Steps', notes: 'Notes', bisect: 'Bisect' };
+  const INSPECTORS = {
+    history: 'History',
+    steps: 'Steps',
+    passes: 'Passes',
+    notes: 'Notes',
+    bisect: 'Bisect',
+  };
 </script>
 
 <PaneGroup direction="horizontal" autoSaveId="inspector" class="grow">
@@ -45,7 +52,7 @@
         <Pane minSize={15}>
           <Tabs label="Beside the listing" tabs={COMPANIONS} bind:current={layout.companion}>
             {#if layout.companion === 'ranges'}
-              <Ranges {debug} />
+              <Ranges {debug} curve={layout.curve} />
             {:else if layout.companion === 'graph'}
               <Graph {debug} />
             {:else if layout.companion === 'frame'}
@@ -80,6 +87,8 @@
             <History {debug} />
           {:else if layout.inspector === 'steps'}
             <Steps {debug} steps={debug.matches} label="Steps" />
+          {:else if layout.inspector === 'passes'}
+            <Passes {debug} curve={layout.curve} />
           {:else if layout.inspector === 'notes'}
             <Notes {session} {debug} />
           {:else}

@@ -3,6 +3,7 @@
   import type { StepFilter } from '../../../src-main/desktop/contract/saved-view.ts';
   import { SPEEDS } from '../../machines/playback.ts';
   import { CURVE_TITLES } from '../../replay/curves.ts';
+  import { activePasses } from '../../replay/navigation.ts';
   import { perform } from '../../state/actions.ts';
   import { useApp } from '../../state/app.svelte.ts';
   import type { Debugger } from '../../state/debugger.svelte.ts';
@@ -17,11 +18,7 @@
   const { layout } = $derived(session);
   const { speed, direction } = $derived(debug.playback.context);
   const playing = $derived(debug.playback.matches({ free: 'playing' }) ? direction : 0);
-  const passes = $derived([
-    ...new Set(
-      timeline.passes.filter((run) => run.lastStep >= run.firstStep).map((run) => run.name),
-    ),
-  ]);
+  const passes = $derived([...new Set(activePasses(timeline).map(({ name }) => name))]);
 
   function refine(change: Partial<StepFilter>): void {
     debug.filter = { ...debug.filter, ...change };

@@ -1,8 +1,9 @@
 /** Paints the timeline: pass bands, a tick for each step, and a curve. The playhead is not here. */
 import type { Recording } from '../../../src-core/timeline/step.ts';
 import type { Curve } from '../../replay/curves.ts';
+import { activePasses } from '../../replay/navigation.ts';
 import { kindStyle } from '../../ui/kinds.ts';
-import { xOf, type Viewport } from '../../state/viewport.ts';
+import { positionAt, xOf, type Viewport } from '../../state/viewport.ts';
 
 export interface Scene {
   readonly recording: Recording;
@@ -21,7 +22,9 @@ export const TIMELINE_HEIGHT = 76;
 const BAND_HEIGHT = 20;
 const TICK_BASE = 46;
 const TICK_UNIT = 7;
-const CURVE_TOP = 55;
+const [CURVE_TOP, CURVE_FLOOR] = [55, 4];
+/** So that one instruction more is no cliff. */
+const LEAST_SPAN = 4;
 const FONT = '500 11px "Inter Variable", sans-serif';
 
 type Pen = CanvasRenderingContext2D;
@@ -58,7 +61,7 @@ function drawHistory(pen: Pen, { history = [], view, width, colour }: Scene): vo
 
 function drawBands(pen: Pen, { recording, view, width, colour }: Scene): void {
   const input = { name: 'input', firstStep: 0, lastStep: 0 };
-  const bands = [input, ...recording.passes].filter((run) => run.lastStep >= run.firstStep);
+  const bands = [input, ...activePasses(recording)];
   bands.forEach(({ name, firstStep, lastStep }, index) => {
     const left = Math.max(0, xOf(view, firstStep, width));
     const right = Math.min(width, xOf(view, lastStep + 1, width));
@@ -106,15 +109,18 @@ function drawTicks(pen: Pen, scene: Scene, steps: readonly number[]): void {
   }
 }
 
+/** It spans what the values on screen span, or a large function's curve would be flat. */
 function drawCurve(pen: Pen, { curve, view, width, colour }: Scene): void {
-  const scale = (TIMELINE_HEIGHT - 1 - CURVE_TOP) / Math.max(1, curve.peak);
+  const values = Array.from({ length: width + 1 }, (_, x) => {
+    const step = Math.floor(positionAt(view, x, width));
+    return curve.values[Math.min(step, curve.values.length - 1)];
+  });
+  const [least, most] = [Math.min(...values), Math.max(...values)];
+  const base = TIMELINE_HEIGHT - (least > 0 ? CURVE_FLOOR : 1);
+  const scale = (base - CURVE_TOP) / Math.max(LEAST_SPAN, most - least);
   pen.beginPath();
   pen.moveTo(-2, TIMELINE_HEIGHT + 2);
-  for (let x = 0; x <= width; x++) {
-    const step = Math.floor(view.start + (x / width) * (view.end - view.start));
-    const value = curve.values[Math.min(step, curve.values.length - 1)];
-    pen.lineTo(x, TIMELINE_HEIGHT - 1 - value * scale);
-  }
+  values.forEach((value, x) => pen.lineTo(x, base - (value - least) * scale));
   pen.lineTo(width + 2, TIMELINE_HEIGHT + 2);
   pen.fillStyle = pen.strokeStyle = colour('--hue-0');
   pen.globalAlpha = 0.14;
