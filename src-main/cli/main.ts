@@ -35,7 +35,8 @@ function report(error: unknown): number {
   const { name, message, stack } = error instanceof Error ? error : new Error(String(error));
   if (process.env.SPILLWAY_TRACE) console.error(stack);
   if (error instanceof InputError || name === 'DamagedRecordingError') {
-    console.error(formatDiagnostic(message, (error as InputError).place));
+    const text = error instanceof InputError ? message : `the session is damaged (${message})`;
+    console.error(formatDiagnostic(text, (error as InputError).place));
     return Exit.BadInput;
   }
   const expected = error instanceof CompileError || name === 'WorkerCrashError';

@@ -1,5 +1,5 @@
 /** Compresses a function into the values of its rows. Workers do this, so the writer only inserts. */
-import { deflateSync, inflateSync } from 'node:zlib';
+import { gunzipSync, gzipSync } from 'node:zlib';
 import type { PassRun, Recording } from '../../src-core/timeline/step.ts';
 import type { NewFunction } from './types.ts';
 
@@ -38,11 +38,12 @@ function packTimeline(recording: Recording, assembly: string | undefined): Packe
   };
 }
 
+/** As gzip, for its CRC: a zlib stream's Adler-32 lets about one damaged blob in 100,000 through. */
 export function compress(data: string | Uint8Array): Uint8Array {
   // zlib hands back a view of a larger buffer, all of which would be copied between threads.
-  return new Uint8Array(deflateSync(data, { level: LEVEL }));
+  return new Uint8Array(gzipSync(data, { level: LEVEL }));
 }
 
 export function expand(packed: Uint8Array): Buffer {
-  return inflateSync(packed, { maxOutputLength: LARGEST_UNPACKED });
+  return gunzipSync(packed, { maxOutputLength: LARGEST_UNPACKED });
 }
