@@ -20,6 +20,8 @@ export class StepChanges {
   readonly previous = new Map<Instr, Required<InstrContent>>();
   readonly departures = new Map<Instr, Departure>();
   readonly entries: SetEntry[] = [];
+  /** The blocks that were placed, or whose lines came, went or moved. */
+  readonly rearranged = new Set<Block>();
 
   /** The function must be in the state after the edits. */
   constructor(edits: readonly Edit[]) {
@@ -38,11 +40,14 @@ export class StepChanges {
         return this.undoContent(edit.instr, { opcode, detail, operands: restored });
       }
       case 'set-content':
+        // It may have become a debug instruction, which a listing can hide.
+        if (edit.from.opcode !== edit.to.opcode) this.rearranged.add(edit.instr.block);
         return this.undoContent(edit.instr, edit.from);
       case 'set-entry':
         this.entries.push(edit);
         return;
       case 'place-block':
+        this.rearranged.add(edit.block);
         this.blocks.set(edit.block, placementMark(edit.from !== 'nowhere', edit.block.attached));
         return;
       default:
@@ -50,7 +55,8 @@ export class StepChanges {
     }
   }
 
-  private undoPlacement({ instr, fromBlock, fromBefore }: PlaceInstr): void {
+  private undoPlacement({ instr, fromBlock, fromBefore, toBlock }: PlaceInstr): void {
+    for (const block of [fromBlock, toBlock]) if (block) this.rearranged.add(block);
     this.departures.delete(instr);
     if (fromBlock) this.departures.set(instr, { instr, block: fromBlock, before: fromBefore });
     if (!fromBlock && !instr.attached) this.instrs.delete(instr);

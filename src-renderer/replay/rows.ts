@@ -20,31 +20,42 @@ export function isGhost(row: Row): row is Departure {
 
 /** Lists frame after frame. From one step to the next, it walks only the blocks that changed. */
 export class RowLister {
-  /** By block. Those that the last frame's step touched are left out. */
-  private known: (readonly Row[] | undefined)[] = [];
-  private step = NaN;
+  /** By block. */
+  private readonly known: (readonly Row[] | undefined)[] = [];
+  private rows: readonly Row[] = [];
+  private last: Frame | undefined;
 
   constructor(private readonly showsDebug: boolean) {}
 
-  list({ fn, changes, step }: Frame): Row[] {
-    if (Math.abs(step.number - this.step) !== 1)
-      this.known = new Array<undefined>(fn.allBlocks.length);
-    this.step = step.number;
-    const touched = [...changes.instrs.keys(), ...changes.departures.values()].map(
-      ({ block }) => block,
-    );
-    const forget = (): void => touched.forEach(({ id }) => (this.known[id] = undefined));
-    const ghosts = ghostsByPlace(changes);
-    const rows: Row[] = [];
-    forget();
-    for (let block = fn.firstBlock; block; block = block.next) {
-      for (const row of (this.known[block.id] ??= this.rowsOf(block, ghosts))) rows.push(row);
+  /** Gives the same array again if no row has come, gone or moved. */
+  list(frame: Frame): readonly Row[] {
+    const { last } = this;
+    this.last = frame;
+    if (!last || Math.abs(frame.step.number - last.step.number) !== 1) {
+      this.known.length = 0;
+      return (this.rows = this.assemble(frame));
     }
-    forget();
-    const removed = [...changes.blocks].filter(([, mark]) => mark === 'removed');
-    return removed.length === 0
-      ? rows
-      : rows.concat(removed.flatMap(([block]) => this.rowsOf(block, ghosts)));
+    const touched = [last, frame].flatMap(({ changes }) => [...changes.rearranged]);
+    for (const { id } of touched) this.known[id] = undefined;
+    if (touched.length > 0) this.rows = this.assemble(frame);
+    return this.rows;
+  }
+
+  private assemble({ fn, changes }: Frame): Row[] {
+    const ghosts = ghostsByPlace(changes);
+    const parts: (readonly Row[])[] = [];
+    this.known.length = fn.allBlocks.length;
+    for (let block = fn.firstBlock; block; block = block.next) {
+      parts.push((this.known[block.id] ??= this.rowsOf(block, ghosts)));
+    }
+    for (const [block, mark] of changes.blocks) {
+      if (mark === 'removed') parts.push(this.rowsOf(block, ghosts));
+    }
+    // Sized at once: growing it would leave garbage of its own size at every step.
+    const rows = new Array<Row>(parts.reduce((count, { length }) => count + length, 0));
+    let at = 0;
+    for (const part of parts) for (const row of part) rows[at++] = row;
+    return rows;
   }
 
   private rowsOf(block: Block, ghosts: ReadonlyMap<Instr | Block, Departure[]>): Row[] {

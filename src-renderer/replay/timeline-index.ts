@@ -33,6 +33,11 @@ class Lists {
   }
 }
 
+function changesEdges(edit: Edit): boolean {
+  if (edit.kind === 'place-block') return edit.from === 'nowhere' || edit.to === 'nowhere';
+  return edit.kind === 'set-edges';
+}
+
 export class TimelineIndex {
   /** The steps that touched a subject, in order. The first one made it; step 0 is the input. */
   readonly touches = new Lists();
@@ -45,6 +50,10 @@ export class TimelineIndex {
   readonly stackSlots = new StackSlots();
   /** The steps that change blocks or edges. */
   readonly graphSteps: number[] = [];
+  /** By step: the last one up to it that changed an instruction or a block. Most of an allocator's do not. */
+  readonly codeSteps: Int32Array;
+  /** The same for edges and the set of blocks. Putting blocks in another order changes neither. */
+  readonly edgeSteps: Int32Array;
   /** The first step after which the function is machine code, if there is one. */
   firstMachineStep = Infinity;
   firstIntervalStep: number | undefined;
@@ -60,6 +69,8 @@ export class TimelineIndex {
     const bytes: Measure = (instr, fn) =>
       instr.opcode.dialect === 'machine' ? (target?.instructions.sizeOf(instr, fn) ?? 0) : 0;
     this.fn = timeline.fn;
+    this.codeSteps = new Int32Array(steps);
+    this.edgeSteps = new Int32Array(steps);
     this.curves = {
       instructions: new Curve(steps, countsAsCode),
       bytes: new Curve(steps, bytes),
@@ -79,7 +90,13 @@ export class TimelineIndex {
     while (this.step < end) {
       this.timeline.seek(++this.step);
       if (this.step === 0) this.readInput();
-      for (const edit of this.timeline.edits(this.step)) this.readEdit(edit);
+      const edits = this.timeline.edits(this.step);
+      for (const edit of edits) this.readEdit(edit);
+      this.date(
+        this.codeSteps,
+        edits.some(({ kind }) => kind !== 'set-entry'),
+      );
+      this.date(this.edgeSteps, edits.some(changesEdges));
       for (const subject of this.timeline.subjects(this.step)) this.touch(keyOf(subject));
       for (const curve of this.curveList) curve.endStep(this.step);
       if (this.step < this.firstMachineStep && this.fn.has('machine')) {
@@ -90,6 +107,10 @@ export class TimelineIndex {
 
   madeAt(key: SubjectKey): number {
     return this.touches.of(key).at(0) ?? 0;
+  }
+
+  private date(steps: Int32Array, hasChanged: boolean): void {
+    steps[this.step] = hasChanged || this.step === 0 ? this.step : steps[this.step - 1];
   }
 
   private readInput(): void {

@@ -141,6 +141,7 @@ export class Debugger {
 
   private relist(): void {
     const rows = this.lister.list(this.frame);
+    if (rows === this.rows) return;
     this.scroll = anchor.anchored(this.scroll, this.rows, rows);
     this.rows = rows;
   }

@@ -6,7 +6,7 @@ import { irOf } from '../oracle/support/programs.ts';
 import type { Benchmark, Figure } from './measure.ts';
 
 const LARGEST_FUNCTION = 'sqlite3VdbeExec';
-const [STEPS, JUMPS] = [300, 100];
+const [PLACES, JUMPS] = [100, 100];
 /** By the key that shows it. */
 const VIEWS = { 1: 'the live ranges', 2: 'the graph' };
 const JOB_MILLISECONDS = 30 * 60_000;
@@ -21,6 +21,8 @@ export function paintTimes(page: Page, inputs: readonly Input[]): Promise<number
     const { left, top, width } = timeline.getBoundingClientRect();
     const times: number[] = [];
     for (const input of inputs) {
+      // A held key repeats on every second frame.
+      await new Promise(requestAnimationFrame);
       await new Promise(requestAnimationFrame);
       const start = performance.now();
       if (typeof input === 'string') {
@@ -46,8 +48,10 @@ export function scattered(count: number): number[] {
 
 function percentile95(measure: string, times: readonly number[], limit: number): Figure {
   const sorted = times.toSorted((a, b) => a - b);
-  const detail = `95th percentile of ${times.length}; median ${sorted[times.length >> 1].toFixed(1)} ms`;
-  return { measure, value: sorted[Math.floor(0.95 * times.length)], unit: ' ms', limit, detail };
+  const at = (share: number): number => sorted[Math.floor(share * times.length)];
+  const others = `median ${at(0.5).toFixed(1)} ms, 99th ${at(0.99).toFixed(1)} ms`;
+  const detail = `95th percentile of ${times.length}; ${others}`;
+  return { measure, value: at(0.95), unit: ' ms', limit, detail };
 }
 
 /** The longest wait for a round trip through the page and the main process, until `work` ends. */
@@ -75,12 +79,12 @@ async function record(app: DesktopApp, session: string): Promise<Figure> {
   return { measure: 'The window’s longest stall while compiling SQLite', value, unit: ' ms' };
 }
 
-/** Ten steps on and ten back, from places all over the timeline. */
+/** Three steps on and three back, from places all over the timeline. */
 async function stepTimes(page: Page): Promise<number[]> {
-  const walks = scattered(STEPS / 20).flatMap((place): Input[] => [
+  const walks = scattered(PLACES).flatMap((place): Input[] => [
     place,
-    ...Array<string>(10).fill('ArrowRight'),
-    ...Array<string>(10).fill('ArrowLeft'),
+    ...Array<string>(3).fill('ArrowRight'),
+    ...Array<string>(3).fill('ArrowLeft'),
   ]);
   return (await paintTimes(page, walks)).filter((_, at) => typeof walks[at] === 'string');
 }

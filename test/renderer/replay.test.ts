@@ -5,7 +5,7 @@ import { Trait } from '../../src-core/model/opcode.ts';
 import { findLandmark } from '../../src-main/desktop/landmarks.ts';
 import { familyOf, historyOf } from '../../src-renderer/replay/history.ts';
 import { nearest, passEnds, stepsMatching } from '../../src-renderer/replay/navigation.ts';
-import { isGhost, RowLister } from '../../src-renderer/replay/rows.ts';
+import { isGhost, RowLister, subjectOfRow } from '../../src-renderer/replay/rows.ts';
 import { instrKey, keyOf } from '../../src-renderer/replay/subjects.ts';
 import { lineOf } from '../../src-renderer/views/listing/lines.ts';
 import { allSteps, firstOfKind, replayOf } from './support.ts';
@@ -31,6 +31,7 @@ describe.each(EXAMPLES)('the example $id', ({ id, notes }) => {
       const frame = replay.frameAt(step);
       const { fn, changes } = frame;
       const rows = lister.list(frame);
+      expect(rows.map(subjectOfRow)).toEqual(new RowLister(true).list(frame).map(subjectOfRow));
       const ghosts = rows.filter(isGhost).map(({ instr }) => instr);
       expect(rows.filter((row) => row instanceof Instr).map((row) => row.id)).toEqual(
         fn.instrs().map((instr) => instr.id),

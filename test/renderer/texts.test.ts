@@ -11,7 +11,7 @@ import { withSession } from '../../src-main/store/session.ts';
 import { textOf } from '../../src-renderer/replay/speller.ts';
 import { executionRows } from '../../src-renderer/views/bisect/executions.ts';
 import { pairedLines } from '../../src-renderer/views/dialogs/line-diff.ts';
-import { profileOf } from '../../src-renderer/views/graph/scene.ts';
+import { flowOf } from '../../src-renderer/views/graph/scene.ts';
 import { assemblyTokens } from '../../src-renderer/views/text/assembly-tokens.ts';
 import { machineDump } from '../import/sample-log.ts';
 import { scratchFolder } from '../support/scratch.ts';
@@ -38,9 +38,9 @@ attributes #0 = { cold nounwind }
   const session = await recorded({ path: 'f.ll', text }, { passes: [] });
   const module = parseModule({ path: '', text: await profileModule(await addressOf(session)) });
   const fn = (await load(session, 'f')).timeline.seek(0);
-  const profile = profileOf(module);
-  expect(profile.probabilities(fn, fn.entry)).toEqual([0.75, 0.25]);
-  expect(profile.frequencies(fn)[2]).toBeCloseTo(0.75 / 17, 4);
+  const [, next, rare] = flowOf(fn, module)!.frequencies;
+  expect(next).toBe(0.75);
+  expect(rare).toBeCloseTo(0.75 / 17, 4);
 });
 
 describe('the source of an import', () => {

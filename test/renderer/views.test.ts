@@ -11,7 +11,7 @@ import { commandForKey } from '../../src-renderer/state/keys.ts';
 import { compare, folded } from '../../src-renderer/views/diff/compare.ts';
 import { layOut } from '../../src-renderer/views/graph/layout.ts';
 import { neighbourhood, passGraph } from '../../src-renderer/views/graph/pass-graph.ts';
-import { profileOf, sceneOf, sketchOf } from '../../src-renderer/views/graph/scene.ts';
+import { flowOf, sceneOf, sketchOf } from '../../src-renderer/views/graph/scene.ts';
 import { ROW_HEIGHT } from '../../src-renderer/ui/scrolling.ts';
 import { anchored, revealing } from '../../src-renderer/state/anchor.ts';
 import { Axis, middleOf } from '../../src-renderer/views/ranges/axis.ts';
@@ -132,7 +132,7 @@ describe('the graph', () => {
     const graph = passGraph(replay, replay.timeline.passAt(first.step.number));
     const drawing = layOut(sketchOf(graph, new Set(graph.keys()), replay));
     const captionsAt = (step: number) =>
-      sceneOf(drawing, replay.frameAt(step), replay, profileOf())
+      sceneOf(drawing, replay.frameAt(step), replay, flowOf(replay.timeline.fn))
         .blocks.map(({ caption }) => caption)
         .join();
     expect(captionsAt(first.step.number)).toMatch(/placed 1/);

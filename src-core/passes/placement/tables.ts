@@ -57,12 +57,17 @@ export function placementState(fn: Func): PlacementState | undefined {
 
 function readChains(fn: Func): BlockId[][] {
   const links = fn.table(CHAIN_LINKS);
-  const followers = new Set(links.values);
-  const heads = fn.blocks().filter(({ id }) => !followers.has(id));
+  const follows = new Uint8Array(fn.allBlocks.length);
+  for (const id of links.values) if (id !== undefined) follows[id] = 1;
+  const heads = fn.blocks().filter(({ id }) => !follows[id]);
   return heads.map(({ id }) => {
-    const chain = new Set([id]);
-    for (const block of chain) chain.add(links.get(block) ?? block);
-    return [...chain];
+    const chain = [id];
+    // Clearing the mark ends the walk even if the links have gone wrong and form a ring.
+    for (let next = links.get(id); next !== undefined && follows[next]; next = links.get(next)) {
+      follows[next] = 0;
+      chain.push(next);
+    }
+    return chain;
   });
 }
 

@@ -1,5 +1,6 @@
 <!-- The control-flow graph. It is laid out once for each pass, so blocks hold still while stepping. -->
 <script lang="ts">
+  import type { Module } from '../../../src-core/ir/module.ts';
   import { Block, type BlockId } from '../../../src-core/model/block.ts';
   import { rowsOfStep, rowsShowing } from '../../replay/spotlight.ts';
   import { blockKey, subjectOfKey } from '../../replay/subjects.ts';
@@ -11,7 +12,7 @@
   import { curveThrough, drawingOf } from './drawing.svelte.ts';
   import { neighbourhood, passGraph, type PassGraph } from './pass-graph.ts';
   import Placement from './Placement.svelte';
-  import { profileOf, sceneOf, sketchOf } from './scene.ts';
+  import { flowOf, sceneOf, sketchOf } from './scene.ts';
 
   const { debug }: { debug: Debugger } = $props();
   const app = useApp();
@@ -42,10 +43,15 @@
   const drawing = drawingOf(() => sketchOf(graph, shown, replay));
 
   const isIr = $derived(!frame.fn.has('machine'));
-  let profile = $state.raw(profileOf());
+  let module: Module | undefined = $state.raw();
   $effect(() => {
     if (!isIr) return;
-    void app.attempt(async () => (profile = profileOf(await debug.texts.profile())));
+    void app.attempt(async () => (module = await debug.texts.profile()));
+  });
+  const edgeStep = $derived(replay.index.edgeSteps[debug.step]);
+  const flow = $derived.by(() => {
+    void edgeStep;
+    return flowOf(replay.timeline.fn, module);
   });
 </script>
 
@@ -54,7 +60,7 @@
   <p class="bar soft">{shown.size} of {grouped(graph.size)} blocks, around {around}</p>
 {/if}
 {#if drawing.current}
-  {const { blocks, edges, placement } = $derived(sceneOf(drawing.current, frame, replay, profile))}
+  {const { blocks, edges, placement } = $derived(sceneOf(drawing.current, frame, replay, flow))}
   <Diagram label="Control-flow graph" drawing={drawing.current} focus={centre}>
     {#each edges as { points, share, closesLoop } (points)}
       <path

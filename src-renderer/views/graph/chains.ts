@@ -1,6 +1,6 @@
 /** Block placement's state, by block, as the graph shows it. */
 import type { BlockId } from '../../../src-core/model/block.ts';
-import type { PlacementState } from '../../../src-core/passes/placement/tables.ts';
+import type { ChainState, PlacementState } from '../../../src-core/passes/placement/tables.ts';
 
 export interface ChainMark {
   /** Its place in the chain, and for a chain's head, how the chain stands. */
@@ -12,18 +12,26 @@ export interface ChainMark {
 const GROWING_HUE = 0;
 const OTHER_HUES = [1, 2, 3, 4, 6];
 
-export function chainMarks({ chains }: PlacementState): Map<BlockId, ChainMark> {
-  const marks = chains.flatMap(({ blocks, role, unscheduledPredecessors }) => {
-    const shared = blocks.length > 1 ? OTHER_HUES[blocks[0] % OTHER_HUES.length] : undefined;
-    const standing = {
-      'on-work-list': 'ready',
-      waiting: `waits for ${unscheduledPredecessors}`,
-      'outside-filter': 'outside',
-    };
-    return blocks.map((id, place): [BlockId, ChainMark] => {
-      if (role === 'growing') return [id, { caption: `placed ${place + 1}`, hue: GROWING_HUE }];
-      return [id, { caption: place === 0 ? standing[role] : `chained ${place + 1}`, hue: shared }];
-    });
-  });
-  return new Map(marks);
+export function chainMarks(
+  { chains }: PlacementState,
+  shown: ReadonlySet<number>,
+): Map<BlockId, ChainMark> {
+  const marks = new Map<BlockId, ChainMark>();
+  for (const chain of chains) {
+    chain.blocks.forEach((id, place) => shown.has(id) && marks.set(id, markOf(chain, place)));
+  }
+  return marks;
+}
+
+function markOf({ blocks, role, unscheduledPredecessors }: ChainState, place: number): ChainMark {
+  if (role === 'growing') return { caption: `placed ${place + 1}`, hue: GROWING_HUE };
+  const standing = {
+    'on-work-list': 'ready',
+    waiting: `waits for ${unscheduledPredecessors}`,
+    'outside-filter': 'outside',
+  };
+  return {
+    caption: place === 0 ? standing[role] : `chained ${place + 1}`,
+    hue: blocks.length > 1 ? OTHER_HUES[blocks[0] % OTHER_HUES.length] : undefined,
+  };
 }

@@ -1,8 +1,7 @@
 /** What a drawing of the graph shows at one step: which blocks and edges exist, and their figures. */
 import { blockFrequencies } from '../../../src-core/analysis/block-frequency.ts';
 import { edgeProbabilities } from '../../../src-core/analysis/branch-probability.ts';
-import { cachedByGraph } from '../../../src-core/analysis/graph.ts';
-import { loopInfo } from '../../../src-core/analysis/loops.ts';
+import { loopInfo, type LoopInfo } from '../../../src-core/analysis/loops.ts';
 import type { Module } from '../../../src-core/ir/module.ts';
 import type { Block, BlockId } from '../../../src-core/model/block.ts';
 import type { Func } from '../../../src-core/model/func.ts';
@@ -42,18 +41,19 @@ export interface Scene {
 const [LONGEST_NAME, SHORT_NAME, GLYPH_WIDTH, PADDING] = [20, 15, 6.7, 26];
 const [LEAST_WIDTH, HEIGHT] = [128, 38];
 
-/** How likely each edge is, and how often each block runs. */
-export interface Profile {
-  frequencies(fn: Func): Float64Array;
-  probabilities(fn: Func, block: Block): readonly number[];
+/** What follows from the edges alone. It holds while blocks only change places, as in placement. */
+export interface Flow {
+  readonly loops: LoopInfo;
+  /** By block id. */
+  readonly frequencies: Float64Array;
+  /** IR has its probabilities from the module, or without it, from heuristics. */
+  readonly module: Module | undefined;
 }
 
-/** Machine code has its own probabilities. IR has them from the module, or else from heuristics. */
-export function profileOf(module?: Module): Profile {
-  return {
-    frequencies: cachedByGraph((fn) => blockFrequencies(fn, module)),
-    probabilities: (fn, block) => edgeProbabilities(fn, block, module),
-  };
+export function flowOf(fn: Func, module?: Module): Flow | undefined {
+  return (
+    fn.firstBlock && { loops: loopInfo(fn), frequencies: blockFrequencies(fn, module), module }
+  );
 }
 
 function nameOf(id: BlockId, { speller }: Replay): string {
@@ -79,11 +79,16 @@ export function sketchOf(graph: PassGraph, shown: ReadonlySet<BlockId>, replay: 
   };
 }
 
-export function sceneOf(drawing: Drawing, frame: Frame, replay: Replay, profile: Profile): Scene {
+export function sceneOf(
+  drawing: Drawing,
+  frame: Frame,
+  replay: Replay,
+  flow: Flow | undefined,
+): Scene {
   const { fn, changes, step } = frame;
-  if (!fn.firstBlock) return { blocks: [], edges: [], placement: undefined };
+  if (!flow) return { blocks: [], edges: [], placement: undefined };
   const placement = placementState(fn);
-  const chains = placement && chainMarks(placement);
+  const chains = placement && chainMarks(placement, new Set(drawing.nodes.map(({ id }) => id)));
   const worked = new Set([...changes.instrs.keys()].map(({ block }) => block));
   const absence = ({ id }: Block): string =>
     replay.index.madeAt(blockKey(id)) > step.number ? 'not yet' : 'removed';
@@ -91,11 +96,11 @@ export function sceneOf(drawing: Drawing, frame: Frame, replay: Replay, profile:
   const blocks = drawing.nodes.map((node): SceneBlock => {
     const block = fn.block(node.id as BlockId);
     const { id, attached: exists } = block;
-    const loopDepth = exists ? loopInfo(fn).depthOf(block) : 0;
+    const loopDepth = exists ? flow.loops.depthOf(block) : 0;
     const chain = chains?.get(id);
     const standing = chain?.caption ?? (loopDepth > 0 ? `loop ${loopDepth}` : []);
     const caption = exists
-      ? [`×${rounded(profile.frequencies(fn)[id], 2)}`, standing].flat().join(' · ')
+      ? [`×${rounded(flow.frequencies[id], 2)}`, standing].flat().join(' · ')
       : absence(block);
     const isActive = worked.has(block) || topicOf(frame) === blockKey(id);
     const mark = changes.blocks.get(block) ?? (isActive ? 'changed' : undefined);
@@ -110,15 +115,15 @@ export function sceneOf(drawing: Drawing, frame: Frame, replay: Replay, profile:
       hue: chain?.hue,
     };
   });
-  const edges = drawing.edges.flatMap((edge) => edgeAt(edge, fn, profile) ?? []);
+  const edges = drawing.edges.flatMap((edge) => edgeAt(edge, fn, flow) ?? []);
   return { blocks, edges, placement };
 }
 
-function edgeAt(edge: Drawing['edges'][number], fn: Func, profile: Profile): SceneEdge | undefined {
+function edgeAt(edge: Drawing['edges'][number], fn: Func, flow: Flow): SceneEdge | undefined {
   const [source, target] = [fn.block(edge.from as BlockId), fn.block(edge.to as BlockId)];
   const index = source.attached ? source.successors.indexOf(target) : -1;
   if (index < 0) return undefined;
-  const loop = loopInfo(fn).loopOf(target);
+  const loop = flow.loops.loopOf(target);
   const closesLoop = loop?.header === target && loop.contains(source);
-  return { ...edge, share: profile.probabilities(fn, source)[index], closesLoop };
+  return { ...edge, share: edgeProbabilities(fn, source, flow.module)[index], closesLoop };
 }

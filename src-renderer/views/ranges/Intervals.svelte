@@ -24,10 +24,10 @@
       const isUpright = name.length * GLYPH <= width;
       const top = placeLabel(shape, isUpright ? UPRIGHT_HEIGHT : name.length * GLYPH + 8);
       if (top === undefined) return [];
-      const transform = isUpright
-        ? `translate(${x + (pitch - name.length * GLYPH) / 2} ${top + 12.5})`
-        : `translate(${x + pitch / 2 - 3.5} ${top + 5}) rotate(90)`;
-      return { name, transform, isGone: look === 'gone' };
+      const [across, down] = isUpright
+        ? [x + (pitch - name.length * GLYPH) / 2, top + 12.5]
+        : [top + 5, 3.5 - x - pitch / 2];
+      return { name, across, down, isUpright, isGone: look === 'gone' };
     }),
   );
   const dots = (writes: boolean): string =>
@@ -45,6 +45,12 @@
   }
 </script>
 
+{#snippet names(upright: boolean)}
+  {#each labels.filter(({ isUpright }) => isUpright === upright) as label, index (index)}
+    <text class={{ struck: label.isGone }} x={label.across} y={label.down}>{label.name}</text>
+  {/each}
+{/snippet}
+
 <g {@attach slide}>
   {#each figures as { shape, look, x, hue, subject }, index (keys[index])}
     {const selected = $derived(subject !== undefined && subject === selection)}
@@ -58,9 +64,9 @@
 <g class="marks">
   <path class="dots" d={dots(false)} />
   <path class="dots writes" d={dots(true)} />
-  {#each labels as { name, transform, isGone }, index (index)}
-    <text class={{ struck: isGone }} {transform}>{name}</text>
-  {/each}
+  {@render names(true)}
+  <!-- Turned all at once, since a transform for each name is slow to paint. -->
+  <g transform="rotate(90)">{@render names(false)}</g>
 </g>
 
 <style>

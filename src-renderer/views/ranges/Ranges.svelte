@@ -25,7 +25,11 @@
   const waitingLanes = $derived(waitingLanesFor(room, lanes.names.length));
   const [first, end] = $derived(visibleRange(debug.scroll, debug.rows.length));
   const hasRanges = $derived(debug.frame.fn.table(LIVE_INTERVALS).values.some(Boolean));
-  const slotRanges = $derived(index.stackSlots.ranges(debug.frame.fn));
+  const codeStep = $derived(index.codeSteps[debug.step]);
+  const slotRanges = $derived.by(() => {
+    void codeStep;
+    return index.stackSlots.ranges(debug.replay.timeline.fn);
+  });
   const chart = $derived(
     layOutChart({
       frame: debug.frame,

@@ -1,8 +1,10 @@
 /** Places slot indexes on the rows of the listing that are on screen. */
+import { instrIdAt, isInstrPoint } from '../../../src-core/analysis/intervals/points.ts';
 import * as tables from '../../../src-core/analysis/intervals/tables.ts';
 import { Block } from '../../../src-core/model/block.ts';
 import type { Func } from '../../../src-core/model/func.ts';
 import { Instr } from '../../../src-core/model/instr.ts';
+import type { Table } from '../../../src-core/model/table.ts';
 import { lowerBound } from '../../replay/navigation.ts';
 import type { Row } from '../../replay/rows.ts';
 import { ROW_HEIGHT } from '../../ui/scrolling.ts';
@@ -39,11 +41,13 @@ export class Axis {
   /** The index at which what is on screen ends. */
   private readonly limit: number;
   private readonly height: number;
+  private readonly slots: Table<number>;
 
   constructor(
     private readonly fn: Func,
     rows: readonly Row[],
   ) {
+    this.slots = fn.table(tables.SLOT_INDEXES);
     rows.forEach((row, position) => {
       const index = this.indexOf(row);
       if (index === undefined || index < (this.indexes.at(-1) ?? 0)) return;
@@ -56,10 +60,8 @@ export class Axis {
 
   /** The parts of a live range that are on screen. */
   spansOf(range: tables.LiveRange): readonly Span[] {
-    if (range.length === 0 || (tables.indexOfPoint(this.fn, range[0]) ?? 0) >= this.limit)
-      return NONE;
+    if (!this.mayShow(range)) return NONE;
     const from = this.firstVisible(range);
-    if (from === range.length) return NONE;
     const spans: Span[] = [];
     for (let at = from; at < range.length; at += 2) {
       const start = tables.indexOfPoint(this.fn, range[at]);
@@ -69,6 +71,17 @@ export class Axis {
       spans.push([this.y(start), this.y(end)]);
     }
     return spans;
+  }
+
+  /** Thousands of ranges are asked at each step, and their ends rule out nearly all. */
+  private mayShow(range: tables.LiveRange): boolean {
+    if (range.length === 0) return false;
+    const first = range[0];
+    const last = range[range.length - 1];
+    const start = isInstrPoint(first) ? this.slots.get(instrIdAt(first)) : undefined;
+    if (start !== undefined && start >= this.limit) return false;
+    const end = isInstrPoint(last) ? this.slots.get(instrIdAt(last)) : undefined;
+    return end === undefined || end >= this.indexes[0];
   }
 
   /** The first segment that ends on screen or below it. */
@@ -91,7 +104,7 @@ export class Axis {
   }
 
   private indexOf(row: Row): number | undefined {
-    if (row instanceof Instr) return this.fn.table(tables.SLOT_INDEXES).get(row.id);
+    if (row instanceof Instr) return this.slots.get(row.id);
     return row instanceof Block ? this.fn.table(tables.BLOCK_SLOTS).get(row.id)?.[0] : undefined;
   }
 }
