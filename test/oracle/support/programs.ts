@@ -77,19 +77,21 @@ export function llcCommand(build: Build): string[] {
 }
 
 /** The path of llc's object for the program. */
-export function referenceObjectOf(program: Program, build: Build): string {
-  const argv = [...llcCommand(build), '-filetype=obj', irOf(program, build)];
+export function referenceObjectOf(program: Program, build: Build, flags: string[] = []): string {
+  const argv = [...llcCommand(build), ...flags, '-filetype=obj', irOf(program, build)];
   return cached(`${labelOf(program, build)}.o`, argv, (path) => tool([...argv, '-o', path]));
 }
 
 /** What llc's code prints; undefined for a csmith program that does not end. */
 export function expectedOutputOf(program: Program, build: Build): string | undefined {
-  const objects = [referenceObjectOf(program, build), ...companionsOf(program, build)];
+  // Where clang has made an endless loop unreachable, the code might run on and print by chance.
+  const reference = referenceObjectOf(program, build, ['-trap-unreachable']);
+  const objects = [reference, ...companionsOf(program, build)];
   const result = cached(`${labelOf(program, build)}.json`, objects, (path, folder) => {
     const generated = program.startsWith('csmith-');
     const executable = link(build.target, objects, join(folder, 'reference'));
     const ran = emulate(build.target, executable, generated ? CSMITH_SECONDS : undefined);
-    // An endless one runs out of time, or runs wild where clang has made its loop unreachable.
+    // An endless one runs out of time, or traps.
     const endless = generated && ran.status !== 0;
     if (ran.status !== 0 && !endless) throw new Error(`llc's ${program} fails: ${ran.stderr}`);
     writeFileSync(path, JSON.stringify(endless ? {} : { output: ran.stdout }));
