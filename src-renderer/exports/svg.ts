@@ -21,6 +21,8 @@ function freeze(original: Element, copy: Element): void {
   for (const name of ['class', 'style', 'data-subject']) copy.removeAttribute(name);
   for (const name of STYLES) copy.setAttribute(name, style.getPropertyValue(name));
   for (const name of COLOURS) copy.setAttribute(name, plainColour(style.getPropertyValue(name)));
+  if (style.textDecorationLine !== 'none')
+    copy.setAttribute('text-decoration', style.textDecorationLine);
   if (style.transform !== 'none') copy.setAttribute('transform', style.transform);
 }
 

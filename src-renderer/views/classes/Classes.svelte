@@ -6,7 +6,8 @@
   import type { Debugger } from '../../state/debugger.svelte.ts';
   import { counted } from '../../ui/format.ts';
   import Diagram from '../graph/Diagram.svelte';
-  import { curveThrough, drawingOf } from '../graph/drawing.svelte.ts';
+  import { drawingOf } from '../graph/drawing.svelte.ts';
+  import { arrowHeads, curveThrough } from '../graph/edge-paths.ts';
   import { coveringEdges, isSynthesised, reasonFor, relatives } from './lattice.ts';
 
   const { debug }: { debug: Debugger } = $props();
@@ -55,8 +56,9 @@
   {#if drawing.current}
     <Diagram label="Register classes" drawing={drawing.current} focus={focus.id}>
       {#each drawing.current.edges as edge (edge)}
-        <path d={curveThrough(edge.points)} marker-end="url(#arrow)" />
+        <path d={curveThrough(edge.points)} />
       {/each}
+      <path class="heads" d={arrowHeads(drawing.current.edges)} />
       {#each drawing.current.nodes as { id, x, y, width, height } (id)}
         {const each = $derived(classes[id])}
         <!-- svelte-ignore a11y_click_events_have_key_events, a11y_no_static_element_interactions -->
@@ -90,6 +92,10 @@
   path {
     fill: none;
     stroke: var(--ink-soft);
+  }
+  .heads {
+    fill: var(--ink-soft);
+    stroke: none;
   }
   rect {
     fill: var(--panel);

@@ -52,18 +52,6 @@
       viewBox="{drawing.left} 0 {drawing.width} {drawing.height}"
       data-chart
     >
-      <marker
-        id="arrow"
-        viewBox="0 0 8 8"
-        refX="7"
-        refY="4"
-        markerWidth="7"
-        markerHeight="7"
-        markerUnits="userSpaceOnUse"
-        orient="auto"
-      >
-        <path d="M0 0.5 8 4 0 7.5z" />
-      </marker>
       {@render children()}
     </svg>
   </div>
@@ -79,14 +67,12 @@
   }
   .body {
     contain: strict;
+    scrollbar-gutter: stable;
   }
   svg {
     display: block;
     margin-inline: auto;
     user-select: none;
-  }
-  marker path {
-    fill: var(--ink-soft);
   }
   .zoom {
     position: absolute;

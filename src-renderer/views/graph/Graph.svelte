@@ -9,7 +9,8 @@
   import { grouped, percent } from '../../ui/format.ts';
   import { MARK_SIGNS } from '../listing/lines.ts';
   import Diagram from './Diagram.svelte';
-  import { curveThrough, drawingOf } from './drawing.svelte.ts';
+  import { drawingOf } from './drawing.svelte.ts';
+  import { arrowHeads, curveThrough } from './edge-paths.ts';
   import { neighbourhood, passGraph, type PassGraph } from './pass-graph.ts';
   import Placement from './Placement.svelte';
   import { flowOf, sceneOf, sketchOf } from './scene.ts';
@@ -62,36 +63,37 @@
 {#if drawing.current}
   {const { blocks, edges, placement } = $derived(sceneOf(drawing.current, frame, replay, flow))}
   <Diagram label="Control-flow graph" drawing={drawing.current} focus={centre}>
-    {#each edges as { points, share, closesLoop } (points)}
+    {#each edges as { points, share, closesLoop }, index (index)}
       <path
         class={['edge', { back: closesLoop }]}
         d={curveThrough(points)}
         stroke-width={0.8 + share}
-        marker-end="url(#arrow)"
       />
-      {#if share < 1}
-        <text class="share" x={points[1].x} y={points[1].y}>{percent(share)}</text>
-      {/if}
     {/each}
-    {#each blocks as { id, x, y, width, height, mark, hue, ...block } (id)}
+    <path class="heads" d={arrowHeads(edges)} />
+    <text class="share">
+      {#each edges.filter(({ share }) => share < 1) as { points, share }, index (index)}
+        <tspan x={points[1].x} y={points[1].y}>{percent(share)}</tspan>
+      {/each}
+    </text>
+    {#each blocks as { id, x, y, width, height, mark, hue, ...block }, index (index)}
       {const selected = $derived(selectedRow !== undefined && id === centre)}
+      {const [left, top] = $derived([x - width / 2, y - height / 2])}
       <!-- svelte-ignore a11y_click_events_have_key_events, a11y_no_static_element_interactions -->
       <g
         class={['block', mark, { absent: !block.exists, selected }]}
-        transform="translate({x - width / 2} {y - height / 2})"
         style:--depth="{Math.min(block.loopDepth, 4) * 7}%"
         onclick={() => debug.select(blockKey(id))}
       >
-        <rect {width} {height} rx="5" />
-        {#if hue !== undefined}<path
-            class="chain"
-            style:stroke="var(--hue-{hue})"
-            d="M4 5V{height - 5}"
-          />{/if}
-        <text class="name" x={width / 2} y="16">
-          {mark ? `${MARK_SIGNS[mark]} ` : ''}{block.name}
+        <rect x={left} y={top} {width} {height} rx="5" />
+        {#if hue !== undefined}
+          <path class="chain hue-{hue}" d="M{left + 4} {top + 5}v{height - 10}" />
+        {/if}
+        <text>
+          <tspan class="name" {x} y={top + 16}>
+            {mark ? `${MARK_SIGNS[mark]} ` : ''}{block.name}
+          </tspan><tspan {x} y={top + 30}>{block.caption}</tspan>
         </text>
-        <text x={width / 2} y="30">{block.caption}</text>
       </g>
     {/each}
   </Diagram>
@@ -104,6 +106,9 @@
   .edge {
     fill: none;
     stroke: var(--ink-soft);
+  }
+  .heads {
+    fill: var(--ink-soft);
   }
   .back {
     stroke: var(--hue-0);
@@ -131,6 +136,7 @@
     stroke: var(--rule-strong);
   }
   .chain {
+    stroke: var(--hue);
     stroke-linecap: round;
     stroke-width: 3;
   }

@@ -32,16 +32,3 @@
     {#if workList.length > SHOWN}<span class="soft">+{workList.length - SHOWN}</span>{/if}
   </p>
 </div>
-
-<style>
-  .foot {
-    padding: 3px 8px;
-    border-top: 1px solid var(--rule);
-    background: var(--panel);
-    white-space: nowrap;
-  }
-  .row {
-    gap: 4px;
-    height: 23px;
-  }
-</style>

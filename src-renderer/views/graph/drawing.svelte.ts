@@ -1,5 +1,5 @@
 /** Keeps a drawing of a sketch, for as long as the component that asks lives. */
-import type { Drawing, Point, Sketch } from './layout.ts';
+import type { Drawing, Sketch } from './layout.ts';
 import LayoutWorker from './layout-worker.ts?worker';
 
 /** The last drawing stays until the next is ready. An unchanged sketch is not drawn again. */
@@ -26,14 +26,4 @@ export function drawingOf(sketch: () => Sketch): { readonly current: Drawing | u
       return current;
     },
   };
-}
-
-/** An SVG path through an edge's points, with its corners rounded. */
-export function curveThrough(points: readonly Point[]): string {
-  const bends = points.slice(1, -1).map(({ x, y }, index) => {
-    const next = points[index + 2];
-    const share = index + 3 === points.length ? 1 : 0.5;
-    return `Q${x} ${y} ${x + (next.x - x) * share} ${y + (next.y - y) * share}`;
-  });
-  return `M${points[0].x} ${points[0].y}${bends.join('')}`;
 }

@@ -16,7 +16,7 @@
 
   const { session, debug }: { session: OpenSession; debug: Debugger } = $props();
   const app = useApp();
-  const SIGN_AND_MARGINS = 6;
+  const [SIGN_AND_MARGINS, WIDTH_STEP] = [6, 16];
   const { layout } = $derived(session);
   const { speller } = $derived(debug.replay);
 
@@ -31,6 +31,10 @@
   );
   const gutter = $derived(Math.max(0, ...lines.map(({ slot }) => slot.length)));
   const longest = $derived(Math.max(0, ...lines.map(lengthOf)));
+  /** In characters, and rounded up, since each change lays every line out again. */
+  const width = $derived(
+    Math.ceil((gutter + longest + SIGN_AND_MARGINS) / WIDTH_STEP) * WIDTH_STEP,
+  );
   const top = $derived(debug.scroll.top);
   const kin = $derived(debug.history?.kin);
   const topic = $derived(topicOf(debug.frame));
@@ -74,7 +78,7 @@
       class="lines"
       style:height="{contentHeight(debug.rows.length)}px"
       style:padding-top="{first * ROW_HEIGHT}px"
-      style:width="{gutter + longest + SIGN_AND_MARGINS}ch"
+      style:width="{width}ch"
     >
       {#each lines as line, index (keys[index])}
         <div
@@ -113,6 +117,7 @@
   }
   .body {
     contain: strict;
+    overflow: scroll;
     overflow-anchor: none;
   }
   .lines {

@@ -29,8 +29,19 @@
     ),
   );
 
-  const isTight = $derived(laneNames.some((name) => pitch < 7 * name.length + 3));
   const brief = (name: string): string => (pitch < 16 ? name.replace(/^[rx](?=\d\d)/, '') : name);
+  const slotNames = $derived([
+    ...chart.slots.map(({ index }) => frameObjectName(speller, index).replace('%stack.', '')),
+    ...(chart.hiddenSlots > 0 ? [`+${chart.hiddenSlots}`] : []),
+  ]);
+  const headings = $derived([
+    ...shown.map((lane) => ({ name: brief(laneNames[lane]), x: laneX(columns, lane) })),
+    ...slotNames.map((name, column) => ({ name, x: stack + column * pitch })),
+  ]);
+  const isTight = $derived(
+    [...laneNames, ...slotNames].some(({ length }) => pitch < 7 * length + 3),
+  );
+
   const boxes = (list: Chart['fixed']): string =>
     list.map(({ lane, span }) => box(laneX(columns, lane) + 3, pitch - 6, span)).join('');
   const clobbers = ({ y, clobbered }: Chart['calls'][number]): string[] =>
@@ -40,12 +51,6 @@
   const stripe = (column: number): string =>
     `M${registers + column * pitch} 0h${pitch}V${height}h${-pitch}z`;
 </script>
-
-{#snippet laneName(name: string, x: number)}
-  <text class={['lane', { tight: isTight || pitch < 7 * name.length }]} x={x + pitch / 2} y="30">
-    {name}
-  </text>
-{/snippet}
 
 <svg {width} {height} data-chart>
   <pattern
@@ -66,9 +71,11 @@
         .join('')}
     />
     <path class="pressure" d={histogram(chart.pressure, PRESSURE_WIDTH / peak)} />
-    {#each counts as { live, row }, index (index)}
-      <text class="count" x={PRESSURE_WIDTH - 3} y={(row + 1.2) * ROW_HEIGHT}>{live}</text>
-    {/each}
+    <text class="count">
+      {#each counts as { live, row }, index (index)}
+        <tspan x={PRESSURE_WIDTH - 3} y={(row + 1.2) * ROW_HEIGHT}>{live}</tspan>
+      {/each}
+    </text>
     <path class="call" d={chart.calls.map(({ y }) => `M${waiting} ${y}H${stack - GAP}`).join('')} />
     <path class="fixed" d={boxes(chart.fixed)} />
     <path class="vacated" d={boxes(chart.vacated)} />
@@ -91,18 +98,11 @@
     registers{shown.length < laneNames.length ? ' in use here' : ''}
   </text>
   <text class="group" x={stack + 2} y="14">stack</text>
-  {#each shown as lane, column (column)}
-    {@render laneName(brief(laneNames[lane]), laneX(columns, lane))}
-  {/each}
-  {#each chart.slots as { index }, column (column)}
-    {@render laneName(
-      frameObjectName(speller, index).replace('%stack.', ''),
-      stack + column * pitch,
-    )}
-  {/each}
-  {#if chart.hiddenSlots > 0}
-    {@render laneName(`+${chart.hiddenSlots}`, stack + chart.slots.length * pitch)}
-  {/if}
+  <text class={['lane', { tight: isTight }]}>
+    {#each headings as { name, x }, column (column)}
+      <tspan x={x + pitch / 2} y="30">{name}</tspan>
+    {/each}
+  </text>
 </svg>
 
 <style>

@@ -45,10 +45,13 @@
   }
 </script>
 
+<!-- One text for all, since each text and each transform is slow to lay out and to paint. -->
 {#snippet names(upright: boolean)}
-  {#each labels.filter(({ isUpright }) => isUpright === upright) as label, index (index)}
-    <text class={{ struck: label.isGone }} x={label.across} y={label.down}>{label.name}</text>
-  {/each}
+  <text transform={upright ? undefined : 'rotate(90)'}>
+    {#each labels.filter(({ isUpright }) => isUpright === upright) as label, index (index)}
+      <tspan class={{ struck: label.isGone }} x={label.across} y={label.down}>{label.name}</tspan>
+    {/each}
+  </text>
 {/snippet}
 
 <g {@attach slide}>
@@ -65,8 +68,7 @@
   <path class="dots" d={dots(false)} />
   <path class="dots writes" d={dots(true)} />
   {@render names(true)}
-  <!-- Turned all at once, since a transform for each name is slow to paint. -->
-  <g transform="rotate(90)">{@render names(false)}</g>
+  {@render names(false)}
 </g>
 
 <style>

@@ -28,14 +28,6 @@
   .foot {
     position: absolute;
     inset: auto 0 0;
-    padding: 3px 8px;
-    border-top: 1px solid var(--rule);
-    background: var(--panel);
-    white-space: nowrap;
-  }
-  .row {
-    gap: 4px;
-    height: 24px;
   }
   .key {
     font-size: 11px;

@@ -74,6 +74,7 @@
   .body {
     gap: 8px;
     contain: strict;
+    scrollbar-gutter: stable;
   }
   .summary {
     font-size: 13.5px;
