@@ -1,6 +1,7 @@
 /** Bundles the command line, the worker and the library into dist/node. */
 import { build } from 'esbuild';
-import { readdirSync, rmSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { isMain, ROOT } from './support.js';
 
@@ -9,30 +10,54 @@ const OUTPUT = join(ROOT, 'dist', 'node');
 const REQUIRE = `import { createRequire as bundleRequire } from 'node:module';
 const require = bundleRequire(import.meta.url);`;
 
+const COMMON = {
+  absWorkingDir: ROOT,
+  bundle: true,
+  platform: 'node',
+  target: 'node20.19',
+  external: ['electron', 'esbuild'],
+  // Less text parses sooner. Names stay, for stack traces.
+  minifyWhitespace: true,
+  lineLimit: 120,
+  sourcemap: true,
+  sourcesContent: false,
+  logLevel: 'warning',
+};
+
 export async function buildNode() {
+  await buildModules();
+  await buildCommands();
+}
+
+/** One script with its bytecode, for `src-main/cli/code-cache.ts`. */
+async function buildCommands() {
+  writeFileSync(join(OUTPUT, 'commands.bytecode'), '');
+  await build({
+    ...COMMON,
+    entryPoints: ['src-main/cli/main.ts'],
+    outfile: join(OUTPUT, 'commands.cjs'),
+    format: 'cjs',
+    define: { 'import.meta.url': 'bundleUrl' },
+  });
+  // Without the bytecode the command line is only slower, so the outcome is not checked.
+  spawnSync(process.execPath, [join(ROOT, 'scripts', 'warm-cli.js')], { stdio: 'ignore' });
+}
+
+async function buildModules() {
   const { metafile } = await build({
-    absWorkingDir: ROOT,
+    ...COMMON,
     entryPoints: {
-      cli: 'src-main/cli/main.ts',
+      cli: 'src-main/cli/launcher.ts',
+      'code-cache': 'src-main/cli/code-cache.ts',
       worker: 'src-main/workers/worker.ts',
       library: 'src-main/library.ts',
     },
     outdir: OUTPUT,
-    bundle: true,
-    // A command then loads only the code that it uses.
+    // A job then loads only the code that it uses.
     splitting: true,
     format: 'esm',
-    platform: 'node',
-    target: 'node20.19',
-    external: ['electron', 'esbuild'],
     banner: { js: REQUIRE },
-    // Less text parses sooner. Names stay, for stack traces.
-    minifyWhitespace: true,
-    lineLimit: 120,
-    sourcemap: true,
-    sourcesContent: false,
     metafile: true,
-    logLevel: 'warning',
   });
   const written = new Set(Object.keys(metafile.outputs).map((path) => resolve(ROOT, path)));
   const present = readdirSync(OUTPUT).map((name) => join(OUTPUT, name));

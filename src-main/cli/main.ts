@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 /** The `spillway` command: picks a subcommand, and turns errors into messages and exit statuses. */
 import { Command, CommanderError } from 'commander';
 import { CompileError, formatDiagnostic, InputError } from '../../src-core/support/errors.ts';
@@ -8,7 +7,15 @@ import { COMMANDS } from './commands.ts';
 import { tuneEngine } from './engine.ts';
 import { examples, Exit } from './terminal.ts';
 
-async function main(argv: readonly string[]): Promise<void> {
+export async function run(argv: readonly string[], { tuned = true } = {}): Promise<void> {
+  try {
+    await dispatch(argv, tuned);
+  } catch (error) {
+    process.exitCode = report(error);
+  }
+}
+
+async function dispatch(argv: readonly string[], tuned: boolean): Promise<void> {
   const program = new Command('spillway')
     .description('A time-travel debugger for compiler back ends.')
     .usage('[FILE] | COMMAND [options]')
@@ -24,7 +31,7 @@ async function main(argv: readonly string[]): Promise<void> {
     (await COMMANDS[name]()).define(program.command(name, { isDefault: name === 'open' }));
   }
   // After the imports: once a flag has changed, Node's own modules load without their code cache.
-  tuneEngine();
+  if (tuned) tuneEngine();
   await program.parseAsync(argv, { from: 'user' });
 }
 
@@ -50,9 +57,3 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code === 'EPIPE') process.exit();
   process.exit(report(fileError('write', 'standard output', error)));
 });
-
-try {
-  await main(process.argv.slice(2));
-} catch (error) {
-  process.exitCode = report(error);
-}
