@@ -77,4 +77,12 @@ export interface Recording {
   readonly data: Uint8Array;
 }
 
+export function kindAt({ kindNames, stepKinds }: Recording, step: number): string {
+  return kindNames[stepKinds[step]];
+}
+
+export function passAt({ passes }: Recording, step: number): PassRun | undefined {
+  return passes.find(({ firstStep, lastStep }) => firstStep <= step && step <= lastStep);
+}
+
 export const INPUT_STEP = 'input';

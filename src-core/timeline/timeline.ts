@@ -8,6 +8,8 @@ import { EditReader } from './encoding/edit-reader.ts';
 import { ValueReader } from './encoding/value-reader.ts';
 import {
   INPUT_STEP,
+  kindAt,
+  passAt,
   unpackSubject,
   type PassRun,
   type Reason,
@@ -111,7 +113,7 @@ export class Timeline {
   }
 
   kind(step: number): string {
-    return this.recording.kindNames[this.recording.stepKinds[step]];
+    return kindAt(this.recording, step);
   }
 
   isSettled(step: number): boolean {
@@ -127,7 +129,7 @@ export class Timeline {
   }
 
   passAt(step: number): PassRun | undefined {
-    return this.passes.find(({ firstStep, lastStep }) => firstStep <= step && step <= lastStep);
+    return passAt(this.recording, step);
   }
 
   refusals(): readonly Refusal[] {

@@ -1,10 +1,10 @@
 /** Takes the user's notes and view along to a session that is made again from the open one. */
-import type { Recording } from '../../src-core/timeline/step.ts';
+import { kindAt, passAt, type Recording } from '../../src-core/timeline/step.ts';
 import type { EditableSession } from '../store/editable-session.ts';
 import type { Session } from '../store/session.ts';
 import type { Bookmark, FunctionEntry } from '../store/types.ts';
 import { readSavedView } from './contract/saved-view.ts';
-import { counterpartOf, kindAt, passAt } from './landmarks.ts';
+import { counterpartOf } from './landmarks.ts';
 
 type Place = Pick<Bookmark, 'function' | 'step'>;
 type Note = Omit<Bookmark, 'id'>;
@@ -64,7 +64,7 @@ class Mover {
     this.recordings.set(id, pair);
     const [before, after] = pair;
     const counterpart = counterpartOf(step, before, after);
-    const what = `${kindAt(before, step)} in ${passAt(before, step)}`;
+    const what = `${kindAt(before, step)} in ${passAt(before, step)?.name}`;
     const remark = `(Written at step ${step}, ${what}, of an earlier recording.)`;
     return { function: entry.id, step: counterpart.step, ...(!counterpart.isExact && { remark }) };
   }

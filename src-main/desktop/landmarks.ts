@@ -1,6 +1,6 @@
 /** Finds a step by its pass and kind, which outlast its number when a function is compiled again. */
 import type { Landmark } from '../../resources/examples/index.ts';
-import type { Recording } from '../../src-core/timeline/step.ts';
+import { kindAt, passAt, type Recording } from '../../src-core/timeline/step.ts';
 
 export interface Counterpart {
   readonly step: number;
@@ -16,14 +16,6 @@ function stepsOf({ passes }: Recording, pass: string): number[] {
     );
 }
 
-export function kindAt({ kindNames, stepKinds }: Recording, step: number): string {
-  return kindNames[stepKinds[step]];
-}
-
-export function passAt({ passes }: Recording, step: number): string | undefined {
-  return passes.find(({ firstStep, lastStep }) => firstStep <= step && step <= lastStep)?.name;
-}
-
 export function findLandmark(recording: Recording, landmark: Landmark): number | undefined {
   if (landmark === 'input') return 0;
   const { pass, kind, nth = 0 } = landmark;
@@ -34,7 +26,7 @@ export function findLandmark(recording: Recording, landmark: Landmark): number |
 
 /** The same step of the same pass; failing that, the nearest of its kind, or where the pass is. */
 export function counterpartOf(step: number, from: Recording, to: Recording): Counterpart {
-  const pass = passAt(from, step);
+  const pass = passAt(from, step)?.name;
   if (pass === undefined) return { step: 0, isExact: true };
   const kinds = stepsOf(from, pass)
     .filter((each) => each <= step)

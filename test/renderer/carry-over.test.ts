@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
+import { kindAt } from '../../src-core/timeline/step.ts';
 import { carryOver } from '../../src-main/desktop/carry-over.ts';
-import { findLandmark, kindAt } from '../../src-main/desktop/landmarks.ts';
+import { findLandmark } from '../../src-main/desktop/landmarks.ts';
 import { EditableSession } from '../../src-main/store/editable-session.ts';
 import { packagePath } from '../../src-main/system/installation.ts';
 import { recorded } from './support.ts';
