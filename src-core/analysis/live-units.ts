@@ -43,10 +43,6 @@ export class LiveUnits {
     this.units.fill(0);
   }
 
-  addClobbered(mask: RegisterMask): void {
-    for (const unit of clobberedUnits(this.registers, mask)) this.units[unit] = 1;
-  }
-
   removeClobbered(mask: RegisterMask): void {
     for (const unit of clobberedUnits(this.registers, mask)) this.units[unit] = 0;
   }

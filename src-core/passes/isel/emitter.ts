@@ -104,9 +104,8 @@ export class MachineEmitter {
   }
 
   private provenance(): Provenance | undefined {
-    const { sources } = this;
-    if (sources.length === 0) return undefined;
-    return sources.length === 1 ? madeFrom(sources[0]) : madeFrom(sources[0], ...sources.slice(1));
+    const [first, ...others] = this.sources;
+    return first && madeFrom(first, ...others);
   }
 
   private allocatableSubClass(className: string): string {

@@ -41,9 +41,7 @@ export class EditWriter {
       this.edges(block, block);
     }
     for (const table of this.fn.tables.values()) {
-      table.values.forEach((value, key) => {
-        if (value !== undefined) this.entry(table, key, undefined, value);
-      });
+      for (const [key, value] of table.entries()) this.entry(table, key, undefined, value);
     }
   }
 
