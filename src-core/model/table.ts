@@ -26,6 +26,8 @@ export function definedTableCount(): number {
 /** Entries by small, non-negative key. A table with a single entry keeps it at 0. */
 export class Table<Value> {
   readonly values: readonly (Value | undefined)[] = [];
+  /** Changes with every entry, in either direction of time, so that a summary knows it is stale. */
+  readonly version: number = 0;
 
   constructor(readonly name: string) {}
 

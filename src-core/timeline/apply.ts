@@ -4,6 +4,7 @@ import type { Func } from '../model/func.ts';
 import type { Instr, InstrContent } from '../model/instr.ts';
 import { Trait } from '../model/opcode.ts';
 import type { Operand } from '../model/operand.ts';
+import type { Table } from '../model/table.ts';
 import type { Edges, Edit, LayoutPlace } from './edit.ts';
 
 type Writable<T> = { -readonly [Key in keyof T]: T[Key] };
@@ -25,6 +26,7 @@ function change(fn: Func, edit: Edit, forward: boolean): void {
     case 'set-operand':
       return putOperand(fn, edit.instr, edit.index, forward ? edit.to : edit.from);
     case 'set-entry':
+      (edit.table as Writable<Table<unknown>>).version++;
       return putEntry(edit.table.values as unknown[], edit.key, forward ? edit.to : edit.from);
     case 'set-content':
       return putContent(fn, edit.instr, forward ? edit.to : edit.from);

@@ -1,4 +1,7 @@
 import { expect, test } from 'vitest';
+import { readUnit } from '../../../src-core/compile/unit.ts';
+import { framePointerReason } from '../../../src-core/targets/aarch64/frame/pointers.ts';
+import { compileSuspect } from '../../support/suspects.ts';
 import { compile, TRIPLE, verdictOn } from './support.ts';
 
 function withFrame(body: string, attributes = 'nounwind') {
@@ -33,6 +36,15 @@ test('only a frame that is both realigned and dynamic has a base pointer', () =>
     false,
     true,
   ]);
+});
+
+test('the need for a frame pointer follows the step, in either direction', () => {
+  const unit = readUnit({ path: 'test.ll', text: TRIPLE + withFrame(FRAMES.overAligned) });
+  const timeline = compileSuspect(unit, 'f').open();
+  timeline.seek(timeline.lastStep);
+  const steps = [0, timeline.lastStep, 0];
+  const reasons = steps.map((step) => framePointerReason(timeline.seek(step), unit.module, true));
+  expect(reasons).toEqual([undefined, 'the stack is realigned', undefined]);
 });
 
 test('a leaf with nothing to save has no frame', () => {

@@ -10,16 +10,16 @@ import { BASE_POINTER, FP, FPCR, LR, numbered, numberedRange, SP, viewAs, XZR } 
 export const CALLEE_SAVED = [FP, LR, ...numberedRange('x', 19, 28), ...numberedRange('d', 8, 15)];
 
 /** Reserved registers are asked for often, and a frame may have thousands of objects. */
-const surveys = new WeakMap<Func, { readonly objects: number; readonly overAligned: boolean }>();
+const surveys = new WeakMap<Func, { readonly version: number; readonly overAligned: boolean }>();
 
 function isOverAligned(fn: Func): boolean {
-  const { values, limit } = fn.table(FRAME_OBJECTS);
+  const { values, version } = fn.table(FRAME_OBJECTS);
   let survey = surveys.get(fn);
-  if (survey?.objects !== limit) {
+  if (survey?.version !== version) {
     const overAligned = values.some(
       (object) => object?.kind === 'local' && object.alignment > STACK_ALIGNMENT,
     );
-    surveys.set(fn, (survey = { objects: limit, overAligned }));
+    surveys.set(fn, (survey = { version, overAligned }));
   }
   return survey.overAligned;
 }
