@@ -27,16 +27,17 @@ export class LiveUnits {
 
   /** Whether any part of the register is in the set. */
   has(reg: PhysReg): boolean {
-    for (const unit of this.registers.unitsOf(reg)) if (this.units[unit] !== 0) return true;
+    const units = this.registers.unitsOf(reg);
+    for (let at = 0; at < units.length; at++) if (this.units[units[at]] !== 0) return true;
     return false;
   }
 
   add(reg: PhysReg): void {
-    for (const unit of this.registers.unitsOf(reg)) this.units[unit] = 1;
+    this.mark(this.registers.unitsOf(reg), 1);
   }
 
   remove(reg: PhysReg): void {
-    for (const unit of this.registers.unitsOf(reg)) this.units[unit] = 0;
+    this.mark(this.registers.unitsOf(reg), 0);
   }
 
   clear(): void {
@@ -44,7 +45,7 @@ export class LiveUnits {
   }
 
   removeClobbered(mask: RegisterMask): void {
-    for (const unit of clobberedUnits(this.registers, mask)) this.units[unit] = 0;
+    this.mark(clobberedUnits(this.registers, mask), 0);
   }
 
   addLiveIns(fn: Func, block: Block): void {
@@ -66,17 +67,25 @@ export class LiveUnits {
   /** Trusts `killed` and `dead`. Where they are missing, a register stays live for longer. */
   stepForward(instr: Instr): void {
     if (instr.is(Trait.Debug)) return;
-    for (const operand of instr.operands) {
+    const { operands } = instr;
+    for (let at = 0; at < operands.length; at++) {
+      const operand = operands[at];
       if (operand.kind === 'regmask') this.removeClobbered(operand.mask);
       else if (operand.isPhysical && operand.has(RegFlag.Kill | RegFlag.Dead)) {
         this.remove(operand.physReg);
       }
     }
-    for (const operand of instr.operands) {
-      if (operand.isPhysical && operand.isDef && !operand.has(RegFlag.Dead)) {
+    for (let at = 0; at < operands.length; at++) {
+      const operand = operands[at];
+      if (operand.isDef && operand.isPhysical && !operand.has(RegFlag.Dead)) {
         this.add(operand.physReg);
       }
     }
+  }
+
+  private mark(units: readonly number[], value: 0 | 1): void {
+    const marks = this.units;
+    for (let at = 0; at < units.length; at++) marks[units[at]] = value;
   }
 }
 

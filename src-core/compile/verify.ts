@@ -1,24 +1,26 @@
 /** The verifier for a settled state, be it IR or machine code. */
 import { verifyIr } from '../ir/verifier/index.ts';
+import { disturbedBlocks } from '../mir/verifier/disturbance.ts';
 import { verifyMachine } from '../mir/verifier/index.ts';
 import type { Func } from '../model/func.ts';
 import type { Violation } from '../model/violation.ts';
 import { verifyPlacement } from '../passes/placement/tables.ts';
+import type { Edit } from '../timeline/edit.ts';
 import type { Environment } from './environment.ts';
 
-type Verifier = (fn: Func, environment: Pick<Environment, 'module' | 'target'>) => Violation[];
-
-const VERIFIERS: Readonly<Record<'ir' | 'machine', readonly Verifier[]>> = {
-  ir: [(fn, { module }): Violation[] => verifyIr(fn, module)],
-
-  machine: [
-    (fn, { module, target }): Violation[] => verifyMachine(fn, module, target),
-    verifyPlacement,
-  ],
-};
-
-export const verifyState: Verifier = (fn, environment) =>
-  VERIFIERS[fn.has('machine') ? 'machine' : 'ir'].flatMap((verify) => verify(fn, environment));
+/**
+ * `edits` may lead here from a state that was verified. What they cannot have changed is then not
+ * always reported again.
+ */
+export function verifyState(
+  fn: Func,
+  { module, target }: Pick<Environment, 'module' | 'target'>,
+  edits?: Iterable<Edit>,
+): Violation[] {
+  if (!fn.has('machine')) return verifyIr(fn, module);
+  const disturbed = edits && disturbedBlocks(fn, edits);
+  return [...verifyMachine(fn, module, target, disturbed), ...verifyPlacement(fn)];
+}
 
 /** Equal for the same violation in two states. */
 export function violationKey({ rule, instr, block }: Violation): string {

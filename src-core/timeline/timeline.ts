@@ -90,14 +90,14 @@ export class Timeline {
     return fn;
   }
 
-  /** The edits that lead to a step from the one before. Step 0 has none. */
-  edits(step: number): readonly Edit[] {
+  /** The edits that lead to a step from the one before, or from an earlier one. Step 0 has none. */
+  edits(step: number, from = step - 1): readonly Edit[] {
     if (step >= this.editEnds.length) {
       const position = this.current;
       this.seek(step);
       this.seek(position);
     }
-    return step === 0 ? [] : this.allEdits.slice(this.editEnds[step - 1], this.editEnds[step]);
+    return step === 0 ? [] : this.allEdits.slice(this.editEnds[from], this.editEnds[step]);
   }
 
   step(number: number): Step {

@@ -17,11 +17,14 @@ export async function consultVerifier(
   }
   // A pass may copy what was wrong from the start, so no later breach of the same rule is blamed.
   const rules = new Set(inherited.map(({ rule }) => rule));
-  const fresh = (step: number): Violation[] =>
-    violationsAt(investigation, step).filter(({ rule }) => !rules.has(rule));
-  const bounds = await investigation.scan('verifier', 0, investigation.passEnds(limit), (step) =>
-    fresh(step).length > 0 ? 'bad' : 'good',
-  );
+  const fresh = (step: number, since?: number): Violation[] =>
+    violationsAt(investigation, step, since).filter(({ rule }) => !rules.has(rule));
+  let lastGood = 0;
+  const bounds = await investigation.scan('verifier', 0, investigation.passEnds(limit), (step) => {
+    if (fresh(step, lastGood).length > 0) return 'bad';
+    lastGood = step;
+    return 'good';
+  });
   if (!bounds) return undefined;
   const violations = fresh(bounds.bad).slice(0, MOST_VIOLATIONS);
   const step = makerOf(investigation, bounds, violations);
@@ -35,12 +38,14 @@ export async function consultVerifier(
   };
 }
 
-function violationsAt(investigation: Investigation, step: number): Violation[] {
+/** `since` is an earlier step that was verified. */
+function violationsAt(investigation: Investigation, step: number, since?: number): Violation[] {
   const { module, target } = investigation.suspect;
   const fn = investigation.stateAt(step);
-  if (module) return verifyState(fn, { module, target });
+  const edits = since === undefined ? undefined : investigation.timeline.edits(step, since);
+  if (module) return verifyState(fn, { module, target }, edits);
   return fn.has('machine')
-    ? verifyState(fn, { module: parseModule({ path: '', text: '' }), target })
+    ? verifyState(fn, { module: parseModule({ path: '', text: '' }), target }, edits)
     : [];
 }
 

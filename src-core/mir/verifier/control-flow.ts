@@ -110,15 +110,18 @@ interface Exits {
 function exitsOf(report: Report, block: Block): Exits {
   const { fn } = report;
   const named = new Set<Block>();
-  let [fallsThrough, isConditional, isIndirect] = [true, false, false];
+  let fallsThrough = true;
+  let isConditional = false;
+  let isIndirect = false;
   for (let instr = block.firstTerminator; instr; instr = instr.next) {
     if (instr.is(Trait.IndirectBranch)) isIndirect = true;
     if (instr.is(Trait.Barrier) && !isPredicated(report, instr)) fallsThrough = false;
     if (!instr.is(Trait.Branch)) continue;
     isConditional ||= fallsThrough;
     for (const { kind, value } of instr.operands) {
-      const table = kind === 'jump-table' ? fn.table(JUMP_TABLES).get(value) : undefined;
-      for (const id of table ?? (kind === 'block' ? [value] : [])) named.add(fn.allBlocks[id]);
+      if (kind === 'block') named.add(fn.allBlocks[value]);
+      if (kind !== 'jump-table') continue;
+      for (const id of fn.table(JUMP_TABLES).get(value) ?? []) named.add(fn.allBlocks[id]);
     }
   }
   return { named, fallsThrough, isConditional, isIndirect };

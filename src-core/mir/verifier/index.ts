@@ -1,5 +1,6 @@
 /** The machine verifier. It objects only to what is surely wrong, and trusts what it does not know. */
 import type { Module } from '../../ir/module.ts';
+import type { Block } from '../../model/block.ts';
 import type { Func } from '../../model/func.ts';
 import type { Violation } from '../../model/violation.ts';
 import type { Target } from '../../targets/interface/target.ts';
@@ -9,16 +10,25 @@ import { checkPhysicalLiveness } from './physical-liveness.ts';
 import { Report } from './report.ts';
 import { checkVirtualLiveness } from './virtual-liveness.ts';
 
-export function verifyMachine(fn: Func, module: Module, target: Target | undefined): Violation[] {
+/** With `disturbed`, the rules that look no further than one block are checked in those alone. */
+export function verifyMachine(
+  fn: Func,
+  module: Module,
+  target: Target | undefined,
+  disturbed?: ReadonlySet<Block>,
+): Violation[] {
   const report = new Report(fn, module, target);
+  const doubted: Block[] = [];
   for (let block = fn.firstBlock; block; block = block.next) {
     checkBlock(report, block);
+    if (disturbed && !disturbed.has(block)) continue;
+    doubted.push(block);
     for (let instr = block.first; instr; instr = instr.next) {
       if (instr.opcode.dialect === 'machine') checkOperands(report, instr);
       else report.atInstr(instr, 'unselected', 'an IR instruction is left in machine code');
     }
   }
-  if (!fn.has('no-vregs')) checkVirtualLiveness(report);
-  if (target && fn.has('tracks-liveness')) checkPhysicalLiveness(report, target);
+  if (!report.isAllocated) checkVirtualLiveness(report);
+  if (target && fn.has('tracks-liveness')) checkPhysicalLiveness(report, target, doubted);
   return report.violations;
 }

@@ -18,7 +18,7 @@ export function checkOperands(report: Report, instr: Instr): void {
     const spec = index < opcode.operands.length ? opcode.operands[index] : undefined;
     if (spec) checkAgainstRow(report, instr, index, spec);
     if (operand.isReg) checkRegister(report, instr, operand, spec);
-    else checkReference(report, instr, operand);
+    else if (operand.kind !== 'imm') checkReference(report, instr, operand);
   }
   const listed = opcode.operands.length;
   if (explicit < listed || (explicit > listed && !instr.is(Trait.Variadic))) {
@@ -48,7 +48,7 @@ function checkAgainstRow(report: Report, instr: Instr, index: number, spec: Oper
     // Frame lowering makes the offset from a frame index fit.
     if (instr.operands.some(({ kind }) => kind === 'frame')) return;
     report.atInstr(instr, 'immediate-range', `${operand.wideValue} cannot be encoded`);
-  } else if (operand.isUse && spec.tiedTo !== undefined && operand.tiedTo !== spec.tiedTo) {
+  } else if (spec.tiedTo !== undefined && operand.isUse && operand.tiedTo !== spec.tiedTo) {
     report.atInstr(instr, 'tie', `operand ${index} must be tied to operand ${spec.tiedTo}`);
   }
 }
@@ -63,13 +63,13 @@ function problemWith(operand: Operand, spec: OperandSpec): string | undefined {
 }
 
 function checkRegister(report: Report, instr: Instr, operand: Operand, spec?: OperandSpec): void {
-  const { fn } = report;
-  if (operand.isVirtual && fn.has('no-vregs') && !instr.is(Trait.Debug)) {
+  const isDebug = instr.is(Trait.Debug);
+  if (report.isAllocated && operand.isVirtual && !isDebug) {
     const name = report.registerName(operand);
     report.atInstr(instr, 'virtual-register', `${name} is still virtual after allocation`);
   }
   if (operand.tiedTo >= 0) checkTie(report, instr, operand);
-  if (!instr.is(Trait.Debug)) checkClass(report, instr, operand, spec);
+  if (!isDebug) checkClass(report, instr, operand, spec);
 }
 
 function checkTie(report: Report, instr: Instr, operand: Operand): void {
@@ -110,6 +110,7 @@ function checkReference(report: Report, instr: Instr, operand: Operand): void {
 
 function checkImplicitOperands(report: Report, instr: Instr): void {
   const { implicitDefs, implicitUses } = instr.opcode;
+  if (implicitDefs.length + implicitUses.length === 0) return;
   for (const reg of implicitDefs) expectImplicit(report, instr, def(reg));
   for (const reg of implicitUses) {
     // Versions of LLVM differ on whether an instruction names these, such as `fpcr`.

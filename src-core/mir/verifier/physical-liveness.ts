@@ -8,7 +8,11 @@ import { BLOCK_LIVE_INS } from '../tables.ts';
 import { isOutlinedCall } from './operands.ts';
 import type { Report } from './report.ts';
 
-export function checkPhysicalLiveness(report: Report, target: Target): void {
+export function checkPhysicalLiveness(
+  report: Report,
+  target: Target,
+  blocks: readonly Block[],
+): void {
   const { fn, module } = report;
   const { registers } = target;
   const reserved = new LiveUnits(registers);
@@ -16,33 +20,38 @@ export function checkPhysicalLiveness(report: Report, target: Target): void {
   // A dump does not say which of these LLVM reserved, as a frame pointer or a base pointer.
   for (const reg of report.isImported ? target.calleeSavedRegisters(fn, module) : [])
     reserved.add(reg);
-  const pristine = pristineRegisters({ fn, module, target });
+  const pristine = new LiveUnits(registers);
+  for (const reg of pristineRegisters({ fn, module, target })) pristine.add(reg);
   const live = new LiveUnits(registers);
-  const isDefined = (reg: PhysReg): boolean =>
-    live.has(reg) || reserved.has(reg) || registers.unitsOf(reg).length === 0;
-  for (let block = fn.firstBlock; block; block = block.next) {
-    live.clear();
-    live.addLiveIns(fn, block);
-    for (const reg of pristine) live.add(reg);
-    checkReads(report, target, block, live, isDefined);
+  const isUnknown = (reg: PhysReg): boolean => registers.unitsOf(reg).length === 0;
+  const isDefined = (reg: PhysReg): boolean => live.has(reg) || reserved.has(reg) || isUnknown(reg);
+  for (const block of blocks) {
+    const liveIns = fn.table(BLOCK_LIVE_INS).get(block.id)?.map(liveInRegister) ?? [];
+    if (liveIns.some(isUnknown)) continue;
+    live.units.set(pristine.units);
+    for (const reg of liveIns) live.add(reg);
+    checkReads(report, block, live, isDefined, isUnknown);
   }
 }
 
 /** Gives up at a register that the target lacks, which may overlap any other. */
 function checkReads(
   report: Report,
-  { registers }: Target,
   block: Block,
   live: LiveUnits,
   isDefined: (reg: PhysReg) => boolean,
+  isUnknown: (reg: PhysReg) => boolean,
 ): void {
-  const isUnknown = (reg: PhysReg): boolean => registers.unitsOf(reg).length === 0;
-  if (report.fn.table(BLOCK_LIVE_INS).get(block.id)?.map(liveInRegister).some(isUnknown)) return;
   for (let instr = block.first; instr; instr = instr.next) {
     // A bundle's head only repeats the operands of its instructions.
     if (instr.is(Trait.Debug) || instr.opcode.name === 'BUNDLE') continue;
-    for (const operand of instr.operands) {
+    const { operands } = instr;
+    let namesAny = false;
+    for (let index = 0; index < operands.length; index++) {
+      const operand = operands[index];
+      if (operand.kind === 'regmask') namesAny = true;
       if (!operand.isPhysical) continue;
+      namesAny = true;
       if (operand.isDef && isUnknown(operand.physReg)) return;
       if (!operand.readsReg || isDefined(operand.physReg)) continue;
       // Its list of what the outlined code reads has parts of registers that the code itself writes.
@@ -50,6 +59,6 @@ function checkReads(
       const problem = `${report.registerName(operand)} is read, but holds no value there`;
       report.atInstr(instr, 'undefined-physical-register', problem);
     }
-    live.stepForward(instr);
+    if (namesAny) live.stepForward(instr);
   }
 }

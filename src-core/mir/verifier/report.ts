@@ -14,6 +14,8 @@ import { blockNumber, registerName } from '../printer/spelling.ts';
 export class Report {
   readonly violations: Violation[] = [];
   readonly isImported: boolean;
+  /** No virtual register may be left. */
+  readonly isAllocated: boolean;
 
   constructor(
     readonly fn: Func,
@@ -21,6 +23,7 @@ export class Report {
     readonly target: Target | undefined,
   ) {
     this.isImported = isImported(fn);
+    this.isAllocated = fn.has('no-vregs');
   }
 
   atInstr(instr: Instr, rule: string, problem: string): void {

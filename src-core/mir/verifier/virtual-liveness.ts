@@ -46,8 +46,9 @@ function exposedReads(report: Report): Map<VirtReg, ExposedRead[]> {
         const reads = exposed.get(operand.virtReg) ?? [];
         if (reads.push({ instr, operand, from }) === 1) exposed.set(operand.virtReg, reads);
       }
-      for (const operand of operands) {
-        if (!operand.isVirtual || !operand.isDef) continue;
+      for (let index = 0; index < operands.length; index++) {
+        const operand = operands[index];
+        if (!operand.isDef || !operand.isVirtual) continue;
         if (isSsa && lastDefinedIn[operand.value] >= 0) {
           const problem = `${report.registerName(operand)} is defined twice in SSA form`;
           report.atInstr(instr, 'single-definition', problem);
