@@ -19,24 +19,33 @@ export interface Place {
 /** `$noreg`, and whatever the target does not describe. */
 export const NOWHERE: Place = { words: [], bits: 0 };
 
+/** What is the same in every function of a target, and so is worked out once. */
+interface PhysicalWords {
+  readonly places: (Place | undefined)[];
+  readonly clobbered: Map<string, readonly number[]>;
+}
+
+const physicalWords = new WeakMap<RegisterInfo, PhysicalWords>();
+
 export class RegisterWords {
   readonly physicalCount: number;
   /** Grows as virtual registers are met. */
   count: number;
-  private readonly physicalPlaces: (Place | undefined)[] = [];
+  private readonly shared: PhysicalWords;
   private readonly virtualPlaces = new Map<VirtReg, Place>();
   private readonly firstWords = new Map<VirtReg, number>();
-  private readonly clobbered = new Map<string, readonly number[]>();
 
   constructor(
     private readonly fn: Func,
     private readonly registers: RegisterInfo,
   ) {
     this.count = this.physicalCount = registers.unitCount * WORDS_PER_UNIT;
+    this.shared = physicalWords.get(registers) ?? { places: [], clobbered: new Map() };
+    physicalWords.set(registers, this.shared);
   }
 
   physical(reg: PhysReg): Place {
-    return (this.physicalPlaces[physRegIndex(reg)] ??= this.placeOfUnits(reg));
+    return (this.shared.places[physRegIndex(reg)] ??= this.placeOfUnits(reg));
   }
 
   /** `subReg` overrides the operand's own sub-register index. */
@@ -52,7 +61,7 @@ export class RegisterWords {
   /** The words of physical registers that a call with this mask may change. */
   clobberedBy(mask: RegisterMask): readonly number[] {
     const key = mask.preserved?.join() ?? mask.name ?? '';
-    let words = this.clobbered.get(key);
+    let words = this.shared.clobbered.get(key);
     if (!words) {
       const { registers } = this.registers;
       const wordsOf = (reg: PhysReg): readonly number[] => this.physical(reg).words;
@@ -60,7 +69,7 @@ export class RegisterWords {
         registers.filter((reg) => this.registers.preserves(mask, reg)).flatMap(wordsOf),
       );
       words = [...new Set(registers.flatMap(wordsOf))].filter((word) => !kept.has(word));
-      this.clobbered.set(key, words);
+      this.shared.clobbered.set(key, words);
     }
     return words;
   }
@@ -75,9 +84,10 @@ export class RegisterWords {
     if (units.length === 0) return NOWHERE;
     const bits = this.registers.bitsOf(reg);
     const length = Math.max(1, Math.ceil(bits / units.length / 32));
-    const words = units.flatMap((unit) =>
-      Array.from({ length }, (_, index) => unit * WORDS_PER_UNIT + index),
-    );
+    const words: number[] = [];
+    for (const unit of units) {
+      for (let index = 0; index < length; index++) words.push(unit * WORDS_PER_UNIT + index);
+    }
     return { words, bits };
   }
 

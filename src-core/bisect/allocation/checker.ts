@@ -97,7 +97,7 @@ function operandName(fn: Func, operand: Operand, withAssignment: boolean): strin
 class Prover {
   /** For each reachable block, the claims about its entry that have been taken up. */
   private readonly claims: (Set<number> | undefined)[] = [];
-  private readonly pending: [Block, Sym, Sym][] = [];
+  private readonly pending: { block: Block; wanted: Sym; held: Sym }[] = [];
 
   constructor(
     private readonly fn: Func,
@@ -109,16 +109,16 @@ class Prover {
 
   /** What the operand may hold instead of the right value, if it may. */
   refute({ instr, expected, actual }: Obligation): Sym | undefined {
-    this.pending.length = 0;
+    if (this.pending.length > 0) this.pending.length = 0;
     if (!this.claim(instr.block, expected, actual, true)) return actual;
     for (let next = this.pending.pop(); next; next = this.pending.pop()) {
-      const [block, wanted, held] = next;
+      const { block, wanted, held } = next;
       if (block === this.fn.entry && !this.holdsOnEntry(wanted, held)) return held;
       // A result from a later block is not what an earlier execution of its instruction made.
       const current = held >= 0 || this.baseline.symbols.isConstant(held);
       for (const from of block.predecessors) {
-        const left = this.baseline.exits[from.id].get(wanted) ?? wanted;
-        const right = this.exits[from.id].get(held) ?? held;
+        const left = this.baseline.exits[from.id].get(wanted);
+        const right = this.exits[from.id].get(held);
         if (!this.claim(from, left, right, current)) return right;
       }
     }
@@ -134,7 +134,7 @@ class Prover {
     const key = expected * SYMBOL_RANGE + actual;
     if (claims.has(key)) return true;
     claims.add(key);
-    this.pending.push([block, expected, actual]);
+    this.pending.push({ block, wanted: expected, held: actual });
     return true;
   }
 

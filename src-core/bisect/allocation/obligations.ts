@@ -35,18 +35,18 @@ export class AllocatedSummariser extends Summariser {
     const original = this.originalOf(instr);
     if (!original) return this.writeUnrecognised(instr);
     if (altersConstant(instr, original)) this.altered.push(instr);
-    const pairs = pairOperands(instr, original);
+    const paired = pairOperands(instr, original);
     const wreckage = this.symbols.wreckage(instr);
-    for (const [operand] of pairs) {
+    paired.forEach((operand) => {
       if (this.clobbersEarly(instr, operand)) this.write(operand, () => wreckage);
-    }
-    for (const [operand, index] of pairs) this.require(instr, operand, original, index);
+    });
+    paired.forEach((operand, index) => this.require(instr, operand, original, index));
     // The callee destroys what it always did, whatever the call says now.
     this.clobber(original.operands, wreckage);
-    for (const [operand, index] of pairs) {
-      if (!operand.isDef) continue;
-      this.write(operand, (word) => this.symbols.result(original.id, index, word));
-    }
+    paired.forEach((operand, index) => {
+      if (operand.isDef)
+        this.write(operand, (word) => this.symbols.result(original.id, index, word));
+    });
   }
 
   private clobbersEarly({ operands }: Instr, operand: Operand): boolean {
@@ -73,11 +73,12 @@ export class AllocatedSummariser extends Summariser {
     if (!expected) return;
     const original = reading.operands[index];
     const symbols = operand.isReg
-      ? this.read(operand.withFlags(0, RegFlag.Undef))
+      ? this.contentsOf(operand)
       : [this.symbols.constant(this.addressOf(operand.text), 0)];
-    symbols.slice(0, expected.length).forEach((actual, word) => {
+    for (let word = 0; word < symbols.length && word < expected.length; word++) {
+      const actual = symbols[word];
       this.obligations.push({ instr, operand, original, expected: expected[word], actual });
-    });
+    }
   }
 }
 
@@ -87,20 +88,19 @@ function altersConstant({ opcode, operands }: Instr, original: Reading): boolean
   return opcode === original.opcode && original.operands.some(differs);
 }
 
-/** Each operand that has a counterpart, with the counterpart's index in the baseline. */
-function pairOperands(instr: Instr, original: Reading): [Operand, number][] {
-  const pairs: [Operand, number][] = [];
-  const unpaired = new Set(instr.operands);
+/** A sparse list: each operand that has a counterpart, at the counterpart's index in the baseline. */
+function pairOperands(instr: Instr, original: Reading): Operand[] {
+  const paired: Operand[] = [];
+  const unpaired = instr.opcode === original.opcode ? undefined : new Set(instr.operands);
   original.operands.forEach((was, index) => {
     if (!was.isVirtual && !was.isPhysical) return;
-    const operand =
-      instr.opcode === original.opcode ? instr.operands.at(index) : foldedOperand(was, unpaired);
+    const operand = unpaired ? foldedOperand(was, unpaired) : instr.operands.at(index);
     if (!operand || operand.isDef !== was.isDef) return;
     if (!operand.isReg && !isSymbol(operand)) return;
-    unpaired.delete(operand);
-    pairs.push([operand, index]);
+    unpaired?.delete(operand);
+    paired[index] = operand;
   });
-  return pairs;
+  return paired;
 }
 
 /** A fold keeps the physical operands, and turns the register that held an address into a symbol. */

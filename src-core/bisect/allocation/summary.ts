@@ -13,10 +13,11 @@ import { Trait } from '../../model/opcode.ts';
 import { RegFlag, type Operand } from '../../model/operand.ts';
 import type { StackAccess } from '../../targets/interface/instructions.ts';
 import type { Target } from '../../targets/interface/target.ts';
+import { Contents } from './contents.ts';
 import { slotWord, UNDEFINED, type Sym, type Symbols } from './symbols.ts';
 
-/** The symbols that a block leaves in the words that it writes. */
-export type Exit = ReadonlyMap<number, Sym>;
+/** The symbols that a block leaves in each word. */
+export type Exit = Pick<Contents, 'get'>;
 
 /** An instruction that computes, with the symbols of each operand that it reads. */
 export interface Reading {
@@ -32,7 +33,7 @@ export abstract class Summariser {
   /** By block id. */
   readonly exits: Exit[] = [];
   protected readonly words: RegisterWords;
-  protected state = new Map<number, Sym>();
+  private state = new Contents([]);
 
   constructor(
     protected readonly fn: Func,
@@ -49,29 +50,34 @@ export abstract class Summariser {
   protected abstract get forgetsUpperWords(): boolean;
 
   summarise(): void {
+    const untouched = [...Array(this.words.physicalCount).keys()];
     for (let block = this.fn.firstBlock; block; block = block.next) {
-      this.exits[block.id] = this.state = new Map();
+      this.exits[block.id] = this.state = new Contents(untouched);
       for (let instr = block.first; instr; instr = instr.next) this.execute(instr);
     }
   }
 
   protected read(operand: Operand): Sym[] {
+    const symbols = this.contentsOf(operand);
+    return operand.has(RegFlag.Undef) ? symbols.fill(UNDEFINED) : symbols;
+  }
+
+  /** What the register holds, even if the operand says that it does not matter. */
+  protected contentsOf(operand: Operand): Sym[] {
     const { words } = this.words.of(operand);
-    if (operand.has(RegFlag.Undef)) return words.map(() => UNDEFINED);
     if (operand.isPhysical && this.target.isConstantRegister(operand.physReg)) {
       return words.map(() => this.symbols.constant('zero', 0));
     }
-    return words.map((word) => this.state.get(word) ?? word);
+    return words.map((word) => this.state.get(word));
   }
 
   protected write(operand: Operand, symbolOf: (index: number) => Sym): void {
+    const { words } = this.words.of(operand);
     if (this.forgetsUpperWords) {
-      const whole = operand.has(RegFlag.Undef)
-        ? this.words.of(operand, '')
-        : this.words.of(operand);
-      for (const word of whole.words) this.forgetUnit(word);
+      const whole = operand.has(RegFlag.Undef) ? this.words.of(operand, '').words : words;
+      for (let at = 0; at < whole.length; at++) this.forgetUnit(whole[at]);
     }
-    this.words.of(operand).words.forEach((word, index) => this.state.set(word, symbolOf(index)));
+    for (let at = 0; at < words.length; at++) this.state.set(words[at], symbolOf(at));
   }
 
   protected reading(instr: Instr): Reading {
@@ -84,9 +90,9 @@ export abstract class Summariser {
     const mask = operands.find(({ kind }) => kind === 'regmask')?.mask;
     if (!mask) return;
     const stack = this.words.physical(this.target.abi.stackPointer).words;
-    for (const word of this.words.clobberedBy(mask)) {
-      if (!stack.includes(word)) this.state.set(word, symbol);
-    }
+    const kept = stack.map((word) => this.state.get(word));
+    this.state.fillPhysical(this.words.clobberedBy(mask), symbol);
+    stack.forEach((word, index) => this.state.set(word, kept[index]));
   }
 
   /** A call to a symbol and a pool entry that holds its address agree on this. */
@@ -138,7 +144,7 @@ export abstract class Summariser {
     for (const operand of this.carriers(instr, true)) {
       this.write(operand, () => {
         const word = slotWord(access.frameIndex, next++);
-        return this.state.get(word) ?? word;
+        return this.state.get(word);
       });
     }
     return true;

@@ -50,11 +50,13 @@ export class RegisterFile {
   /** As in hardware, a write to the low part of a register unit zeroes the rest of it. */
   writeLow({ words, bits }: Place, value: number): void {
     if (words.length === 0 || this.constants.includes(words[0])) return;
-    for (const word of words) {
-      this.words[word] = 0;
-      for (let at = word + 1; at % WORDS_PER_UNIT !== 0; at++) this.words[at] = 0;
+    const contents = this.words;
+    for (let index = 0; index < words.length; index++) {
+      let at = words[index];
+      do contents[at++] = 0;
+      while (at % WORDS_PER_UNIT !== 0);
     }
-    this.words[words[0]] = bits < 32 ? value & ((1 << bits) - 1) : value;
+    contents[words[0]] = bits < 32 ? value & ((1 << bits) - 1) : value;
   }
 
   write(place: Place, value: bigint): void {
@@ -68,7 +70,9 @@ export class RegisterFile {
 
   scramble(words: readonly number[]): void {
     this.seed = mix(this.seed, 0);
-    for (const word of words) this.words[word] = Math.imul(this.seed, 2 * word + 1);
-    for (const word of this.constants) this.words[word] = 0;
+    const { words: contents, seed } = this;
+    for (let at = 0; at < words.length; at++)
+      contents[words[at]] = Math.imul(seed, 2 * words[at] + 1);
+    for (const word of this.constants) contents[word] = 0;
   }
 }

@@ -96,6 +96,12 @@ export class ByteReader {
   }
 
   unsigned(): number {
+    // Most numbers are one byte. Past the end there is none, and the comparison is false.
+    const first = this.bytes[this.offset];
+    if (first < 128) {
+      this.offset++;
+      return first;
+    }
     let byte = this.bytes[this.advance(1)];
     let value = byte & 127;
     for (let scale = 128; byte > 127; scale *= 128) {

@@ -45,7 +45,7 @@ export class ValueReader {
     const entry = this.entries[index];
     if (!Array.isArray(entry)) return entry;
     const record: Record<string, unknown> = {};
-    for (const key of entry) record[key] = this.value(input);
+    for (let at = 0; at < entry.length; at++) record[entry[at]] = this.value(input);
     return record;
   }
 
