@@ -23,6 +23,8 @@ type Illustration = Pick<Accusation, 'input' | 'difference' | 'expected' | 'actu
 
 /** How many of the inputs that a state cannot be judged on are tried on earlier states. */
 const MOST_RETRIED = 20;
+/** Once a step is accused, how many new inputs look for an earlier one. */
+const FURTHER_INPUTS = 8;
 
 export class ExecutionOracle {
   /** The latest state on which some input was followed to its end. */
@@ -66,8 +68,8 @@ export class ExecutionOracle {
     this.judgedUpTo = undefined;
     let accusation: Accusation | undefined;
     let step = investigation.settledAtOrBefore(limit);
-    for (;;) {
-      const failure = this.findFailure(step, accusation ? Infinity : inputs);
+    for (let most = inputs; ; most = this.behaviours.length + FURTHER_INPUTS) {
+      const failure = this.findFailure(step, most);
       if (!failure) return accusation;
       this.explorer.hurry();
       const judge = (at: number): Judgement => this.compare(at, failure.behaviour).judgement;
