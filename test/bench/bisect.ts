@@ -1,14 +1,15 @@
 /** Bisecting one function of about 500 instructions, beside the eight runs of llc that LLVM needs. */
-import { readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readUnit } from '../../src-core/compile/unit.ts';
 import { bisectSession } from '../../src-main/services/bisect/index.ts';
 import { irOf } from '../oracle/support/programs.ts';
 import { tool } from '../support/process.ts';
-import { cost, medianWall, ratio, spillwayCommand, type Benchmark } from './measure.ts';
+import { cost, medianCosts, ratio, spillwayCommand, type Benchmark } from './measure.ts';
 
 const INSTRUCTIONS = 500;
 const LLC_RUNS = 8;
+const ROUNDS = 21;
 
 /** Each gets the first test of equality the wrong way round: after the second pass, or near the last. */
 const PLUGINS = {
@@ -36,16 +37,27 @@ export const bisect: Benchmark = async (folder) => {
     tool(spillwayCommand('compile', alone, '--record', session, ...flags));
     return session;
   });
-  const llc =
-    LLC_RUNS * medianWall(9, () => cost(folder, ['llc-22', '-O2', alone, '-o', '/dev/null']));
-  const command = (session: string, status: number): number =>
-    medianWall(5, () => cost(folder, spillwayCommand('bisect', session), [status]));
+  // In one shell, or the cost of timing a command would count eight times against llc.
+  const script = 'llc-22 -O2 "$0" -o /dev/null\n'.repeat(LLC_RUNS);
+  const runLlc = () => cost(folder, ['sh', '-ec', script, alone]);
+  const search = (session: string, status: number) => () => {
+    // Bisect saves its answer, and every round should start alike.
+    const copy = join(folder, 'copy.spillway');
+    copyFileSync(session, copy);
+    return cost(folder, spillwayCommand('bisect', copy), [status]);
+  };
+  const [llc, earlyTime, lateTime, cleanTime] = medianCosts(ROUNDS, [
+    runLlc,
+    search(early, 1),
+    search(late, 1),
+    search(clean, 0),
+  ]).map(({ wall }) => wall);
   const subject = `\`${name}\` (${instructions} instructions) against ${LLC_RUNS} runs of llc`;
   return [
-    ratio(`Bisecting an early fault in ${subject}, by the command`, command(early, 1), llc, 1),
-    ratio('The same for a fault after block placement', command(late, 1), llc, 1),
+    ratio(`Bisecting an early fault in ${subject}, by the command`, earlyTime, llc, 1),
+    ratio('The same for a fault after block placement', lateTime, llc, 1),
     ratio('The late fault, in a process that is running', await warmSeconds(late), llc, 1),
-    ratio('Searching the same function for a fault that is not there', command(clean, 0), llc),
+    ratio('Searching the same function for a fault that is not there', cleanTime, llc),
   ];
 };
 

@@ -3,7 +3,7 @@ import { statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { irOf } from '../oracle/support/programs.ts';
 import { straightLine } from '../support/generated-ir.ts';
-import { medianCosts, ratio, spillwayCommand, type Benchmark } from './measure.ts';
+import { cost, medianCosts, ratio, spillwayCommand, type Benchmark } from './measure.ts';
 
 const ROUNDS = 3;
 
@@ -11,10 +11,10 @@ export const sqlite: Benchmark = (folder) => {
   const ir = irOf('sqlite', { target: 'aarch64', level: 'O2', scalar: true });
   const [assembly, session] = [join(folder, 'sqlite.s'), join(folder, 'sqlite.spillway')];
   const compile = spillwayCommand('compile', ir, '-o', assembly);
-  const [llc, plain, recorded] = medianCosts(folder, ROUNDS, [
-    ['llc-22', '-O2', ir, '-o', assembly],
-    compile,
-    [...compile, '--record', session],
+  const [llc, plain, recorded] = medianCosts(ROUNDS, [
+    () => cost(folder, ['llc-22', '-O2', ir, '-o', assembly]),
+    () => cost(folder, compile),
+    () => cost(folder, [...compile, '--record', session]),
   ]);
   return [
     ratio('`compile --record` of SQLite against llc, wall time', recorded.wall, llc.wall, 1),
@@ -35,8 +35,10 @@ export const startup: Benchmark = (folder) => {
   writeFileSync(input, straightLine(30));
   // With extra certificates Node starts far slower, which three times over would flatter the ratio.
   delete process.env.NODE_EXTRA_CA_CERTS;
-  const commands = [[process.execPath, '-e', '0'], spillwayCommand('compile', input)];
-  const [node, ours] = medianCosts(folder, 21, commands);
+  const [node, ours] = medianCosts(21, [
+    () => cost(folder, [process.execPath, '-e', '0']),
+    () => cost(folder, spillwayCommand('compile', input)),
+  ]);
   return [
     ratio('A small file against 3 × `node -e 0` + 150 ms', ours.wall, 3 * node.wall + 0.15, 1),
   ];

@@ -41,8 +41,8 @@ export function medianWall(runs: number, run: () => Cost): number {
 }
 
 /** The commands take turns, so that a machine whose speed drifts treats them alike. */
-export function medianCosts(folder: string, rounds: number, commands: readonly string[][]): Cost[] {
-  const costs = Array.from({ length: rounds }, () => commands.map((argv) => cost(folder, argv)));
+export function medianCosts(rounds: number, commands: readonly (() => Cost)[]): Cost[] {
+  const costs = Array.from({ length: rounds }, () => commands.map((run) => run()));
   return commands.map((_, index) => {
     const of = (key: keyof Cost): number => median(costs.map((round) => round[index][key]));
     return { wall: of('wall'), cpu: of('cpu'), peakMegabytes: of('peakMegabytes') };
