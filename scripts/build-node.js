@@ -1,7 +1,8 @@
 /** Bundles the command line, the worker and the library into dist/node. */
 import { build } from 'esbuild';
 import { spawnSync } from 'node:child_process';
-import { readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { isMain, ROOT } from './support.js';
 
@@ -27,27 +28,47 @@ const COMMON = {
 export async function buildNode() {
   await buildModules();
   await buildCommands();
+  await saveBytecode();
 }
 
-/** One script with its bytecode, for `src-main/cli/code-cache.ts`. */
+/** One script that evaluates to a function, for `src-main/cli/code-cache.ts`, and its launcher. */
 async function buildCommands() {
-  writeFileSync(join(OUTPUT, 'commands.bytecode'), '');
   await build({
     ...COMMON,
     entryPoints: ['src-main/cli/main.ts'],
     outfile: join(OUTPUT, 'commands.cjs'),
     format: 'cjs',
+    banner: { js: '(function (module, require, bundleUrl) {' },
+    footer: { js: '})' },
     define: { 'import.meta.url': 'bundleUrl' },
   });
-  // Without the bytecode the command line is only slower, so the outcome is not checked.
-  spawnSync(process.execPath, [join(ROOT, 'scripts', 'warm-cli.js')], { stdio: 'ignore' });
+  await build({
+    ...COMMON,
+    entryPoints: ['src-main/cli/launcher.ts'],
+    outfile: join(OUTPUT, 'cli.cjs'),
+    format: 'cjs',
+    define: { 'import.meta.dirname': '__dirname' },
+  });
+}
+
+/** Each command runs in a process of its own, so that its bytecode holds only what it needs. */
+async function saveBytecode() {
+  const { bytecodeName } = await import('../dist/node/code-cache.js');
+  const sessions = mkdtempSync(join(tmpdir(), 'spillway-warm-'));
+  for (const command of ['compile', 'bisect']) {
+    writeFileSync(join(OUTPUT, bytecodeName(command)), '');
+    const argv = [join(ROOT, 'scripts', 'warm-cli.js'), command, sessions];
+    const { status, stderr } = spawnSync(process.execPath, argv, { encoding: 'utf8' });
+    // An install without scripts has no SQLite yet, and the command line is then only slower.
+    if (status !== 0) console.error(`warning: \`${command}\` will start slowly:\n${stderr}`);
+  }
+  rmSync(sessions, { recursive: true });
 }
 
 async function buildModules() {
   const { metafile } = await build({
     ...COMMON,
     entryPoints: {
-      cli: 'src-main/cli/launcher.ts',
       'code-cache': 'src-main/cli/code-cache.ts',
       worker: 'src-main/workers/worker.ts',
       library: 'src-main/library.ts',

@@ -6,7 +6,7 @@ import { hasDisplay, ROOT, run } from './support.js';
 
 const EXAMPLE = join('resources', 'examples', 'thumb1-calls.ll');
 const SESSION = join('out', 'example.spillway');
-const SPILLWAY = [process.execPath, join('dist', 'node', 'cli.js')];
+const SPILLWAY = [process.execPath, join('dist', 'node', 'cli.cjs')];
 
 function recordExample() {
   mkdirSync(join(ROOT, 'out'), { recursive: true });

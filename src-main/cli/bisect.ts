@@ -3,7 +3,7 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { BisectRequest, BisectResult, Verdict } from '../../src-core/bisect/result.ts';
 import { InputError } from '../../src-core/support/errors.ts';
 import { TestCommand } from '../services/bisect/command.ts';
-import { bisectSession, type SessionBisect } from '../services/bisect/index.ts';
+import { bisectOpenSession, type SessionBisect } from '../services/bisect/index.ts';
 import { updateSession } from '../store/editable-session.ts';
 import type { Session } from '../store/session.ts';
 import { argumentList, executionLines, indented, inputLines } from './execution.ts';
@@ -81,7 +81,7 @@ async function bisect(path: string, flags: Flags): Promise<void> {
     plugins: flags.plugin,
   };
   const { result, findings } = await readSession(path, (session) =>
-    withProgress((context) => bisectSession({ ...request, session: session.path }, context)),
+    withProgress((context) => bisectOpenSession(session, request, context)),
   );
   if (path !== '-') save(path, findings);
   process.exitCode = STATUSES[result.verdict];

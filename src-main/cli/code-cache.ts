@@ -4,7 +4,8 @@
  */
 import { readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { fileURLToPath } from 'node:url';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { Script } from 'node:vm';
 import type * as Main from './main.ts';
 
@@ -14,17 +15,22 @@ export interface CommandLine {
   saveBytecode(): void;
 }
 
-const BUNDLE = new URL('commands.cjs', import.meta.url);
-const BYTECODE = new URL('commands.bytecode', import.meta.url);
+/** Bytecode takes time to load too, so the commands that only read a session get no compiler. */
+export function bytecodeName(command: string | undefined): string {
+  return command === 'compile' || command === 'reallocate' ? 'compile.bytecode' : 'read.bytecode';
+}
 
-export function loadCommandLine(): CommandLine {
-  const source = `(function (module, require, bundleUrl) {${readFileSync(BUNDLE, 'utf8')}\n})`;
-  const cachedData = readFileSync(BYTECODE);
-  const script = new Script(source, { filename: fileURLToPath(BUNDLE), cachedData });
+export function loadCommandLine(folder: string, command: string | undefined): CommandLine {
+  const filename = join(folder, 'commands.cjs');
+  const bytecode = join(folder, bytecodeName(command));
+  const script = new Script(readFileSync(filename, 'utf8'), {
+    filename,
+    cachedData: readFileSync(bytecode),
+  });
   const module = { exports: {} as typeof Main };
-  script.runInThisContext()(module, createRequire(BUNDLE), BUNDLE.href);
+  script.runInThisContext()(module, createRequire(filename), pathToFileURL(filename).href);
   return {
     main: module.exports,
-    saveBytecode: () => writeFileSync(BYTECODE, script.createCachedData()),
+    saveBytecode: () => writeFileSync(bytecode, script.createCachedData()),
   };
 }

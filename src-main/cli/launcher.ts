@@ -1,5 +1,7 @@
 #!/usr/bin/env node
-/** The `spillway` executable. */
+/** The `spillway` executable. It is built as CommonJS, which Node starts sooner than a module. */
 import { loadCommandLine } from './code-cache.ts';
 
-await loadCommandLine().main.run(process.argv.slice(2));
+const argv = process.argv.slice(2);
+const { main } = loadCommandLine(import.meta.dirname, argv[0]);
+void main.run(argv).then(main.exit);

@@ -15,6 +15,13 @@ export async function run(argv: readonly string[], { tuned = true } = {}): Promi
   }
 }
 
+/** Ends the process now, unless output is on its way. Left alone, V8 collects its garbage first. */
+export function exit(): void {
+  const streams = [process.stdout, process.stderr];
+  if (streams.every(({ writableLength, errored }) => writableLength === 0 && !errored))
+    process.exit();
+}
+
 async function dispatch(argv: readonly string[], tuned: boolean): Promise<void> {
   const program = new Command('spillway')
     .description('A time-travel debugger for compiler back ends.')

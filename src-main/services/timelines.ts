@@ -12,9 +12,14 @@ export function targetOf({ target }: FunctionEntry): Target | undefined {
 }
 
 export function openTimeline(session: Session, entry: FunctionEntry): Timeline {
+  return timelineOpener(session, entry)();
+}
+
+/** Reads the recording once, for any number of timelines. */
+export function timelineOpener(session: Session, entry: FunctionEntry): () => Timeline {
   const recording = session.recording(entry.id);
   const resolveOpcode = opcodeResolver(targetOf(entry));
-  return reading(session.path, () => new Timeline(recording, resolveOpcode));
+  return () => reading(session.path, () => new Timeline(recording, resolveOpcode));
 }
 
 /** Checks a step number that the user gave. */

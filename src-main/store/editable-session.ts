@@ -11,6 +11,13 @@ export class EditableSession extends Session {
     return new EditableSession(path, openSessionDatabase(path, true));
   }
 
+  /** For a copy that is flushed when it is whole, and thrown away if it never is. */
+  static openScratch(path: string): EditableSession {
+    const session = EditableSession.open(path);
+    session.database.pragma('synchronous = OFF');
+    return session;
+  }
+
   /** Adds a bookmark, or replaces the one with its id. Returns the id. */
   putBookmark(bookmark: Omit<Bookmark, 'id'> & { readonly id?: number }): number {
     const { id = null, step, label, note } = bookmark;
@@ -68,7 +75,7 @@ export function updateSession(
   checkIdentity(path);
   new PendingFile(destination).complete((temporary) => {
     copyContents(path, temporary);
-    const session = EditableSession.open(temporary);
+    const session = EditableSession.openScratch(temporary);
     try {
       update(session);
     } finally {

@@ -39,7 +39,7 @@ export function reading<Result>(path: string, read: () => Result): Result {
     if (error instanceof InputError || !(error instanceof Error)) throw error;
     if ((error as NodeJS.ErrnoException).code === 'SQLITE_BUSY')
       throw fileError('read', path, error);
-    throw damagedSession(path, error.name === 'ZodError' ? 'a row is malformed' : error.message);
+    throw damagedSession(path, error.name === '$ZodError' ? 'a row is malformed' : error.message);
   }
 }
 

@@ -1,47 +1,56 @@
 /** Checks the rows of a session as they are read, since the file may come from anywhere. */
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import type { Bookmark, Finding, FunctionEntry, ModuleEntry, SessionInfo } from './types.ts';
 
-const count = z.int().nonnegative();
+const count = z.int().check(z.nonnegative());
 const bytes = z.instanceof(Uint8Array);
 
-function json<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema>> {
-  return z.preprocess((text) => JSON.parse(String(text)) as unknown, schema);
+function json<Value>(schema: z.ZodMiniType<Value>): z.ZodMiniType<Value> {
+  return z.pipe(
+    z.transform((text): unknown => JSON.parse(String(text))),
+    schema,
+  );
 }
 
 /** SQL's NULL becomes `undefined`. */
-function maybe<Value>(schema: z.ZodType<Value>): z.ZodType<Value | undefined> {
-  return schema.nullable().transform((value) => value ?? undefined);
+function maybe<Value>(schema: z.ZodMiniType<Value>): z.ZodMiniType<Value | undefined> {
+  return z.pipe(
+    z.nullable(schema),
+    z.transform((value) => value ?? undefined),
+  );
 }
 
-const flag = count.transform(Boolean);
+const flag = z.pipe(
+  count,
+  z.transform((value: number) => value !== 0),
+);
 const names = z.array(z.string());
 const stepOf = z.object({ function: z.string(), step: count });
 
 const problem = z.looseObject({
   message: z.string(),
-  line: count.optional(),
-  pass: z.string().optional(),
-  stack: z.string().optional(),
+  line: z.optional(count),
+  pass: z.optional(z.string()),
+  stack: z.optional(z.string()),
 });
 
 const options = z.looseObject({
-  target: z.string().optional(),
-  level: z.enum(['O0', 'O2', 'Os', 'Oz']).optional(),
-  passes: names.optional(),
-  settings: z.record(z.string(), z.union([z.number(), z.boolean()])).optional(),
-  skip: stepOf.optional(),
-  plugins: names.optional(),
-  faults: names.optional(),
+  target: z.optional(z.string()),
+  level: z.optional(z.enum(['O0', 'O2', 'Os', 'Oz'])),
+  passes: z.optional(names),
+  settings: z.optional(z.record(z.string(), z.union([z.number(), z.boolean()]))),
+  skip: z.optional(stepOf),
+  plugins: z.optional(names),
+  faults: z.optional(names),
 });
 
-export const infoRow: z.ZodType<SessionInfo> = z.object({
+export const infoRow: z.ZodMiniType<SessionInfo> = z.object({
   origin: json(
     z.object({
       kind: z.enum(['compiled', 'imported', 'captured', 'reconstructed']),
-      path: z.string().optional(),
-      command: z.object({ argv: names, directory: z.string() }).optional(),
-      toolVersion: z.string().optional(),
+      path: z.optional(z.string()),
+      command: z.optional(z.object({ argv: names, directory: z.string() })),
+      toolVersion: z.optional(z.string()),
     }),
   ),
   options: json(options),
@@ -50,14 +59,14 @@ export const infoRow: z.ZodType<SessionInfo> = z.object({
   notices: json(names),
 });
 
-export const moduleRow: z.ZodType<ModuleEntry> = z.object({
+export const moduleRow: z.ZodMiniType<ModuleEntry> = z.object({
   id: count,
   name: z.string(),
   triple: maybe(z.string()),
   hasSource: flag,
 });
 
-export const functionRow: z.ZodType<FunctionEntry> = z.object({
+export const functionRow: z.ZodMiniType<FunctionEntry> = z.object({
   id: count,
   module: count,
   name: z.string(),
@@ -82,7 +91,7 @@ export const timelineRow = z.object({
 
 export const textRow = z.object({ path: z.string(), text: bytes });
 
-export const bookmarkRow: z.ZodType<Bookmark> = z.object({
+export const bookmarkRow: z.ZodMiniType<Bookmark> = z.object({
   id: count,
   function: count,
   step: count,
@@ -90,7 +99,7 @@ export const bookmarkRow: z.ZodType<Bookmark> = z.object({
   note: z.string(),
 });
 
-export const findingRow: z.ZodType<Finding> = z.object({
+export const findingRow: z.ZodMiniType<Finding> = z.object({
   id: count,
   function: count,
   verdict: z.enum(['broken', 'clean', 'inconclusive']),

@@ -1,5 +1,5 @@
 /** Reads a session. Opening reads only its properties; all else is read when it is asked for. */
-import type { ZodType } from 'zod';
+import type { ZodMiniType } from 'zod/mini';
 import { InputError, type SourceText } from '../../src-core/support/errors.ts';
 import type { Recording } from '../../src-core/timeline/step.ts';
 import { damagedSession, reading } from './errors.ts';
@@ -141,7 +141,7 @@ export class Session {
     return row && { path: row.path, text: reading(this.path, () => expand(row.text).toString()) };
   }
 
-  private select<Row>(schema: ZodType<Row>, query: string, ...keys: readonly unknown[]): Row[] {
+  private select<Row>(schema: ZodMiniType<Row>, query: string, ...keys: readonly unknown[]): Row[] {
     return reading(this.path, () =>
       this.database
         .prepare(query)

@@ -1,5 +1,4 @@
 /** Replaces a file all at once, so that a failure or a kill leaves the old one as it was. */
-import { randomBytes } from 'node:crypto';
 import * as fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { InputError } from '../../src-core/support/errors.ts';
@@ -19,7 +18,7 @@ export class PendingFile {
       throw new InputError(`cannot write ${destination}: it is not a regular file`);
     }
     this.resolved = existing ? fs.realpathSync(destination) : destination;
-    this.temporary = `${this.resolved}.${process.pid}-${randomBytes(4).toString('hex')}.partial`;
+    this.temporary = `${this.resolved}.${process.pid}-${randomTag()}.partial`;
     withFileErrors('write', destination, () => {
       if (existing) fs.accessSync(destination, fs.constants.W_OK);
       fs.writeFileSync(this.temporary, '', { flag: 'wx', mode: existing?.mode });
@@ -88,4 +87,11 @@ function removeLeftovers(destination: string): void {
     const pid = entry.startsWith(name) ? LEFTOVER.exec(entry.slice(name.length))?.[1] : undefined;
     if (pid && !isRunning(Number(pid))) fs.rmSync(join(folder, entry), { force: true });
   }
+}
+
+/** It need not be secret, since the file is created exclusively, and `node:crypto` is slow to load. */
+function randomTag(): string {
+  return Math.floor(Math.random() * 2 ** 32)
+    .toString(16)
+    .padStart(8, '0');
 }

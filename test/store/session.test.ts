@@ -123,6 +123,13 @@ describe('a file that cannot be opened', () => {
     },
   );
 
+  test('says in plain words that a row has the wrong shape', async () => {
+    const path = writeSample(scratchFolder()('a.spillway'));
+    runSql(path, "UPDATE functions SET warnings = '7'");
+    const reading = withSession(path, (session) => session.recording(1));
+    await expect(reading).rejects.toThrow(/a row is malformed/);
+  });
+
   test('names a missing file and a folder', () => {
     const at = scratchFolder();
     expect(() => Session.open(at('none'))).toThrow(/no such file/);

@@ -10,7 +10,7 @@ export interface Ran {
   readonly stderr: string;
 }
 
-export const CLI = packagePath('dist', 'node', 'cli.js');
+export const CLI = packagePath('dist', 'node', 'cli.cjs');
 /** Set for the long runs that CI leaves out. */
 export const FULL = Boolean(process.env.SPILLWAY_FULL);
 

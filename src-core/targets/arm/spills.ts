@@ -13,11 +13,14 @@ import { ARM } from './opcodes.ts';
 import { ARM_REGISTERS } from './registers.ts';
 
 export const HALVES = ['gsub_0', 'gsub_1'] as const;
-const PAIRS = ARM_REGISTERS.classNamed('GPRPair');
-const CORE = ARM_REGISTERS.classNamed('GPR');
+
+/** No constant, so that the classes are inferred only once Arm is the target. */
+function pairs(): RegisterClass {
+  return ARM_REGISTERS.classNamed('GPRPair');
+}
 
 export function copyPhysical(to: PhysReg, from: PhysReg, kills: boolean): InstrContent[] {
-  if (PAIRS.contains(to) && PAIRS.contains(from)) {
+  if (pairs().contains(to) && pairs().contains(from)) {
     return HALVES.flatMap((half) => copyPhysical(halfOf(to, half), halfOf(from, half), kills));
   }
   if (numberOf(to) < 0 || numberOf(from) < 0) {
@@ -32,8 +35,8 @@ function halfOf(pair: PhysReg, half: string): PhysReg {
 
 /** The opcode that moves a class to or from a slot. */
 function slotOpcode(regClass: RegisterClass, stores: boolean, thumb2: boolean): Opcode {
-  if (thumb2 && PAIRS.hasSubClass(regClass)) return stores ? ARM.t2STRDi8 : ARM.t2LDRDi8;
-  if (!ARM_REGISTERS.commonSubClass(CORE, regClass)) {
+  if (thumb2 && pairs().hasSubClass(regClass)) return stores ? ARM.t2STRDi8 : ARM.t2LDRDi8;
+  if (!ARM_REGISTERS.commonSubClass(ARM_REGISTERS.classNamed('GPR'), regClass)) {
     throw new CompileError(`a register of the class ${regClass.name} cannot be spilled here`);
   }
   if (thumb2) return stores ? ARM.t2STRi12 : ARM.t2LDRi12;
@@ -69,7 +72,7 @@ function halves(pair: Reg, stores: boolean): Operand[] {
 
 /** LDRD and STRD take neither `sp` nor `pc`; Thumb-1 reaches the stack from low registers only. */
 export function spillConstraints(regClass: RegisterClass, thumb2: boolean): ClassConstraint[] {
-  if (PAIRS.hasSubClass(regClass)) {
+  if (pairs().hasSubClass(regClass)) {
     return HALVES.map((subRegister) => ({ parts: ARM_REGISTERS.classNamed('rGPR'), subRegister }));
   }
   return thumb2 ? [] : [{ parts: ARM_REGISTERS.classNamed('tGPR'), subRegister: '' }];
@@ -93,6 +96,6 @@ function pairOf([low, high]: readonly Operand[]): Reg | undefined {
     const isWhole = low.subReg === HALVES[0] && high.subReg === HALVES[1] && high.reg === low.reg;
     return isWhole ? low.reg : undefined;
   }
-  const pair = ARM_REGISTERS.superRegister(low.physReg, HALVES[0], PAIRS);
+  const pair = ARM_REGISTERS.superRegister(low.physReg, HALVES[0], pairs());
   return pair !== undefined && halfOf(pair, HALVES[1]) === high.reg ? pair : undefined;
 }

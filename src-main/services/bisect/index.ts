@@ -32,34 +32,40 @@ export function bisectSession(
   request: BisectRequest & { readonly session: string },
   context: JobContext<BisectProgress> = jobContext(),
 ): Promise<SessionBisect> {
-  return withSession(request.session, async (session) => {
-    const plan = await planFor(session, request, context.signal);
-    const findings: SessionBisect['findings'][0][] = [];
-    for (const [done, entry] of plan.entries.entries()) {
-      const place = {
-        function: entry.name,
-        functionIndex: done,
-        functionCount: plan.entries.length,
-      };
-      const investigation = new Investigation(suspectOf(session, entry), (range) =>
-        context.progress({
-          stage: 'Bisecting',
-          done,
-          total: place.functionCount,
-          detail: { ...place, ...range },
-        }),
-      );
-      const result = await plan.bisect(investigation, entry);
-      findings.push({
-        function: entry.id,
-        verdict: result.verdict,
-        step: result.step ?? undefined,
-        result,
-      });
-      if (result.verdict === 'broken') break;
-    }
-    return { result: overall(findings.map(({ result }) => result)), findings };
-  });
+  return withSession(request.session, (session) => bisectOpenSession(session, request, context));
+}
+
+export async function bisectOpenSession(
+  session: Session,
+  request: BisectRequest,
+  context: JobContext<BisectProgress>,
+): Promise<SessionBisect> {
+  const plan = await planFor(session, request, context.signal);
+  const findings: SessionBisect['findings'][0][] = [];
+  for (const [done, entry] of plan.entries.entries()) {
+    const place = {
+      function: entry.name,
+      functionIndex: done,
+      functionCount: plan.entries.length,
+    };
+    const investigation = new Investigation(suspectOf(session, entry), (range) =>
+      context.progress({
+        stage: 'Bisecting',
+        done,
+        total: place.functionCount,
+        detail: { ...place, ...range },
+      }),
+    );
+    const result = await plan.bisect(investigation, entry);
+    findings.push({
+      function: entry.id,
+      verdict: result.verdict,
+      step: result.step ?? undefined,
+      result,
+    });
+    if (result.verdict === 'broken') break;
+  }
+  return { result: overall(findings.map(({ result }) => result)), findings };
 }
 
 async function planFor(

@@ -4,7 +4,7 @@ import type { Func } from '../../../src-core/model/func.ts';
 import type { Session } from '../../store/session.ts';
 import type { FunctionEntry } from '../../store/types.ts';
 import { unitOf } from '../state.ts';
-import { openTimeline, targetOf } from '../timelines.ts';
+import { openTimeline, targetOf, timelineOpener } from '../timelines.ts';
 
 export function suspectOf(session: Session, entry: FunctionEntry): Suspect {
   const siblings = new Map<string, Func | undefined>();
@@ -19,7 +19,7 @@ export function suspectOf(session: Session, entry: FunctionEntry): Suspect {
   };
   return {
     outlined,
-    open: () => openTimeline(session, entry),
+    open: timelineOpener(session, entry),
     module: unitOf(session, entry.module)?.module,
     target: targetOf(entry),
     failure: entry.error,

@@ -23,11 +23,17 @@ export interface Places {
   listed(instr: InstrContent): number[];
 }
 
+/** It is parsed on first use, since every start builds all the rows and prints few of them. */
 export function compileTemplate(template: string, places: Places): Spelling {
-  const parts = template
+  let parts: Spelling[] | undefined;
+  return (format) =>
+    (parts ??= partsOf(template, places)).reduce((line, part) => line + part(format), '');
+}
+
+function partsOf(template: string, places: Places): Spelling[] {
+  return template
     .split(/\{([^{}]+)\}/)
     .map((text, index): Spelling => (index % 2 === 0 ? () => text : hole(text, places)));
-  return (format) => parts.reduce((line, part) => line + part(format), '');
 }
 
 function hole(text: string, places: Places): Spelling {
