@@ -9,7 +9,7 @@ import { cost, medianCosts, ratio, spillwayCommand, type Benchmark } from './mea
 
 const INSTRUCTIONS = 500;
 const LLC_RUNS = 8;
-const ROUNDS = 21;
+const ROUNDS = 31;
 
 /** Each gets the first test of equality the wrong way round: after the second pass, or near the last. */
 const PLUGINS = {
