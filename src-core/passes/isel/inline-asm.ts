@@ -1,4 +1,11 @@
 /** Selects inline assembly: register, immediate, memory and tied operands, and clobbers. */
+import {
+  allowsMemory,
+  namedRegister,
+  parseConstraints,
+  tiedOutput,
+  type AsmConstraint,
+} from '../../ir/asm-constraints.ts';
 import { linkValue } from '../../ir/fold.ts';
 import { argumentsOf, signatureOf } from '../../ir/instructions.ts';
 import { AsmExtra, asmFlagWord, AsmOperandKind, FIRST_ASM_GROUP } from '../../mir/inline-asm.ts';
@@ -12,12 +19,6 @@ import { PTR, type Type } from '../../model/type.ts';
 import { CompileError, unsupported } from '../../support/errors.ts';
 import type { InlineAssemblySupport } from '../../targets/interface/selection.ts';
 import { incomingRegisters, outgoingValues, registerFor } from './abi-values.ts';
-import {
-  namedRegister,
-  parseConstraints,
-  tiedOutput,
-  type AsmConstraint,
-} from './asm-constraints.ts';
 import type { Selection } from './context.ts';
 
 interface Output {
@@ -107,7 +108,7 @@ class InlineAssemblyBuilder {
   }
 
   private memory(constraint: AsmConstraint): void {
-    if (!constraint.codes.some((code) => /^([moQXg]|U.+)$/.test(code))) {
+    if (!allowsMemory(constraint)) {
       throw unsupported(
         `the indirect constraint '${constraint.text}'`,
         "use 'm' or a plain register",

@@ -81,14 +81,18 @@ function emitCall(
   return composite(VOID, []);
 }
 
-/** The result and the arguments must be legal. */
 export function callAssembly(
   builder: Builder,
   assembly: InlineAssembly,
   result: Type,
   args: readonly Value[],
+  parameterAttributes: Signature['parameterAttributes'] = args.map(() => []),
 ): Value {
-  return emitCall(builder, assembly, args.map(operandOf), signatureFor(result, args));
+  const inputs = args.map((value) => passValue(builder, value, naturalPieces(builder, value.type)));
+  const signature = { ...signatureFor(result, args), parameterAttributes };
+  const call = emitCall(builder, assembly, inputs, signature);
+  if (result === VOID || builder.shapes.isLegal(result)) return call;
+  return receiveValue(builder, operandOf(call), result, naturalPieces(builder, result));
 }
 
 /** Calls a function of the compiler's runtime or of the C library. */

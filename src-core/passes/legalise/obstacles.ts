@@ -11,6 +11,7 @@ import type { Instr } from '../../model/instr.ts';
 import { I8 } from '../../model/type.ts';
 import { exactLog2 } from '../../support/bits.ts';
 import { required, unsupported } from '../../support/errors.ts';
+import { hasStoredOutputs } from './assembly-outputs.ts';
 import type { Builder } from './builder.ts';
 import { hasExpansion, isDropped, isIdentity, isSelected } from './intrinsics.ts';
 import { isSingleAccess } from './memory.ts';
@@ -121,6 +122,7 @@ function operationObstacle(builder: Builder, instr: Instr): Obstacle | undefined
         ? undefined
         : 'dynamic-alloca';
     case IR.call:
+      if (hasStoredOutputs(instr)) return 'assembly-output';
       return signatureOf(instr).parameterAttributes.some((_, index) =>
         needsAlignedCopy(builder, instr, index),
       )

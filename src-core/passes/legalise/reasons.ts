@@ -15,7 +15,8 @@ export type Obstacle =
   | 'width'
   | 'variadic-argument'
   | 'dynamic-alloca'
-  | 'named-register';
+  | 'named-register'
+  | 'assembly-output';
 
 export type LegaliseReason =
   | {
@@ -45,6 +46,7 @@ const OBSTACLES: Readonly<Record<Obstacle, string>> = {
   'variadic-argument': 'the argument list is walked by plain loads and stores',
   'dynamic-alloca': 'the stack grows by a number of bytes',
   'named-register': 'a register variable is read and written by a move',
+  'assembly-output': 'an output that must be in a register is stored after the assembly',
 };
 
 export const legaliseNarrator: Narrator<LegaliseReason> = {

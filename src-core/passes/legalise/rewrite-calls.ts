@@ -13,6 +13,7 @@ import type { Instr } from '../../model/instr.ts';
 import { use } from '../../model/operand.ts';
 import { I32, VOID } from '../../model/type.ts';
 import { required } from '../../support/errors.ts';
+import { hasStoredOutputs, storeOutputs } from './assembly-outputs.ts';
 import type { Builder } from './builder.ts';
 import { naturalPieces, passValue, receiveValue, resultPieces } from './calls.ts';
 import { hasExpansion, isDropped, isIdentity } from './intrinsics.ts';
@@ -27,6 +28,7 @@ import { copyList } from './varargs.ts';
 import { undefinedValue } from './vectors.ts';
 
 export function rewriteCall(builder: Builder, values: ValueMap, call: Instr): void {
+  if (hasStoredOutputs(call)) return values.replace(call, storeOutputs(builder, values, call));
   const name = intrinsicName(call);
   const expanded =
     name === undefined ? undefined : expandIntrinsicCall(builder, values, call, name);

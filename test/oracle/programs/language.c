@@ -128,6 +128,27 @@ KEPT int assembly(int x) {
   return tied + 10 * early + 100 * fixed + 1000 * loaded + stored;
 }
 
+struct __attribute__((packed)) Outputs {
+  char byte;
+  long long wide;
+  float real;
+  struct { short low, high; } pair;
+};
+
+// Clang passes a pointer for each output that may be in memory, although a tie needs a register.
+KEPT int either_place(struct Outputs *out, int x) {
+  int sum = x, direct;
+#ifdef __aarch64__
+  __asm__("add %w0, %w0, %w2\n\tadd %w1, %w0, #1" : "+g"(sum), "=r"(direct) : "r"(x));
+#else
+  __asm__("add %0, %2\n\tmov %1, %0" : "+g"(sum), "=r"(direct) : "r"(x));
+#endif
+  __asm__ volatile("" : "=rm"(out->byte) : "0"((char)sum));
+  __asm__ volatile("" : "=g"(out->wide), "=g"(out->real) : "0"((long long)x << 33), "1"(x / 2.0f));
+  __asm__ volatile("" : "+m,r"(out->pair) : "r,m"(x) : "memory");
+  return 100 * sum + direct;
+}
+
 int main(void) {
   printf("%d %d %d %s %d\n", in_section, read_only[seven - 5], tentative, aligned_block, data_alias);
   printf("%lld %d %d %g\n", packed.wide, *packed.self, packed.tail, doubles[seven - 5]);
@@ -142,5 +163,8 @@ int main(void) {
   printf("%d %d\n", dynamic_frame(seven * 9), large_frame(seven, 2, 3, 4, 5, 6, 7, 8, 9));
   printf("%d\n", computed_goto((const unsigned char[]){seven - 6, 2, 1, 1, 2, 0}));
   printf("%d\n", assembly(seven));
+  struct Outputs out = {.pair = {3, 4}};
+  printf("%d ", either_place(&out, seven));
+  printf("%d %lld %g %d\n", out.byte, out.wide, out.real, out.pair.high);
   return 0;
 }

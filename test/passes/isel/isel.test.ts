@@ -48,3 +48,13 @@ test('names the constraint that inline assembly cannot meet', () => {
     message: expect.stringContaining("'i'"),
   });
 });
+
+test.each([
+  ['=*imr,0', 'tied to an input'],
+  ['=*m|r,0', 'tied to an input in one alternative'],
+  ['=*r,r', 'that cannot be in memory'],
+])('stores the output %s of inline assembly, %s, from a register', (constraints) => {
+  const call = `call void asm "", "${constraints}"(ptr elementtype(i8) %p, i8 %a)`;
+  const { listing } = selected(`define void @f(ptr %p, i8 %a) {\n${call}\nret void\n}`);
+  expect(listing).toMatch(/INLINEASM.* def %(\d+).*\n *%(\d+):\w+ = COPY %\1\n *tSTRBi %\2,/);
+});

@@ -7,7 +7,7 @@ export interface AsmConstraint {
   readonly earlyClobber: boolean;
   /** The operand is a pointer to the value. */
   readonly indirect: boolean;
-  /** The alternatives: letters such as `r` and `Uq`, `{r0}`, or the number of a tied output. */
+  /** What will do, in any alternative: letters such as `r` and `Uq`, `{r0}`, or a tied output's number. */
   readonly codes: readonly string[];
 }
 
@@ -17,12 +17,13 @@ const ROLES: Readonly<Record<string, AsmConstraint['role'] | undefined>> = {
   '!': 'label',
 };
 
+const MEMORY_ONLY = /^([moQ]|U.+)$/;
+
 export function parseConstraints(constraints: string): AsmConstraint[] {
   if (constraints === '') return [];
   return constraints.split(',').map((text) => {
     const [prefix] = /^[=~!]?[*&%]*/.exec(text) ?? [''];
-    const [firstChoice] = text.slice(prefix.length).split('|');
-    const codes = firstChoice.match(/\{[^}]*\}|\d+|\^..|@3...|./g) ?? [];
+    const codes = text.slice(prefix.length).match(/\{[^}]*\}|\d+|\^..|@3...|[^|]/g) ?? [];
     return {
       role: ROLES[text[0]] ?? 'input',
       text,
@@ -45,4 +46,13 @@ export function namedRegister({ codes }: AsmConstraint): string | undefined {
 export function tiedOutput({ codes }: AsmConstraint): number | undefined {
   const code = codes.find((candidate) => /^\d/.test(candidate));
   return code === undefined ? undefined : Number(code);
+}
+
+export function allowsMemory({ codes }: AsmConstraint): boolean {
+  return codes.some((code) => MEMORY_ONLY.test(code) || code === 'X' || code === 'g');
+}
+
+/** The codes that are left when memory is ruled out, as they are written. */
+export function registerCodes({ codes }: AsmConstraint): string {
+  return codes.filter((code) => !MEMORY_ONLY.test(code)).join('');
 }
