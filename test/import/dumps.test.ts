@@ -102,6 +102,7 @@ describe('a log', () => {
   });
 
   it.each([
+    ['no-break spaces', LOG.replaceAll('  ', '\u00a0 ').replaceAll(', ', ',\u00a0')],
     ['CRLF', LOG.replaceAll('\n', '\r\n')],
     ['spaces at the ends of lines', LOG.replaceAll('\n', '  \n')],
     ['colours', LOG.replace(/^.+$/gm, '\u001b[32m$&\u001b[0m')],

@@ -11,6 +11,8 @@ export interface Section {
 const MARK = '*** IR ';
 const ESCAPE = '\u001b';
 const COLOURS = new RegExp(`${ESCAPE}\\[[\\d;]*[mK]`, 'g');
+/** Web pages and mail indent with it. LLVM would write it as an escape. */
+const NO_BREAK_SPACE = '\u00a0';
 /** Of Windows, or of text that was copied from a terminal. */
 const LOOSE_LINE_END = /(?<![ \t\r])[ \t\r]+\n/g;
 /** Well under V8's limit on a string. Beyond it, output is cut up as if it had a header. */
@@ -39,7 +41,7 @@ export class SectionSplitter {
 
   private addLines(raw: string): void {
     const plain = raw.includes(ESCAPE) ? raw.replace(COLOURS, '') : raw;
-    const lines = plain.replace(LOOSE_LINE_END, '\n');
+    const lines = plain.replaceAll(NO_BREAK_SPACE, ' ').replace(LOOSE_LINE_END, '\n');
     let taken = 0;
     for (let at = lines.indexOf(MARK); at >= 0; at = lines.indexOf(MARK, at + 1)) {
       const [start, end] = [lines.lastIndexOf('\n', at) + 1, lines.indexOf('\n', at)];
