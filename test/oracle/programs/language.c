@@ -149,6 +149,19 @@ KEPT int either_place(struct Outputs *out, int x) {
   return 100 * sum + direct;
 }
 
+/* Offsets from a symbol that no relocation holds, or no JavaScript number */
+static int spacious[1 << 19];
+
+KEPT void far_offsets(int x) {
+  spacious[8191] = x, spacious[8192] = x + 1, spacious[500000] = x + 2;
+  char *const start = (char *)spacious;
+  static char *volatile kept;
+#define SHOW(offset) (kept = (char *)spacious + (intptr_t)(offset), printf("%llx ", (long long)((uintptr_t)kept - (uintptr_t)start)))
+  SHOW(32767), SHOW(32768), SHOW(-32768), SHOW(-32769), SHOW(2000001), SHOW(0x7fffffff), SHOW(0x80000001);
+  SHOW(0x2000000000000001), SHOW(0xf100000000000003), SHOW(0x7fffffffffffffff);
+  printf("%d %d %d\n", spacious[8184 + seven], spacious[8185 + seven], spacious[499993 + seven]);
+}
+
 int main(void) {
   printf("%d %d %d %s %d\n", in_section, read_only[seven - 5], tentative, aligned_block, data_alias);
   printf("%lld %d %d %g\n", packed.wide, *packed.self, packed.tail, doubles[seven - 5]);
@@ -166,5 +179,6 @@ int main(void) {
   struct Outputs out = {.pair = {3, 4}};
   printf("%d ", either_place(&out, seven));
   printf("%d %lld %g %d\n", out.byte, out.wide, out.real, out.pair.high);
+  far_offsets(seven);
   return 0;
 }

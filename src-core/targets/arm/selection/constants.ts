@@ -1,6 +1,6 @@
 /** Builds constants and addresses in registers, in the fewest bytes. */
 import { intConstant, type Constant } from '../../../model/constant.ts';
-import type { Operand } from '../../../model/operand.ts';
+import { globalOperand, type Operand } from '../../../model/operand.ts';
 import type { VirtReg } from '../../../model/register.ts';
 import { I32 } from '../../../model/type.ts';
 import { addressConstant, POOL_ACCESS } from '../build.ts';
@@ -12,8 +12,15 @@ export function materialize(build: Builder, to: VirtReg, value: Operand): void {
   const number = unsigned(value);
   if (number !== undefined) loadNumber(build, to, number);
   else if (value.kind === 'frame') frameAddress(build, to, value, 0);
-  else if (prefersMovt(build)) build.emit(ARM.t2MOVi32imm, to, value);
+  else if (prefersMovt(build)) addressInHalves(build, to, value);
   else loadFromPool(build, to, value.constant ?? addressConstant(value));
+}
+
+/** The relocations of `movw` and `movt` keep their addend in the instruction's 16 signed bits. */
+function addressInHalves(build: Builder, to: VirtReg, address: Operand): void {
+  if (address.kind !== 'global' || inRange(address.value, -0x8000, 0x7fff))
+    build.emit(ARM.t2MOVi32imm, to, address);
+  else addNumber(build, to, build.use(globalOperand(address.text)), address.value);
 }
 
 export function number(build: Builder, value: number): VirtReg {
