@@ -180,6 +180,21 @@ test('an endless loop is caught', () => {
   );
 });
 
+test('a loop whose body has grown a hundredfold is not endless', () => {
+  const loop = (filler: string, stride: number) => `br label %a
+    a:
+      %i = phi i32 [ 0, %0 ], [ %j, %a ]
+      ${filler}
+      %j = add i32 %i, ${stride}
+      %done = icmp eq i32 %j, 200
+      br i1 %done, label %b, label %a
+    b:
+      ret i32 %j`;
+  const filler = Array.from({ length: 400 }, (_, at) => `%f${at} = xor i32 %i, ${at}`).join('\n');
+  expect(judge('i32 @f()', loop('', 1), loop(filler, 1))).toBe('same');
+  expect(judge('i32 @f()', loop('', 1), loop(filler, 0))).toBe('ending');
+});
+
 test('what cannot be executed is unknown, never bad', () => {
   const body = '%v = call i32 @llvm.get.rounding()\n ret i32 %v';
   expect(judge('i32 @f()', 'ret i32 1', body, 'declare i32 @llvm.get.rounding()')).toBe('unknown');

@@ -18,6 +18,7 @@ import {
   compareExchange,
   copyMemory,
   fillMemory,
+  payForBytes,
   update,
 } from '../runtime/memory.ts';
 import { cannotExecute, undefinedBehaviour } from '../stop.ts';
@@ -126,7 +127,7 @@ function call(site: Site): Action {
       .parameters.map(({ type, copiedBytes }, index) =>
         copiedBytes === undefined
           ? program.codec.encode(inputs[index], type)
-          : world.snapshot(inputs[index] as Scalar, copiedBytes),
+          : world.snapshot(inputs[index] as Scalar, payForBytes(world, copiedBytes)),
       );
     const cells = world.call({ address, signature, arguments: given, isTail });
     if (result === VOID) return undefined;

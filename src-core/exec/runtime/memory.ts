@@ -11,10 +11,13 @@ const BYTES_PER_FUEL = 16;
 /** An operation on more bytes than this uses up all the fuel. */
 const LONGEST = 2 ** 20;
 
-function lengthOf(world: World, length: Value): number {
-  const bytes = Number(bitsOf(length) ?? undefinedBehaviour('a length is undefined'));
+export function payForBytes(world: World, bytes: number): number {
   world.spend(bytes > LONGEST ? Infinity : Math.ceil(bytes / BYTES_PER_FUEL));
   return bytes;
+}
+
+function lengthOf(world: World, length: Value): number {
+  return payForBytes(world, Number(bitsOf(length) ?? undefinedBehaviour('a length is undefined')));
 }
 
 /** `inputs` are the destination, the source and the length. */

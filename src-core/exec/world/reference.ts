@@ -197,6 +197,10 @@ export class ReferenceWorld extends World {
     }
   }
 
+  protected grantsOvertime(): boolean {
+    return false;
+  }
+
   protected callPure(call: Call, contract: Contract): readonly Cell[] {
     this.checkArguments(call, contract);
     const key = this.pureKey(call, contract);

@@ -2,6 +2,7 @@
 import type { Difference } from '../../bisect/result.ts';
 import type { Signature } from '../../model/detail.ts';
 import type { Func } from '../../model/func.ts';
+import type { Instr } from '../../model/instr.ts';
 import { OUTSIDE } from '../address-space.ts';
 import type { Contract } from '../callees.ts';
 import type { Program } from '../program.ts';
@@ -27,6 +28,9 @@ export const DECIDED = new Stop('exited', 'the comparison is over');
 
 const FUEL_FACTOR = 40;
 const FUEL_ALLOWANCE = 30_000;
+/** A loop that copies bytes goes round this often for each unit of fuel that step 0 spent on them. */
+const OVERTIME_FACTOR = 16;
+const OVERTIME_ALLOWANCE = 1000;
 
 export class ReplayWorld extends World {
   readonly leavesOpen = false;
@@ -39,6 +43,8 @@ export class ReplayWorld extends World {
   private matched = 0;
   /** The bytes of the next event that have been accessed, as a wide access may be split. */
   private readonly accessed = new Set<number>();
+  /** What each instruction has spent since the fuel ran out. */
+  private readonly overtime = new Map<Instr | undefined, number>();
 
   constructor(
     program: Program,
@@ -52,6 +58,18 @@ export class ReplayWorld extends World {
     this.garbageSeed = mix(reference.seed, options.garbageSeed ?? 1);
     this.memory = new ReplayMemory(program, fn, reference, this.garbageSeed);
     this.relocation = new Relocation(program);
+  }
+
+  /**
+   * One instruction of step 0 may have become any number, so a long run proves nothing. It counts as
+   * endless only when one instruction alone has far outspent all of step 0.
+   */
+  protected grantsOvertime(fuel: number): boolean {
+    const { overtime, instr, reference } = this;
+    if (this.options.runsOn && !ranToEnd(reference)) return false;
+    const spent = (overtime.get(instr) ?? 0) + fuel;
+    overtime.set(instr, spent);
+    return spent <= OVERTIME_FACTOR * reference.spent + OVERTIME_ALLOWANCE;
   }
 
   load(at: Scalar, access: Access): Cell[] {

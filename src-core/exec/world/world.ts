@@ -82,10 +82,12 @@ export abstract class World {
 
   protected abstract callPure(call: Call, contract: Contract): readonly Cell[];
   protected abstract callOut(call: Call, contract: Contract): readonly Cell[];
+  /** Whether the current instruction may spend this much, although the fuel has run out. */
+  protected abstract grantsOvertime(fuel: number): boolean;
 
   spend(fuel: number): void {
     this.spent += fuel;
-    if (this.spent <= this.fuel) return;
+    if (this.spent <= this.fuel || this.grantsOvertime(fuel)) return;
     this.spent = this.fuel;
     throw new Stop('out-of-fuel', 'it was still running');
   }
