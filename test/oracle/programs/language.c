@@ -162,6 +162,16 @@ KEPT void far_offsets(int x) {
   printf("%d %d %d\n", spacious[8184 + seven], spacious[8185 + seven], spacious[499993 + seven]);
 }
 
+/* A Thumb function's address is odd, whatever it is declared as */
+extern char library_bytes[] __asm__("abs");
+
+KEPT void odd_offsets(void) {
+  static char *volatile base, *volatile moved;
+#define DISTANCE(symbol, offset) (base = (char *)symbol, moved = (char *)symbol + offset, printf("%d ", (int)(moved - base)))
+  DISTANCE(aliased, -1), DISTANCE(aliased, 5), DISTANCE(aliased, 2), DISTANCE(weak_alias, 1), DISTANCE(library_bytes, -1);
+  puts("");
+}
+
 int main(void) {
   printf("%d %d %d %s %d\n", in_section, read_only[seven - 5], tentative, aligned_block, data_alias);
   printf("%lld %d %d %g\n", packed.wide, *packed.self, packed.tail, doubles[seven - 5]);
@@ -180,5 +190,6 @@ int main(void) {
   printf("%d ", either_place(&out, seven));
   printf("%d %lld %g %d\n", out.byte, out.wide, out.real, out.pair.high);
   far_offsets(seven);
+  odd_offsets();
   return 0;
 }

@@ -12,15 +12,19 @@ export function materialize(build: Builder, to: VirtReg, value: Operand): void {
   const number = unsigned(value);
   if (number !== undefined) loadNumber(build, to, number);
   else if (value.kind === 'frame') frameAddress(build, to, value, 0);
-  else if (prefersMovt(build)) addressInHalves(build, to, value);
+  else if (value.kind === 'global' && !isRelocatable(build, value))
+    addNumber(build, to, build.use(globalOperand(value.text)), value.value);
+  else if (prefersMovt(build)) build.emit(ARM.t2MOVi32imm, to, value);
   else loadFromPool(build, to, value.constant ?? addressConstant(value));
 }
 
-/** The relocations of `movw` and `movt` keep their addend in the instruction's 16 signed bits. */
-function addressInHalves(build: Builder, to: VirtReg, address: Operand): void {
-  if (address.kind !== 'global' || inRange(address.value, -0x8000, 0x7fff))
-    build.emit(ARM.t2MOVi32imm, to, address);
-  else addNumber(build, to, build.use(globalOperand(address.text)), address.value);
+/** Whether the linker can be left to add a global's offset. */
+function isRelocatable(build: Builder, { text: name, value: offset }: Operand): boolean {
+  const global = build.context.module.globals.get(name);
+  // It sets a function's Thumb bit after adding, and a declared variable may be a function.
+  if (offset % 2 !== 0 && !(global?.kind === 'variable' && global.defined)) return false;
+  // `movw` and `movt` keep the addend in their 16 signed bits.
+  return !prefersMovt(build) || inRange(offset, -0x8000, 0x7fff);
 }
 
 export function number(build: Builder, value: number): VirtReg {
