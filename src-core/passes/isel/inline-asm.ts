@@ -147,9 +147,10 @@ class InlineAssemblyBuilder {
     const tie = tiedOutput(constraint);
     const output = tie === undefined ? undefined : this.outputs.get(tie);
     if (tie !== undefined && !output) throw this.error(constraint, 'is tied to no output');
-    const reg = output
-      ? this.sibling(output.reg)
-      : this.registerFor(constraint, this.selection.fn.typeOf(value));
+    const type = this.selection.fn.typeOf(value);
+    if (output && this.wordsOf(output.type) !== this.wordsOf(type))
+      throw this.error(constraint, `ties ${type.text} to an output of type ${output.type.text}`);
+    const reg = output ? this.sibling(output.reg) : this.registerFor(constraint, type);
     this.fill(reg, outgoingValues(this.selection, value));
     this.addGroup(AsmOperandKind.Use, operands.use(reg).withTie(output?.index ?? -1), tie);
   }
@@ -209,6 +210,11 @@ class InlineAssemblyBuilder {
     if (typeof reg !== 'number')
       throw this.error(constraint, `cannot take this operand of type ${type.text}`);
     return reg;
+  }
+
+  /** Registers hold whole words of 32 bits. */
+  private wordsOf(type: Type): number {
+    return Math.ceil(this.selection.layout.bitsOf(type) / 32);
   }
 
   private isWide(type: Type): boolean {

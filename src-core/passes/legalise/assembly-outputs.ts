@@ -45,7 +45,11 @@ export function storeOutputs(builder: Builder, values: ValueMap, call: Instr): V
   );
   const own = outputs.filter(({ stored }) => !stored);
   const types = outputs.map((output) => {
-    if (output.stored) return storedType(builder, call, output);
+    if (output.stored) {
+      const tie = operands.find((one) => tiedOutput(one.constraint) === operands.indexOf(output));
+      const input = tie?.argument === undefined ? undefined : given[tie.argument];
+      return widened(builder, storedType(builder, call, output), input?.type);
+    }
     return own.length > 1 ? builder.layout.member(result, own.indexOf(output)).type : result;
   });
   const passed = operands.flatMap(({ argument, stored }) =>
@@ -59,9 +63,12 @@ export function storeOutputs(builder: Builder, values: ValueMap, call: Instr): V
     passed.map((index) => signatureOf(call).parameterAttributes[index]),
   );
   const results = types.length > 1 ? whole.parts : [whole];
-  outputs.forEach(({ argument }, index) => {
+  outputs.forEach((output, index) => {
+    if (output.argument === undefined) return;
+    const type = storedType(builder, call, output);
+    const value = type === types[index] ? results[index] : builder.resize(results[index], type);
     // Nothing says how the place is aligned: it may be in a packed struct.
-    if (argument !== undefined) store(builder, results[index], given[argument], { alignment: 1 });
+    store(builder, value, given[output.argument], { alignment: 1 });
   });
   const kept = results.filter((_, index) => !outputs[index].stored);
   return kept.length === 1 ? kept[0] : composite(kept.length > 0 ? result : VOID, kept);
@@ -97,6 +104,12 @@ function storedType(
   if (bits > 0 && bits <= 2 * legality.registerBits) return intType(bits);
   const construct = `the constraint '${constraint.text}' on an operand of this size`;
   throw unsupported(construct, "use 'm'", call.line);
+}
+
+/** An integer shares its register with a tied input, which may be wider. */
+function widened({ layout }: Builder, output: Type, input: Type | undefined): Type {
+  const bits = input ? layout.bitsOf(input) : 0;
+  return output.kind === 'int' && bits > output.bits ? intType(bits) : output;
 }
 
 function spell({ constraint, stored }: AsmOperand): string {

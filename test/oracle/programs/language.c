@@ -146,7 +146,9 @@ KEPT int either_place(struct Outputs *out, int x) {
   __asm__ volatile("" : "=rm"(out->byte) : "0"((char)sum));
   __asm__ volatile("" : "=g"(out->wide), "=g"(out->real) : "0"((long long)x << 33), "1"(x / 2.0f));
   __asm__ volatile("" : "+m,r"(out->pair) : "r,m"(x) : "memory");
-  return 100 * sum + direct;
+  int narrow;
+  __asm__ volatile("" : "=g"(narrow) : "0"((intptr_t)(((long long)x << 32) + 3)));
+  return 100 * sum + direct + 10000 * narrow;
 }
 
 /* Offsets from a symbol that no relocation holds, or no JavaScript number */

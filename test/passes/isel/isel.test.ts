@@ -49,6 +49,15 @@ test('names the constraint that inline assembly cannot meet', () => {
   });
 });
 
+test('refuses to tie registers of different widths', () => {
+  const call = '%r = call i32 asm "", "=r,0"(i64 %a)';
+  const text = `define i32 @f(i64 %a) {\n${call}\nret i32 %r\n}`;
+  expect(timeTravel(text, { target: THUMB, fails: true }).result.failure).toMatchObject({
+    line: 2,
+    message: expect.stringContaining('ties i64 to an output of type i32'),
+  });
+});
+
 test.each([
   ['=*imr,0', 'tied to an input'],
   ['=*m|r,0', 'tied to an input in one alternative'],
