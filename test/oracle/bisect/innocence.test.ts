@@ -17,9 +17,9 @@ const BUILDS: readonly Build[] = [
 /** `stride` takes every so many functions. */
 const GROUPS = FULL
   ? [
-      { title: 'stb and xxHash', programs: ['stb', 'xxhash'], stride: 1, effort: 0.5 },
-      { title: 'SQLite', programs: ['sqlite'], stride: 1, effort: 0.15 },
-      { title: 'csmith', programs: csmithPrograms(1, 200), stride: 1, effort: 0.15 },
+      { title: 'stb and xxHash', programs: ['stb', 'xxhash'], stride: 1, effort: 1 },
+      { title: 'SQLite', programs: ['sqlite'], stride: 1, effort: 1 },
+      { title: 'csmith', programs: csmithPrograms(1, 200), stride: 1, effort: 1 },
     ]
   : [{ title: 'stb and xxHash', programs: ['stb', 'xxhash'], stride: 8, effort: 0.2 }];
 const HOUR = 3_600_000;
@@ -45,6 +45,6 @@ describe.each(GROUPS)('$title', ({ title, programs, stride, effort }) => {
       expect(figures.cleanShare).toBeGreaterThanOrEqual(0.9);
       expect(figures.medianCoverage).toBeGreaterThanOrEqual(0.7);
     },
-    HOUR,
+    2 * HOUR,
   );
 });
