@@ -119,6 +119,16 @@ test('a function that cannot be executed is inconclusive', async () => {
   expect((await bisectText(endless, { target: TRIPLES[2] })).verdict).toBe('inconclusive');
 });
 
+test.each(['frameaddress.p0', 'returnaddress'])(
+  "llvm.%s of a caller's frame accuses no step",
+  async (name) => {
+    const text = (depth: number) => `declare ptr @llvm.${name}(i32)
+      define ptr @f() {\n %p = call ptr @llvm.${name}(i32 ${depth})\n ret ptr %p\n}`;
+    expect((await bisectText(text(0), { target: TRIPLES[2] })).verdict).toBe('clean');
+    expect((await bisectText(text(3), { target: TRIPLES[2] })).verdict).toBe('inconclusive');
+  },
+);
+
 test('the search steps round what cannot be judged', async () => {
   const judge = (at: number) => (at === 5 || at === 6 ? 'unknown' : at < 6 ? 'good' : 'bad');
   expect(await narrow({ good: 0, bad: 10 }, [1, 2, 3, 4, 5, 6, 7, 8, 9], judge)).toEqual({

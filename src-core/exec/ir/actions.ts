@@ -5,6 +5,7 @@ import {
   calleeOf,
   intrinsicName,
   signatureOf,
+  unsignedConstant,
 } from '../../ir/instructions.ts';
 import type { InlineAssembly } from '../../model/constant.ts';
 import type { Func } from '../../model/func.ts';
@@ -174,6 +175,11 @@ const anyValue = (site: Site): Action => {
   const value = site.result === VOID ? undefined : openValue(site, site.result);
   return () => value;
 };
+/** Machine code walks the callers' frames, which are not modelled. */
+const ownFrame = (site: Site): Action =>
+  unsignedConstant(argumentsOf(site.instr)[0]) === 0n
+    ? anyValue(site)
+    : cannotExecute("a look at a caller's frame");
 
 const INTRINSICS: Actions = {
   memcpy: copy(false),
@@ -217,8 +223,8 @@ const INTRINSICS: Actions = {
   stacksave: anyValue,
   'is.constant': anyValue,
   objectsize: anyValue,
-  frameaddress: anyValue,
-  returnaddress: anyValue,
+  frameaddress: ownFrame,
+  returnaddress: ownFrame,
 };
 
 const INSTRUCTIONS: Actions = {
