@@ -111,6 +111,8 @@ export class Selection extends MachineEmitter implements SelectionContext {
   }
 
   isExtended(value: Operand, extension: Extension): boolean {
+    // A register that selection made, as for a constant, has no type and promises nothing.
+    if (value.isVirtual && this.fn.register(value.virtReg).type === undefined) return false;
     return !isNarrow(this.typeOf(value)) || this.extensions.has(value, extension);
   }
 

@@ -232,7 +232,7 @@ export function extend(
       0,
       fromBits - 1,
     ]);
-  } else if (widens && context.isExtended(use(from), 'zero')) {
+  } else if (widens && (fromBits === W.bits || context.isExtended(use(from), 'zero'))) {
     zeroExtendWord(context, from, to);
   } else {
     const mask = required(encodeLogical(lowBitMask(fromBits), widthFor(fromBits).bits), 'mask');
