@@ -155,6 +155,25 @@ export class Codec {
     );
   }
 
+  /**
+   * As `decode`. A type that ends within a byte must have been stored as that type, which clears
+   * the rest of the byte. Compilers rely on that, so other bytes give no fixed value.
+   */
+  decodeLoaded(cells: readonly Cell[], type: Type, from = 0): Value {
+    const members = type.kind === 'int' ? undefined : memberTypes(this.layout, type);
+    if (members && !this.isPacked(type)) {
+      return members.map((one, at) =>
+        this.decodeLoaded(cells, one, from + this.member(type, at).offset),
+      );
+    }
+    const width = this.layout.bitsOf(type);
+    const used = width % 8;
+    const isStray = used > 0 && byteOf(cells[from + Math.floor(width / 8)]) >> used !== 0;
+    return isStray
+      ? buildValue(this.layout, type, () => undefined)
+      : this.decode(cells, type, from);
+  }
+
   private decodeScalar(cells: readonly Cell[], type: Type, from: number): Scalar {
     const width = this.layout.bitsOf(type);
     const size = Math.ceil(width / 8);

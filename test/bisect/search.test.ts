@@ -129,6 +129,20 @@ test.each(['frameaddress.p0', 'returnaddress'])(
   },
 );
 
+test.each([
+  ['i1', 'zext i1 %v to i32'],
+  ['i20', 'zext i20 %v to i32'],
+  ['{ i1 }', 'extractvalue { i1 } %v, 0\n %e = zext i1 %r to i32'],
+])('loading %s from bytes that were stored as another type accuses no step', async (type, rest) => {
+  const text = `define i32 @f(ptr %p, i32 %x) {
+    store i32 %x, ptr %p
+    %v = load ${type}, ptr %p
+    %r = ${rest}
+    ret i32 ${rest.includes('%e') ? '%e' : '%r'}
+  }`;
+  for (const target of TRIPLES) expect((await bisectText(text, { target })).verdict).toBe('clean');
+});
+
 test('the search steps round what cannot be judged', async () => {
   const judge = (at: number) => (at === 5 || at === 6 ? 'unknown' : at < 6 ? 'good' : 'bad');
   expect(await narrow({ good: 0, bad: 10 }, [1, 2, 3, 4, 5, 6, 7, 8, 9], judge)).toEqual({
