@@ -1,6 +1,7 @@
 /** A wrong change to a function is caught, and a change that the LangRef allows is never accused. */
 import { describe, expect, test } from 'vitest';
-import { judge } from './support.ts';
+import { Explorer } from '../../src-core/exec/explore/explorer.ts';
+import { harnessOf, judge } from './support.ts';
 
 const DECLARATIONS = `
   @port = external global i32
@@ -193,6 +194,43 @@ test('a loop whose body has grown a hundredfold is not endless', () => {
   const filler = Array.from({ length: 400 }, (_, at) => `%f${at} = xor i32 %i, ${at}`).join('\n');
   expect(judge('i32 @f()', loop('', 1), loop(filler, 1))).toBe('same');
   expect(judge('i32 @f()', loop('', 1), loop(filler, 0))).toBe('ending');
+});
+
+describe('a runaway loop is stopped early', () => {
+  const declaration = 'declare void @g()';
+  /** Replays a function that returns at once, as one that repeats `body` for ever. */
+  function replayLoop(body: string, options = {}, spent = 100_000) {
+    const original = harnessOf(`define void @f(ptr %p) {\n ret void\n}\n${declaration}`);
+    const changed = harnessOf(`define void @f(ptr %p) {
+      br label %a
+    a:
+      %i = phi i32 [ 0, %0 ], [ %j, %a ]
+      %j = add i32 %i, 1
+      ${body}
+      br label %a
+    }\n${declaration}`);
+    const behaviour = { ...new Explorer(original).next()!, spent };
+    return original.replay(original.stateOf(changed.subject.fn), behaviour, options);
+  }
+
+  test('when it makes calls', () => {
+    const { world, comparison } = replayLoop('call void @g()', { runsOn: true });
+    expect(comparison.judgement).toBe('bad');
+    expect(world.events.length).toBeLessThan(30_000);
+  });
+
+  test('when it fills memory', () => {
+    const { world, comparison } = replayLoop(`
+      %q = getelementptr i64, ptr inttoptr (i64 1342177280 to ptr), i32 %i
+      store i64 1, ptr %q`);
+    expect(comparison.judgement).toBe('bad');
+    expect(world.memory.written.size).toBeLessThan(300_000);
+  });
+
+  test('and is not judged when it is too long to be shown endless', () => {
+    const filler = Array.from({ length: 400 }, (_, at) => `%f${at} = freeze i32 %i`).join('\n');
+    expect(replayLoop(filler, {}, 4000).comparison.judgement).toBe('unknown');
+  });
 });
 
 test('what cannot be executed is unknown, never bad', () => {

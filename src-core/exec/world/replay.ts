@@ -31,6 +31,11 @@ const FUEL_ALLOWANCE = 30_000;
 /** A loop that copies bytes goes round this often for each unit of fuel that step 0 spent on them. */
 const OVERTIME_FACTOR = 16;
 const OVERTIME_ALLOWANCE = 1000;
+/** Showing that a long loop is endless could take hours, so it is left unjudged after this much. */
+const MOST_OVERTIME = 16_000_000;
+/** A runaway loop is stopped when it has done this much more than step 0, before it fills the heap. */
+const MOST_EXTRA_EVENTS = 20_000;
+const MOST_EXTRA_BYTES = 2 ** 18;
 
 export class ReplayWorld extends World {
   readonly leavesOpen = false;
@@ -45,6 +50,8 @@ export class ReplayWorld extends World {
   private readonly accessed = new Set<number>();
   /** What each instruction has spent since the fuel ran out. */
   private readonly overtime = new Map<Instr | undefined, number>();
+  private overtimeLeft = MOST_OVERTIME;
+  private readonly mostWritten: number;
 
   constructor(
     program: Program,
@@ -58,6 +65,10 @@ export class ReplayWorld extends World {
     this.garbageSeed = mix(reference.seed, options.garbageSeed ?? 1);
     this.memory = new ReplayMemory(program, fn, reference, this.garbageSeed);
     this.relocation = new Relocation(program);
+    this.mostWritten = reference.written.reduce(
+      (sum, { cells }) => sum + cells.length,
+      MOST_EXTRA_BYTES,
+    );
   }
 
   /**
@@ -66,10 +77,13 @@ export class ReplayWorld extends World {
    */
   protected grantsOvertime(fuel: number): boolean {
     const { overtime, instr, reference } = this;
-    if (this.options.runsOn && !ranToEnd(reference)) return false;
+    if (this.options.runsOn && (this.difference || !ranToEnd(reference))) return false;
+    this.overtimeLeft -= fuel;
     const spent = (overtime.get(instr) ?? 0) + fuel;
     overtime.set(instr, spent);
-    return spent <= OVERTIME_FACTOR * reference.spent + OVERTIME_ALLOWANCE;
+    if (spent > OVERTIME_FACTOR * reference.spent + OVERTIME_ALLOWANCE) return false;
+    if (this.overtimeLeft < 0) throw new Stop('unknown', 'it runs too long to be judged');
+    return true;
   }
 
   load(at: Scalar, access: Access): Cell[] {
@@ -83,11 +97,11 @@ export class ReplayWorld extends World {
   store(at: Scalar, cells: readonly Cell[], access: Access): void {
     const address = this.memory.resolve(at);
     if (access.volatile !== 'no') this.touch('store', address, cells, access);
-    this.memory.write(address, cells);
+    this.writeBytes(address, cells);
   }
 
   copy(to: Scalar, from: Scalar, bytes: number): void {
-    this.memory.write(this.memory.resolve(to), this.snapshot(from, bytes));
+    this.writeBytes(this.memory.resolve(to), this.snapshot(from, bytes));
   }
 
   snapshot(at: Scalar, bytes: number): Cell[] {
@@ -200,7 +214,16 @@ export class ReplayWorld extends World {
   }
 
   private note(event: Event): void {
-    if (this.options.runsOn) this.events.push(event);
+    if (!this.options.runsOn) return;
+    if (this.events.length > this.reference.events.length + MOST_EXTRA_EVENTS)
+      throw new Stop('out-of-fuel', 'it was still running');
+    this.events.push(event);
+  }
+
+  private writeBytes(address: number, cells: readonly Cell[]): void {
+    this.memory.write(address, cells);
+    if (this.memory.written.size > this.mostWritten)
+      throw new Stop('out-of-fuel', 'it was still writing memory');
   }
 
   private unexpected(actual: Event | undefined): void {
