@@ -142,41 +142,30 @@ export class Codec {
     return cells;
   }
 
-  decode(cells: readonly Cell[], type: Type, from = 0): Value {
+  /**
+   * `isLoad` is for a load from memory. A type that ends within a byte must have been stored as that
+   * type, which clears the rest of the byte. Compilers rely on that, so other bytes give no fixed value.
+   */
+  decode(cells: readonly Cell[], type: Type, isLoad = false, from = 0): Value {
     const members = type.kind === 'int' ? undefined : memberTypes(this.layout, type);
-    if (!members) return this.decodeScalar(cells, type, from);
+    if (!members) return this.decodeScalar(cells, type, isLoad, from);
     if (!this.isPacked(type)) {
-      return members.map((one, at) => this.decode(cells, one, from + this.member(type, at).offset));
+      return members.map((one, at) =>
+        this.decode(cells, one, isLoad, from + this.member(type, at).offset),
+      );
     }
-    const bits = bitsOf(this.decodeScalar(cells, type, from));
+    const bits = bitsOf(this.decodeScalar(cells, type, isLoad, from));
     const width = this.layout.bitsOf(members[0]);
     return members.map((_, lane) =>
       bits === undefined ? undefined : BigInt.asUintN(width, bits >> BigInt(lane * width)),
     );
   }
 
-  /**
-   * As `decode`. A type that ends within a byte must have been stored as that type, which clears
-   * the rest of the byte. Compilers rely on that, so other bytes give no fixed value.
-   */
-  decodeLoaded(cells: readonly Cell[], type: Type, from = 0): Value {
-    const members = type.kind === 'int' ? undefined : memberTypes(this.layout, type);
-    if (members && !this.isPacked(type)) {
-      return members.map((one, at) =>
-        this.decodeLoaded(cells, one, from + this.member(type, at).offset),
-      );
-    }
-    const width = this.layout.bitsOf(type);
-    const used = width % 8;
-    const isStray = used > 0 && byteOf(cells[from + Math.floor(width / 8)]) >> used !== 0;
-    return isStray
-      ? buildValue(this.layout, type, () => undefined)
-      : this.decode(cells, type, from);
-  }
-
-  private decodeScalar(cells: readonly Cell[], type: Type, from: number): Scalar {
+  private decodeScalar(cells: readonly Cell[], type: Type, isLoad: boolean, from: number): Scalar {
     const width = this.layout.bitsOf(type);
     const size = Math.ceil(width / 8);
+    const used = width % 8;
+    if (isLoad && used > 0 && byteOf(cells[from + size - 1]) >> used !== 0) return undefined;
     const pointer = size === this.pointerBytes ? pointerIn(cells, from, size) : undefined;
     if (pointer && (pointer.onStack || type.kind === 'pointer')) return pointer;
     for (let index = 0; index < size; index++) {

@@ -98,7 +98,7 @@ export abstract class World {
   }
 
   read(at: Scalar, access: Access): Value {
-    return this.program.codec.decodeLoaded(this.load(at, access), access.type);
+    return this.program.codec.decode(this.load(at, access), access.type, true);
   }
 
   write(at: Scalar, value: Value, access: Access): void {
