@@ -7,9 +7,8 @@ import { Trait } from '../../src-core/model/opcode.ts';
 import type { VirtReg } from '../../src-core/model/register.ts';
 import type { PassContext } from '../../src-core/passes/pass.ts';
 import type { Editor } from '../../src-core/timeline/editor.ts';
-import { bisectText } from '../support/suspects.ts';
+import { bisectText, TRIPLES } from '../support/suspects.ts';
 
-const TRIPLES = ['thumbv6m-none-eabi', 'thumbv7m-none-eabi', 'aarch64-linux-gnu'];
 const PROGRAM = `
   @port = external dso_local global i32
   declare i32 @next(i32)
@@ -130,15 +129,15 @@ test.each(['frameaddress.p0', 'returnaddress'])(
 );
 
 test.each([
-  ['i1', 'zext i1 %v to i32'],
-  ['i20', 'zext i20 %v to i32'],
-  ['{ i1 }', 'extractvalue { i1 } %v, 0\n %e = zext i1 %r to i32'],
+  ['i1', '%r = zext i1 %v to i32'],
+  ['i20', '%r = zext i20 %v to i32'],
+  ['{ i1 }', '%bit = extractvalue { i1 } %v, 0\n %r = zext i1 %bit to i32'],
 ])('loading %s from bytes that were stored as another type accuses no step', async (type, rest) => {
   const text = `define i32 @f(ptr %p, i32 %x) {
     store i32 %x, ptr %p
     %v = load ${type}, ptr %p
-    %r = ${rest}
-    ret i32 ${rest.includes('%e') ? '%e' : '%r'}
+    ${rest}
+    ret i32 %r
   }`;
   for (const target of TRIPLES) expect((await bisectText(text, { target })).verdict).toBe('clean');
 });

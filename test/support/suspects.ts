@@ -11,6 +11,8 @@ import { required } from '../../src-core/support/errors.ts';
 import { opcodeResolver } from '../../src-core/targets/registry.ts';
 import { Timeline } from '../../src-core/timeline/timeline.ts';
 
+export const TRIPLES = ['thumbv6m-none-eabi', 'thumbv7m-none-eabi', 'aarch64-linux-gnu'];
+
 export function suspectFrom(unit: Unit, result: FunctionResult, options: CompileOptions): Suspect {
   const { module, target } = environmentFor(unit.module, options, result.name);
   const recording = required(result.recording, 'recording');

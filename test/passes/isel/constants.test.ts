@@ -1,8 +1,7 @@
 /** Unoptimised IR may give an instruction nothing but constants. Selection must keep its value. */
 import { describe, expect, test } from 'vitest';
-import { bisectText } from '../../support/suspects.ts';
+import { bisectText, TRIPLES } from '../../support/suspects.ts';
 
-const TRIPLES = ['thumbv6m-none-eabi', 'thumbv7m-none-eabi', 'aarch64-linux-gnu'];
 const WIDTHS = [1, 8, 16, 20, 32, 40, 64, 128];
 const BINARY = 'add sub mul and or xor shl lshr ashr udiv sdiv urem srem'.split(' ');
 
