@@ -224,7 +224,7 @@ describe('a runaway loop is stopped early', () => {
       %q = getelementptr i64, ptr inttoptr (i64 1342177280 to ptr), i32 %i
       store i64 1, ptr %q`);
     expect(comparison.judgement).toBe('bad');
-    expect(world.memory.written.size).toBeLessThan(300_000);
+    expect(world.memory.writtenBytes).toBeLessThan(300_000);
   });
 
   test('and is not judged when it is too long to be shown endless', () => {

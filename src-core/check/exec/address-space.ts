@@ -44,6 +44,15 @@ export const OUTSIDE: MemoryObject = {
   live: true,
 };
 
+/** A key for a `Map`. Wherever generated pointers lead it is a small integer, which V8 hashes far faster. */
+export function keyOf(address: number): number {
+  return address >= HIGH && address < HIGH + 2 ** 31 ? ~(address - HIGH) : address;
+}
+
+export function addressOfKey(key: number): number {
+  return key < 0 ? HIGH + ~key : key;
+}
+
 export function blockAddress(block: number): number {
   return CODE + 4 * block;
 }

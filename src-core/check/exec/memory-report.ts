@@ -43,7 +43,7 @@ export function reportWritten(
 
 /** A value has the type that it was first loaded as. */
 export function reportFound(program: Program, input: Behaviour): MemoryReport[] {
-  const rest = new Map(input.found);
+  const rest = new Map(input.found.entries());
   const rows: Row[] = [];
   for (const { address, type, value } of input.choices) {
     if (address === undefined) continue;

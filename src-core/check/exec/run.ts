@@ -87,7 +87,7 @@ export function reportReplay(
   { world, outcome }: ReplayResult,
 ): RunReport {
   const { memory, events, spent } = world;
-  const written = runsOf([...memory.written].sort((a, b) => a - b)).map(([address, size]) => ({
+  const written = runsOf(memory.written.addresses()).map(([address, size]) => ({
     object: OUTSIDE,
     address,
     cells: memory.read(address, size),

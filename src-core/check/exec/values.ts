@@ -1,6 +1,7 @@
 /** The values that interpreters compute with, and the bytes that they are stored as. */
 import type { DataLayout } from '../../ir/data-layout.ts';
 import type { Type } from '../../model/type.ts';
+import { highWord, joinWords, lowWord, numberOf } from '../../support/words.ts';
 
 /** What a pointer may reach. */
 export interface MemoryObject {
@@ -31,7 +32,7 @@ export class Pointer {
   }
 
   get offset(): number {
-    return Number(this.address) - this.object.address;
+    return numberOf(this.address) - this.object.address;
   }
 }
 
@@ -52,6 +53,11 @@ export function addressOf(value: bigint | Pointer): bigint {
   return typeof value === 'bigint' ? value : value.address;
 }
 
+/** The same as a number, which is exact for every address that can be accessed. */
+export function locationOf(value: bigint | Pointer): number {
+  return numberOf(addressOf(value));
+}
+
 /** The bits of a value, if they are the same in every state. */
 export function bitsOf(value: Value): bigint | undefined {
   if (typeof value === 'bigint') return value;
@@ -60,31 +66,35 @@ export function bitsOf(value: Value): bigint | undefined {
 
 export function byteOf(cell: Cell): number {
   if (typeof cell === 'number') return cell;
-  return Number((cell.pointer.address >> BigInt(8 * cell.index)) & 0xffn);
+  const { pointer, index } = cell;
+  const word = index < 4 ? lowWord(pointer.address) : index < 8 ? highWord(pointer.address) : 0;
+  return (word >>> (8 * (index % 4))) & 0xff;
 }
 
 export function cellsOfBits(bits: bigint, count: number): number[] {
-  const cells: number[] = [];
-  while (cells.length < count) {
-    const word = Number(BigInt.asUintN(32, cells.length ? bits >> BigInt(8 * cells.length) : bits));
-    for (let shift = 0; shift < 32 && cells.length < count; shift += 8) {
-      cells.push((word >>> shift) & 0xff);
-    }
+  const cells = new Array<number>(count);
+  for (let index = 0, word = 0, rest = bits; index < count; index++, word >>>= 8) {
+    if (index > 0 && index % 8 === 0) rest >>= 64n;
+    if (index % 4 === 0) word = index % 8 === 0 ? lowWord(rest) : highWord(rest);
+    cells[index] = word & 0xff;
   }
   return cells;
 }
 
 /** Undefined bytes count as zero. */
 export function bitsOfCells(cells: readonly Cell[], from = 0, count = cells.length): bigint {
-  let bits = 0n;
-  for (let start = 0; start < count; start += 4) {
-    let word = 0;
-    for (let index = start; index < start + 4 && index < count; index++) {
-      word |= Math.max(0, byteOf(cells[from + index] ?? 0)) << (8 * (index - start));
-    }
-    bits = start === 0 ? BigInt(word >>> 0) : bits | (BigInt(word >>> 0) << BigInt(8 * start));
-  }
+  const end = from + count;
+  let bits = joinWords(wordOfCells(cells, from, end), wordOfCells(cells, from + 4, end));
+  for (let start = from + 8; start < end; start += 4)
+    bits |= BigInt(wordOfCells(cells, start, end)) << BigInt(8 * (start - from));
   return bits;
+}
+
+function wordOfCells(cells: readonly Cell[], start: number, end: number): number {
+  let word = 0;
+  for (let index = Math.min(start + 4, end, cells.length) - 1; index >= start; index--)
+    word = (word << 8) | Math.max(0, byteOf(cells[index]));
+  return word >>> 0;
 }
 
 /** The pointer whose bytes are all there, in order. */
@@ -147,7 +157,8 @@ export class Codec {
    * type, which clears the rest of the byte. Compilers rely on that, so other bytes give no fixed value.
    */
   decode(cells: readonly Cell[], type: Type, isLoad = false, from = 0): Value {
-    const members = type.kind === 'int' ? undefined : memberTypes(this.layout, type);
+    const isScalar = type.kind === 'int' || type.kind === 'pointer';
+    const members = isScalar ? undefined : memberTypes(this.layout, type);
     if (!members) return this.decodeScalar(cells, type, isLoad, from);
     if (!this.isPacked(type)) {
       return members.map((one, at) =>

@@ -106,7 +106,7 @@ function isPrivate(module: Module, name: string): boolean {
 
 function meetsPrivateData({ behaviour: { found, written, events }, program }: Witness): boolean {
   const rewritten = events.flatMap((event) => (event.kind === 'call' ? event.writes : []));
-  return [...found.keys(), ...[...written, ...rewritten].map(({ address }) => address)].some(
+  return [...found.addresses(), ...[...written, ...rewritten].map(({ address }) => address)].some(
     (address) => {
       const name = program.space.symbolAt(address)?.name;
       return name !== undefined && isPrivate(program.module, name);

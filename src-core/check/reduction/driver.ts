@@ -162,7 +162,7 @@ class InputWriter {
       const value = `${parameters[at].text} ${showValue(program, cells, parameters[at])}`;
       return `give(${literal(`argument ${at} is ${value}`)}, spillway_buffer + ${offsets[at]}, ${this.bytes(cells)});`;
     });
-    const memory = runsOf([...found.keys()].sort((a, b) => a - b)).flatMap(([address, size]) => {
+    const memory = runsOf(found.addresses()).flatMap(([address, size]) => {
       const cells = Array.from({ length: size }, (_, at) => found.get(address + at) ?? 0);
       return this.put({ address, cells });
     });

@@ -6,9 +6,10 @@ import type { Func } from '../../../model/func.ts';
 import type { Instr } from '../../../model/instr.ts';
 import type { Operand } from '../../../model/operand.ts';
 import { I8 } from '../../../model/type.ts';
+import { keyOf } from '../address-space.ts';
 import type { Reader } from '../executor.ts';
 import { mix } from '../seeded.ts';
-import { addressOf } from '../values.ts';
+import { locationOf } from '../values.ts';
 import { choiceKey, Purpose, type Choice } from '../world/chooser.ts';
 
 export class Sources {
@@ -61,9 +62,9 @@ export class Sources {
     let source = choices.length > this.choicesSeen ? choices.at(-1) : undefined;
     this.choicesSeen = choices.length;
     if (opcode === IR.load || opcode === IR.store) {
-      const address = Number(addressOf(valueOf(operands[1]) as bigint));
-      source = opcode === IR.store ? this.of(operands[0]) : (source ?? this.byAddress.get(address));
-      this.byAddress.set(address, source);
+      const key = keyOf(locationOf(valueOf(operands[1]) as bigint));
+      source = opcode === IR.store ? this.of(operands[0]) : (source ?? this.byAddress.get(key));
+      this.byAddress.set(key, source);
       this.followed.add(this.of(operands[1]));
     }
     if (!operands[0]?.isDef) return;

@@ -11,6 +11,7 @@ import type { Operand } from '../../../model/operand.ts';
 import type { PhysReg } from '../../../model/register.ts';
 import { intType } from '../../../model/type.ts';
 import { required } from '../../../support/errors.ts';
+import { joinWords, lowWord } from '../../../support/words.ts';
 import { mix, seededByte } from '../seeded.ts';
 import { cannotExecute, crash, notUnderstood } from '../stop.ts';
 import { bitsOfCells, cellsOfBits, UNDEFINED_BYTE, type Cell } from '../values.ts';
@@ -106,7 +107,7 @@ export class SimulatedCpu implements Cpu {
 
   get(operand: number): number {
     const source = this.decode(operand);
-    return typeof source === 'bigint' ? Number(source & 0xffff_ffffn) : this.registers.low(source);
+    return typeof source === 'bigint' ? lowWord(source) : this.registers.low(source);
   }
 
   set(operand: number, value: number): void {
@@ -131,11 +132,11 @@ export class SimulatedCpu implements Cpu {
   }
 
   load(address: number, bytes: number, alignment = 1, atomicity?: Atomicity): number {
-    return Number(this.loadWide(aligned(address, alignment), bytes, atomicity));
+    return lowWord(this.loadWide(aligned(address, alignment), bytes, atomicity));
   }
 
   store(address: number, bytes: number, value: number, alignment = 1, atomicity?: Atomicity): void {
-    this.storeWide(aligned(address, alignment), bytes, BigInt(value >>> 0), atomicity);
+    this.storeWide(aligned(address, alignment), bytes, joinWords(value, 0), atomicity);
   }
 
   loadWide(address: bigint, bytes: number, atomicity = this.plainLoad): bigint {

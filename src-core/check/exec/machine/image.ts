@@ -1,4 +1,5 @@
 /** The addresses that a machine function's operands stand for, and its pools and jump tables. */
+import { numberOf } from '../../../support/words.ts';
 import type { JumpTableLayout } from '../../../isa/semantics.ts';
 import { CONSTANT_POOL, FRAME_OBJECTS, JUMP_TABLES } from '../../../mir/tables.ts';
 import type { Func } from '../../../model/func.ts';
@@ -79,7 +80,8 @@ export class Image {
   }
 
   holds(address: bigint): boolean {
-    return address >= POOLS && address < SYMBOLS;
+    const at = numberOf(address);
+    return at >= POOLS && at < SYMBOLS;
   }
 
   read(address: number, bytes: number): bigint {

@@ -6,6 +6,7 @@ import { ASSIGNMENTS } from '../../../mir/tables.ts';
 import type { Func } from '../../../model/func.ts';
 import type { Operand } from '../../../model/operand.ts';
 import { physReg, type PhysReg, type VirtReg } from '../../../model/register.ts';
+import { highWord, joinWords, lowWord } from '../../../support/words.ts';
 import { mix } from '../seeded.ts';
 import { shapeOfRegister } from './global-isel/operands.ts';
 
@@ -58,8 +59,8 @@ export class RegisterValues {
 
   read(place: Place): bigint {
     const { words } = place;
-    let value = BigInt(this.low(place));
-    for (let index = 1; index < words.length; index++) {
+    let value = joinWords(this.low(place), words.length > 1 ? this.words[words[1]] : 0);
+    for (let index = 2; index < words.length; index++) {
       const word = this.words[words[index]];
       if (word !== 0) value |= BigInt(word) << BigInt(32 * index);
     }
@@ -78,11 +79,11 @@ export class RegisterValues {
 
   write(place: Place, value: bigint): void {
     const { words } = place;
-    this.writeLow(place, Number(value & 0xffff_ffffn));
-    if (this.constants.includes(words[0])) return;
-    for (let index = 1; index < words.length; index++) {
-      this.words[words[index]] = Number((value >> BigInt(32 * index)) & 0xffff_ffffn);
-    }
+    this.writeLow(place, lowWord(value));
+    if (words.length < 2 || this.constants.includes(words[0])) return;
+    this.words[words[1]] = highWord(value);
+    for (let index = 2; index < words.length; index++)
+      this.words[words[index]] = lowWord(value >> BigInt(32 * index));
   }
 
   save(): Uint32Array {

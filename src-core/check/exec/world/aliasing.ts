@@ -4,6 +4,7 @@
  * an input, and shares nothing with the alias analysis whose users it judges.
  */
 import type { Instr } from '../../../model/instr.ts';
+import { keyOf } from '../address-space.ts';
 import { undefinedBehaviour } from '../stop.ts';
 import type { MemoryObject } from '../values.ts';
 import { UNLABELLED, type AliasLabel, type AliasRules } from './alias-rules.ts';
@@ -58,7 +59,7 @@ export class AliasLog {
     const oftenAliases = size === 1 || object.kind === 'stack';
     for (let base = address - (address & (GRANULE - 1)); base < end; base += GRANULE) {
       const bytes = (1 << Math.min(GRANULE, end - base)) - (1 << Math.max(0, address - base));
-      this.touch(base / GRANULE, { label, exclusive, writes, oftenAliases, bytes });
+      this.touch(keyOf(base), { label, exclusive, writes, oftenAliases, bytes });
     }
   }
 
@@ -66,7 +67,7 @@ export class AliasLog {
   forget(object: MemoryObject): void {
     if (!this.labelled.delete(object)) return;
     const { address, size } = object;
-    for (let at = address; at < address + size; at += GRANULE) this.granules.delete(at / GRANULE);
+    for (let at = address; at < address + size; at += GRANULE) this.granules.delete(keyOf(at));
   }
 
   private touch(granule: number, touch: Touch): void {

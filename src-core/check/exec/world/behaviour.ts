@@ -1,4 +1,5 @@
 /** What step 0 did on one input: what any later state must do too, and what it is given. */
+import type { KnownBytes } from './pages.ts';
 import type { Signature } from '../../../model/detail.ts';
 import type { InstrId } from '../../../model/instr.ts';
 import type { Ending } from '../../../session/reports/run.ts';
@@ -82,7 +83,7 @@ export interface Behaviour {
   readonly parameters: readonly SourceParameter[];
   readonly arguments: readonly (readonly Cell[])[];
   /** The bytes that it found in memory. All others are a seeded function of their address. */
-  readonly found: ReadonlyMap<number, number>;
+  readonly found: KnownBytes;
   readonly pureResults: ReadonlyMap<number, readonly Cell[]>;
   /** False when volatile accesses are compared as plain ones. */
   readonly tracksVolatile: boolean;

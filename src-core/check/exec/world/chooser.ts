@@ -7,6 +7,7 @@ import { Dice, mix } from '../seeded.ts';
 import { undefinedBehaviour } from '../stop.ts';
 import { bitsOfCells, buildValue, type Value } from '../values.ts';
 import { CornerCases } from './corner-cases.ts';
+import type { KnownBytes } from './pages.ts';
 import { keeps, type Promises } from './promises.ts';
 
 export interface Input {
@@ -16,7 +17,7 @@ export interface Input {
   /** What the user gave, which is kept even if it breaks a promise. */
   readonly pinned?: ReadonlyMap<number, bigint>;
   /** Bytes to find in memory, whatever type they are loaded as. */
-  readonly memory?: ReadonlyMap<number, number>;
+  readonly memory?: KnownBytes;
   /** Set when values are corner cases. These are the constants that they may be near. */
   readonly corners?: readonly bigint[];
   /** By how many units in the last place the C library's results differ from ours, by call. */
@@ -115,7 +116,7 @@ export class Chooser {
 
   private givenAt(address: number | undefined, bits: number): bigint | undefined {
     const { memory } = this.input;
-    if (address === undefined || !memory?.has(address)) return undefined;
+    if (address === undefined || memory?.get(address) === undefined) return undefined;
     return bitsOfCells(
       Array.from({ length: Math.ceil(bits / 8) }, (_, at) => memory.get(address + at) ?? 0),
     );

@@ -14,19 +14,11 @@ import type { Promises } from './promises.ts';
 
 /** Whoever wrote some bytes that are yet to be decided: the caller, or one callee. */
 export class Writer {
-  readonly bytes = new Map<number, number>();
-  readonly objects = new Map<number, MemoryObject>();
+  readonly bytes = new Pages<number>();
+  /** Of a callee, the bytes that were read. */
+  readonly writes: Span[] = [];
 
   constructor(readonly number: number) {}
-
-  /** Of a callee, the bytes that were read. */
-  writes(): Span[] {
-    const spans: Span[] = [];
-    for (const [address, object] of this.objects) {
-      spans.push({ object, address, cells: [this.bytes.get(address) ?? 0] });
-    }
-    return spans;
-  }
 }
 
 /** A byte that nobody has looked at yet. It keeps its first address when it is copied. */
@@ -58,12 +50,13 @@ export class LazyMemory {
     const contents =
       object.kind === 'global' ? this.program.contentsOf(object, this.fn) : undefined;
     const writer = object.kind === 'stack' ? this.fillers.get(object) : this.caller;
-    const cells: LazyCell[] = [];
-    for (let at = address; at < address + size; at++) {
+    const cells = new Array<LazyCell>(size);
+    for (let index = 0; index < size; index++) {
+      const at = address + index;
       const cell = contents
         ? (contents[at - object.address] ?? UNDEFINED_BYTE)
         : this.cells.get(at);
-      cells.push(cell ?? (writer ? this.unread(writer, object, at) : UNDEFINED_BYTE));
+      cells[index] = cell ?? (writer ? this.unread(writer, object, at) : UNDEFINED_BYTE);
     }
     return cells;
   }
@@ -74,12 +67,13 @@ export class LazyMemory {
     let chosen: readonly Cell[] | undefined;
     for (let index = 0; index < cells.length; index++) {
       const cell = cells[index];
-      if (!(cell instanceof Unread)) continue;
+      if (typeof cell === 'number' || !(cell instanceof Unread)) continue;
       let byte = cell.writer.bytes.get(cell.address);
       if (byte === undefined) {
         chosen ??= this.choose(cell, type, promises);
         cell.writer.bytes.set(cell.address, (byte = Math.max(0, chosen[index] as number)));
-        if (cell.writer !== this.caller) cell.writer.objects.set(cell.address, cell.object);
+        if (cell.writer !== this.caller)
+          cell.writer.writes.push({ object: cell.object, address: cell.address, cells: [byte] });
       }
       this.cells.set(address + index, (cells[index] = byte));
     }

@@ -2,7 +2,7 @@
 import { OUTSIDE } from '../address-space.ts';
 import type { Program } from '../program.ts';
 import { undefinedBehaviour } from '../stop.ts';
-import { addressOf, Pointer, type MemoryObject, type Scalar } from '../values.ts';
+import { locationOf, Pointer, type MemoryObject, type Scalar } from '../values.ts';
 
 /** The parts of a machine function's stack that are no variable's: spills, saves and arguments. */
 const FRAME: MemoryObject = { ...OUTSIDE, kind: 'stack', name: 'stack' };
@@ -13,7 +13,7 @@ export function objectAt(
   size: number,
 ): MemoryObject {
   if (at === undefined) undefinedBehaviour('an undefined pointer is used');
-  const address = Number(addressOf(at));
+  const address = locationOf(at);
   if (untyped && space.inStack(address)) return at instanceof Pointer ? at.object : FRAME;
   const object = at instanceof Pointer ? at.object : (space.symbolAt(address) ?? OUTSIDE);
   const inside =

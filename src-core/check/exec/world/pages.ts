@@ -1,12 +1,14 @@
 /** Sparse memory: a value for each byte address that has been given one. */
+import { addressOfKey, keyOf } from '../address-space.ts';
 
-const PAGE_BYTES = 64;
+const PAGE_BYTES = 32;
 /** A mask finds the offset in a page, since the remainder of an address beyond 32 bits is slow. */
 const IN_PAGE = PAGE_BYTES - 1;
 
 export class Pages<Content> {
   private readonly pages = new Map<number, (Content | undefined)[]>();
-  private lastNumber = -1;
+  /** At first it is the key of no page. */
+  private lastKey = 1;
   private lastPage: (Content | undefined)[] | undefined;
 
   get(address: number): Content | undefined {
@@ -17,7 +19,7 @@ export class Pages<Content> {
     let page = this.page(address);
     if (!page) {
       this.lastPage = page = new Array<Content | undefined>(PAGE_BYTES).fill(undefined);
-      this.pages.set(this.lastNumber, page);
+      this.pages.set(this.lastKey, page);
     }
     page[address & IN_PAGE] = content;
   }
@@ -29,15 +31,32 @@ export class Pages<Content> {
     }
   }
 
+  /** In the order of their addresses. */
+  entries(): [number, Content][] {
+    const entries: [number, Content][] = [];
+    for (const base of [...this.pages.keys()].map(addressOfKey).sort((a, b) => a - b)) {
+      this.page(base)?.forEach((content, offset) => {
+        if (content !== undefined) entries.push([base + offset, content]);
+      });
+    }
+    return entries;
+  }
+
+  addresses(): number[] {
+    return this.entries().map(([address]) => address);
+  }
+
   private page(address: number): (Content | undefined)[] | undefined {
-    const number = Math.floor(address / PAGE_BYTES);
-    if (number !== this.lastNumber) {
-      this.lastNumber = number;
-      this.lastPage = this.pages.get(number);
+    const key = keyOf(address - (address & IN_PAGE));
+    if (key !== this.lastKey) {
+      this.lastKey = key;
+      this.lastPage = this.pages.get(key);
     }
     return this.lastPage;
   }
 }
+
+export type KnownBytes = Pick<Pages<number>, 'get' | 'entries' | 'addresses'>;
 
 /** Groups ascending addresses into runs without gaps, each as its start and its length. */
 export function runsOf(addresses: readonly number[]): [number, number][] {

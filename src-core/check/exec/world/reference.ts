@@ -10,7 +10,7 @@ import type { Program } from '../program.ts';
 import { Dice, mix } from '../seeded.ts';
 import type { SourceParameter } from '../source-terms.ts';
 import { Stop, undefinedBehaviour } from '../stop.ts';
-import { addressOf, cellsOfBits, Pointer, pointerIn, UNDEFINED_BYTE } from '../values.ts';
+import { cellsOfBits, locationOf, Pointer, pointerIn, UNDEFINED_BYTE } from '../values.ts';
 import type { Cell, MemoryObject, Scalar, Value } from '../values.ts';
 import { AliasLog } from './aliasing.ts';
 import { callEvent, doubleword, type Behaviour, type Event, type Span } from './behaviour.ts';
@@ -157,7 +157,7 @@ export class ReferenceWorld extends World {
   }
 
   locate(address: bigint): Scalar {
-    const at = Number(address);
+    const at = locationOf(address);
     if (!this.program.space.inStack(at)) return address;
     const object = this.stackObjects.findLast(
       (one) => at >= one.address && at < one.address + one.size,
@@ -274,7 +274,7 @@ export class ReferenceWorld extends World {
     this.events.push(() => {
       const given = call.arguments.map((cells) => this.memory.settle(cells));
       const seen = sees.map((span) => this.settle(span));
-      return callEvent(call, instr, given, result, seen, writer.writes(), departure, escaped);
+      return callEvent(call, instr, given, result, seen, writer.writes, departure, escaped);
     });
     if (contract.returns !== 'always' && !this.skipped) this.binding = number;
     if (contract.returns === 'never' && !departure)
@@ -365,10 +365,10 @@ export class ReferenceWorld extends World {
 
   private reach(at: Scalar, size: number, writes: boolean, access?: MemoryAccess): Extent {
     const object = objectAt(this.subject, at, size);
-    const address = Number(addressOf(at ?? 0n));
+    const address = locationOf(at ?? 0n);
     const alignment = access?.alignment ?? 1;
     const offset = object.kind === 'stack' ? address - object.address : address;
-    if (offset % alignment !== 0) undefinedBehaviour('an access is misaligned');
+    if ((offset & (alignment - 1)) !== 0) undefinedBehaviour('an access is misaligned');
     if (writes && object.constant) undefinedBehaviour('constant memory is written');
     const extent = { object, address, size };
     this.aliases.note(object, address, size, writes, this.instr);

@@ -4,7 +4,14 @@ import { NULL_PAGE } from '../address-space.ts';
 import type { Program } from '../program.ts';
 import { seededByte } from '../seeded.ts';
 import { crash, undefinedBehaviour } from '../stop.ts';
-import { addressOf, byteOf, UNDEFINED_BYTE, type Cell, type Scalar } from '../values.ts';
+import {
+  addressOf,
+  byteOf,
+  locationOf,
+  UNDEFINED_BYTE,
+  type Cell,
+  type Scalar,
+} from '../values.ts';
 import type { Behaviour } from './behaviour.ts';
 import { Pages } from './pages.ts';
 
@@ -12,7 +19,8 @@ const ADDRESS_LIMIT = 2 ** 48;
 
 export class ReplayMemory {
   /** What the state itself has written outside the stack. */
-  readonly written = new Set<number>();
+  readonly written = new Pages<true>();
+  writtenBytes = 0;
   /** While it is set, it gathers the address and the size of every change. */
   changes: [number, number][] | undefined;
   private readonly bytes = new Pages<number>();
@@ -30,15 +38,15 @@ export class ReplayMemory {
   /** The address of an access, if hardware would allow it. */
   resolve(at: Scalar): number {
     if (at === undefined) undefinedBehaviour('a poison pointer is used');
-    const address = Number(addressOf(at));
+    const address = locationOf(at);
     if (address >= NULL_PAGE && address < ADDRESS_LIMIT) return address;
     return crash(`it accesses the address 0x${addressOf(at).toString(16)}`);
   }
 
   read(address: number, size: number): number[] {
-    const bytes: number[] = [];
-    for (let at = address; at < address + size; at++)
-      bytes.push(this.bytes.get(at) ?? this.initial(at));
+    const bytes = new Array<number>(size);
+    for (let index = 0; index < size; index++)
+      bytes[index] = this.bytes.get(address + index) ?? this.initial(address + index);
     return bytes;
   }
 
@@ -56,7 +64,7 @@ export class ReplayMemory {
     const { space } = this.program;
     this.put(address, cells);
     if (space.inStack(address)) this.lowestOnStack = Math.min(this.lowestOnStack, address);
-    else for (let index = 0; index < cells.length; index++) this.written.add(address + index);
+    else for (let at = address; at < address + cells.length; at++) this.noteWritten(at);
   }
 
   discardStackBelow(address: number): void {
@@ -72,5 +80,10 @@ export class ReplayMemory {
     const contents = symbol && this.program.contentsOf(symbol, this.fn);
     if (contents) return Math.max(0, byteOf(contents[address - symbol.address] ?? 0));
     return this.reference.found.get(address) ?? seededByte(this.reference.seed, address);
+  }
+
+  private noteWritten(address: number): void {
+    if (!this.written.get(address)) this.writtenBytes++;
+    this.written.set(address, true);
   }
 }

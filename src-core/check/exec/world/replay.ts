@@ -12,7 +12,7 @@ import { addressOf, cellsOfBits, type Cell, type Scalar } from '../values.ts';
 import { callEvent, doubleword, ranToEnd } from './behaviour.ts';
 import type { Behaviour, CallEvent, Event, Span, VolatileEvent } from './behaviour.ts';
 import { findUnmetDemand, type LogEntry } from './ordering.ts';
-import { runsOf } from './pages.ts';
+import { Pages, runsOf } from './pages.ts';
 import { Relocation } from './relocation.ts';
 import { ReplayMemory } from './replay-memory.ts';
 import { RunawayDetector } from './runaway.ts';
@@ -229,7 +229,7 @@ export class ReplayWorld extends World {
     const address = this.memory.resolve(at);
     if (
       alignment > 1 &&
-      address % alignment !== 0 &&
+      (address & (alignment - 1)) !== 0 &&
       this.program.foreign &&
       ranToEnd(this.reference)
     )
@@ -291,7 +291,7 @@ export class ReplayWorld extends World {
 
   private writeBytes(address: number, cells: readonly Cell[]): void {
     this.memory.write(address, cells);
-    if (this.memory.written.size > this.mostWritten)
+    if (this.memory.writtenBytes > this.mostWritten)
       throw new Stop('out-of-fuel', 'it was still writing memory');
   }
 
@@ -345,14 +345,16 @@ export class ReplayWorld extends World {
   /** What should still be in the bytes that only this state wrote. */
   private strayWrites(): Span[] {
     const { written, events, deadRegions } = this.reference;
-    const stray = new Set(this.memory.written);
+    const expected = new Pages<true>();
     const theirs = events.flatMap((event) => (event.kind === 'call' ? event.writes : []));
     for (const { address, cells } of [...written, ...theirs]) {
-      for (let index = 0; index < cells.length; index++) stray.delete(address + index);
+      for (let index = 0; index < cells.length; index++) expected.set(address + index, true);
     }
-    const live = [...stray].filter((at) => !deadRegions.has(this.program.space.regionOf(at)));
+    const live = this.memory.written
+      .addresses()
+      .filter((at) => !expected.get(at) && !deadRegions.has(this.program.space.regionOf(at)));
     for (const address of live) this.stopAtInstrumentation(address);
-    return runsOf(live.sort((a, b) => a - b)).map(([address, length]) => ({
+    return runsOf(live).map(([address, length]) => ({
       object: OUTSIDE,
       address,
       cells: Array.from({ length }, (_, index) => this.memory.initial(address + index)),
