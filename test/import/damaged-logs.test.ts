@@ -22,6 +22,8 @@ test.each([
   ['two replies', prefixed(() => '> > ')],
   ['bare carriage returns', LOG.replaceAll('\n', '\r')],
   ['doubled carriage returns', LOG.replaceAll('\n', '\r\r\n')],
+  ['an empty line after each', LOG.replaceAll('\n', '\n\n')],
+  ['line feeds before carriage returns', LOG.replaceAll('\n', '\n\r')],
   ['a Markdown fence', `It prints:\n\`\`\`llvm\n${LOG}\`\`\`\nWhy?`],
 ])('a log with %s reads the same, in pieces of any size', (_, log) => {
   for (const chunk of [1, 37, 1 << 16]) {

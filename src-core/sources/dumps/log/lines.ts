@@ -6,6 +6,7 @@
  * line begins the same way, apart from its numbers. So `#12 0.53 *** IR Dump …` teaches us to strip
  * `#12 0.54 ` too, and no list of build tools is needed.
  */
+import { SpacingCleaner } from './spacing.ts';
 
 const ESCAPE = '\u001b';
 const COLOURS = new RegExp(`${ESCAPE}\\[[\\d;]*[mK]`, 'g');
@@ -26,6 +27,7 @@ export class LineCleaner {
   /** A header whose prefix cannot be told until the next line has come. */
   private held = '';
   private prefix: RegExp | undefined;
+  private readonly spacing = new SpacingCleaner();
 
   constructor(private readonly take: (lines: string) => void) {}
 
@@ -50,7 +52,8 @@ export class LineCleaner {
     const end = isLast ? lines.length : (undecided ?? lines.length);
     this.held = lines.slice(end);
     const ready = lines.slice(0, end);
-    this.take((this.prefix ? ready.replace(this.prefix, '') : ready).replace(TRAILING_SPACE, '\n'));
+    const bare = this.prefix ? ready.replace(this.prefix, '') : ready;
+    this.take(this.spacing.clean(bare.replace(TRAILING_SPACE, '\n'), isLast));
   }
 
   /** Returns where a header begins that has text ahead of it and no line after it yet. */
