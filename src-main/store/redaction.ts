@@ -8,6 +8,8 @@ const OMITTED = '<omitted>';
  * argument may hold a whole list, as `CFLAGS=-O2 -DA=1` does, and loses all after its first definition.
  */
 const DEFINITION = /((?:^|[,=:;\s"'])(?:-D,?|--define-macro[=,])[^=]+=|^\/D[\w()]+[=#]).*/s;
+/** A makefile may make a macro of any variable that its command line sets. */
+const ASSIGNMENT = /^([A-Z_][A-Z\d_]*[:+?]*=).+/s;
 const TAKES_DEFINITION = /^(?:[-/]D|--define-macro)$/;
 /** These hand the next argument on, so they may stand between `-D` and its definition. */
 const FORWARDS = /^-X(?:clang|preprocessor)$/;
@@ -40,7 +42,7 @@ function redactArguments(argv: readonly string[]): string[] {
   return argv.map((argument) => {
     const pattern = TAKES_DEFINITION.test(previous) ? /^([^=]*=).*/s : DEFINITION;
     if (!FORWARDS.test(argument)) previous = argument;
-    return argument.replace(pattern, `$1${OMITTED}`);
+    return argument.replace(pattern.test(argument) ? pattern : ASSIGNMENT, `$1${OMITTED}`);
   });
 }
 

@@ -126,7 +126,14 @@ test('one command that compiles and links is surveyed, and what is left out is n
 
 test("without sources, a survey keeps no macro of the build's command, and says what it keeps", () => {
   const { run, read } = makeProject();
-  const build = ['make', '-s', 'CC=clang-22', 'FLAGS=-g -DKEY=hidden', 'lib/twice.o'];
+  const build = [
+    'make',
+    '-s',
+    'CC=clang-22',
+    'FLAGS=-g -DKEY=hidden',
+    'TOKEN=hidden',
+    'lib/twice.o',
+  ];
   const { stderr } = run('capture', '--no-sources', ...SURVEY.slice(1), ...build);
   expect(stderr).toMatch(/still holds:[^]*-DKEY=<omitted>/);
   expect(read('b.spillway')).not.toMatch(/hidden/);
