@@ -15,6 +15,8 @@ const ORACLE_TOOLS = [
   ...['gcc-arm-linux-gnueabihf', 'libc6-dev-armhf-cross'],
   ...['gcc-aarch64-linux-gnu', 'libc6-dev-arm64-cross'],
   ...['gcc-riscv64-linux-gnu', 'libc6-dev-riscv64-cross', 'gcc-x86-64-linux-gnu'],
+  ...['gcc-s390x-linux-gnu', 'libc6-dev-s390x-cross'],
+  ...['gcc-i686-linux-gnu', 'libc6-dev-i386-cross'],
   ...['libstdc++-12-dev-armhf-cross'],
   ...['libstdc++-12-dev-arm64-cross', 'libstdc++-12-dev-riscv64-cross'],
   ...['g++-aarch64-linux-gnu', 'g++-arm-linux-gnueabi'],

@@ -9,6 +9,7 @@ testRealPrograms([
   { target: 'aarch64', level: 'O0' },
   { target: 'aarch64', level: 'O2', debug: true },
   { target: 'aarch64', level: 'O0', debug: true },
+  ...(FULL ? [{ target: 'aarch64', level: 'O3' } as const] : []),
 ]);
 
 test.each(FULL ? (['O2', 'O0'] as const) : (['O2'] as const))('arm_neon.h at -%s', (level) => {

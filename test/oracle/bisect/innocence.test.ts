@@ -13,18 +13,19 @@ const BUILDS: readonly Build[] = [
   { target: 'thumbv6m', level: 'Oz' },
   { target: 'thumbv7m', level: 'O2' },
   { target: 'aarch64', level: 'O2' },
+  ...(FULL ? [{ target: 'aarch64', level: 'O3' } as const] : []),
 ];
-/** `stride` takes every so many functions. */
+/** `stride` takes every so many functions, and `clean` is the least share of them that must be. */
 const GROUPS = FULL
   ? [
-      { title: 'stb and xxHash', programs: ['stb', 'xxhash'], stride: 1, effort: 1 },
-      { title: 'SQLite', programs: ['sqlite'], stride: 1, effort: 1 },
-      { title: 'csmith', programs: csmithPrograms(1, 200), stride: 1, effort: 1 },
+      { title: 'stb and xxHash', programs: ['stb', 'xxhash'], stride: 1, effort: 1, clean: 0.97 },
+      { title: 'SQLite', programs: ['sqlite'], stride: 1, effort: 1, clean: 0.97 },
+      { title: 'csmith', programs: csmithPrograms(1, 200), stride: 1, effort: 1, clean: 0.9 },
     ]
-  : [{ title: 'stb and xxHash', programs: ['stb', 'xxhash'], stride: 8, effort: 0.2 }];
+  : [{ title: 'stb and xxHash', programs: ['stb', 'xxhash'], stride: 8, effort: 0.2, clean: 0.9 }];
 const HOUR = 3_600_000;
 
-describe.each(GROUPS)('$title', ({ title, programs, stride, effort }) => {
+describe.each(GROUPS)('$title', ({ title, programs, stride, effort, clean }) => {
   test.each(BUILDS)(
     'for $target at $level',
     async (build) => {
@@ -42,7 +43,7 @@ describe.each(GROUPS)('$title', ({ title, programs, stride, effort }) => {
       const { figures, accusations } = survey;
       if (FULL) console.log(title, build, figures);
       expect(accusations).toEqual([]);
-      expect(figures.cleanShare).toBeGreaterThanOrEqual(0.9);
+      expect(figures.cleanShare).toBeGreaterThanOrEqual(clean);
       expect(figures.medianCoverage).toBeGreaterThanOrEqual(0.7);
     },
     2 * HOUR,

@@ -28,6 +28,8 @@ const TARGETS = [
   { ...ARM, triple: 'armv7a-linux-gnueabi', isInterpreted: false },
   { ...linux('x86_64'), isInterpreted: true },
   { ...linux('riscv64'), isInterpreted: true },
+  { ...linux('s390x'), isInterpreted: false },
+  { ...linux('i686'), emulator: 'qemu-i386', isInterpreted: false },
 ];
 type Target = (typeof TARGETS)[number];
 
