@@ -1,7 +1,7 @@
 /**
  * Miscompiles from LLVM's public reports, each with a model-written input of the same shape.
  *
- * A case is a folder under `cases/`, with `case.json`, an `input.ll` or `input.mir`, and a `driver.c`.
+ * A case is a folder under `cases/`, with `case.json`, an `input.ll`, `.mir` or `.c`, and a `driver.c`.
  * The driver only confirms the fault. Bisect is given the input and the command, and nothing else.
  */
 import { readdirSync, readFileSync } from 'node:fs';
@@ -59,7 +59,7 @@ export function bisectCase(miscompile: Miscompile, command: string, folder: stri
   return JSON.parse(stdout);
 }
 
-const RISCV_CPU = 'rv64,zbkb=true,v=true,vlen=128,vext_spec=v1.0';
+const RISCV_CPU = 'rv64,zbkb=true,v=true,vlen=128,vext_spec=v1.0,rvv_ta_all_1s=true,rvv_ma_all_1s=true';
 const PLATFORMS = [
   { triple: /x86_64/, link: 'x86_64-linux-gnu-gcc -no-pie', run: [] },
   {
@@ -73,6 +73,11 @@ const PLATFORMS = [
     run: ['qemu-riscv64', '-cpu', RISCV_CPU],
   },
   {
+    triple: /gnueabihf/,
+    link: 'arm-linux-gnueabihf-gcc -static',
+    run: ['qemu-arm', '-cpu', 'max'],
+  },
+  {
     triple: /arm|thumb/,
     link: 'arm-linux-gnueabi-gcc -static -march=armv7-a -Wl,--no-warn-mismatch',
     run: ['qemu-arm', '-cpu', 'max'],
@@ -84,13 +89,15 @@ export function driveCase({ input, driver }: Miscompile, command: string, folder
   const [optimised, object, program] = ['case.ll', 'case.o', 'case'].map((one) =>
     join(folder, one),
   );
-  const triple = /target triple.*/.exec(readFileSync(input, 'utf8'))![0];
+  const triple = /--target=\S+|target triple.*/.exec(
+    `${command}\n${readFileSync(input, 'utf8')}`,
+  )![0];
   const { link, run } = PLATFORMS.find((platform) => platform.triple.test(triple))!;
   const argv = [...command.split(' '), input];
   if (command.startsWith('opt')) tool([...argv, '-S', '-o', optimised]);
   tool([
     ...(command.startsWith('opt') ? ['llc-22', '-O0', optimised] : argv),
-    '-filetype=obj',
+    ...(command.startsWith('clang') ? [] : ['-filetype=obj']),
     '-o',
     object,
   ]);
