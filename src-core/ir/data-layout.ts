@@ -26,6 +26,8 @@ export class DataLayout {
   constructor(
     readonly text: string,
     private readonly namedTypes: Module['namedTypes'],
+    /** What the length of a scalable vector is multiplied by. */
+    readonly vscale = 1,
   ) {
     let pointerBits = 64;
     for (const entry of `${DEFAULTS}-${text}`.split('-')) {
@@ -56,6 +58,12 @@ export class DataLayout {
     return body;
   }
 
+  /** 1 for what is no vector. */
+  laneCount(type: Type): number {
+    if (type.kind !== 'vector') return 1;
+    return type.scalable ? type.count * this.vscale : type.count;
+  }
+
   /** The bits that hold the value: 1 for `i1`. */
   bitsOf(type: Type): number {
     switch (type.kind) {
@@ -65,7 +73,7 @@ export class DataLayout {
       case 'pointer':
         return this.pointerBits;
       case 'vector':
-        return type.count * this.bitsOf(type.element);
+        return this.laneCount(type) * this.bitsOf(type.element);
       case 'array':
         return 8 * type.count * this.sizeOf(type.element);
       case 'struct':

@@ -55,7 +55,10 @@ export async function runFunction(
   return runStep({ open, module, target }, request);
 }
 
-function runStep({ open, module, target, outlined }: Suspect, request: RunRequest): RunReport {
+function runStep(
+  { open, module, target, outlined, vectorBits }: Suspect,
+  request: RunRequest,
+): RunReport {
   const [input, timeline] = [open().fn, open()];
   if (!module)
     throw new InputError(`the session lacks the module of ${input.name}; import it with --module`);
@@ -67,9 +70,8 @@ function runStep({ open, module, target, outlined }: Suspect, request: RunReques
       `${input.name} is not whole at step ${wanted}, so it cannot run; step ${step} can`,
     );
   }
-  const harness = new Harness(new Program(module, target, input.facts.hasForeignPasses), input, {
-    outlined,
-  });
+  const program = new Program(module, target, input.facts.hasForeignPasses, vectorBits);
+  const harness = new Harness(program, input, { outlined });
   const state = step > 0 ? harness.stateOf(timeline.seek(step)) : undefined;
   return runState(harness, state, { ...request, step });
 }

@@ -14,6 +14,7 @@ import { executeImported } from '../oracles/imported.ts';
 import { consultLlvmVerifier } from '../oracles/llvm-verifier.ts';
 import { consultRealMachine } from '../oracles/real-machine/index.ts';
 import { consultVerifier } from '../oracles/verifier.ts';
+import { blamingPlacement } from '../promises/prologue.ts';
 import type { UsersLlvm } from '../real/toolchain.ts';
 import { gapAfter, gapsAtEnd } from './gaps.ts';
 import type { Accusation, Investigation } from './investigation.ts';
@@ -36,8 +37,9 @@ export async function bisect(
     ? await judgeOwn(investigation, new ExecutionOracle(investigation, module, request))
     : await judgeImported(investigation, request, llvm);
   const { accusation = passError(investigation), gaps, coverage } = execution;
-  return accusation
-    ? broken(investigation, { ...accusation, coverage }, gaps)
+  const blamed = accusation && !isOwn ? blamingPlacement(investigation, accusation) : accusation;
+  return blamed
+    ? broken(investigation, { ...blamed, coverage }, gaps)
     : acquit(investigation, execution);
 }
 

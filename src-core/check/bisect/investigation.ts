@@ -32,6 +32,8 @@ export interface Suspect {
   readonly sibling?: (name: string) => Timeline | undefined;
   /** Fast-math flags that the captured command puts on every operation. */
   readonly impliedFlags?: readonly string[];
+  /** The shortest scalable vector that the function and the captured command allow. */
+  readonly vectorBits?: number;
   /** What went wrong while it was compiled. */
   readonly failure?: {
     readonly kind?: 'refused' | 'invalid' | 'crashed';

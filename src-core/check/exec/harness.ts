@@ -40,6 +40,8 @@ export interface HarnessOptions extends MachineOptions {
   readonly impliedFlags?: readonly string[];
   /** Step 0 is compared with a real process, which shows less and really runs inline assembly. */
   readonly asProcess?: boolean;
+  /** The length of a scalable vector, if it is not the shortest that the function allows. */
+  readonly vectorBits?: number;
   /** The callees to execute, in IR. */
   readonly callees?: CalleeBodies;
 }

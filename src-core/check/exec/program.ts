@@ -12,6 +12,7 @@ import { Labels } from './labels.ts';
 import { cannotExecute } from './stop.ts';
 import { buildValue, Codec, type Cell, type MemoryObject, type Scalar } from './values.ts';
 import type { Value } from './values.ts';
+import { USUAL_VECTOR_BITS, vscaleUnit } from './vector-length.ts';
 import { checkGlobal } from './vocabulary/check.ts';
 import { AliasRules } from './world/alias-rules.ts';
 import { PromiseReader } from './world/promises.ts';
@@ -47,11 +48,12 @@ export class Program {
     readonly module: Module,
     readonly target: Semantics | undefined,
     readonly foreign: boolean = false,
+    vectorBits = USUAL_VECTOR_BITS,
   ) {
     // Our compiler lays data out for the target that it is given, as llc does before its first dump.
     const layouts = [module.dataLayout, target?.dataLayout];
     const text = (foreign ? layouts : layouts.reverse()).find((one) => one !== undefined);
-    this.layout = new DataLayout(text ?? '', module.namedTypes);
+    this.layout = new DataLayout(text ?? '', module.namedTypes, vectorBits / vscaleUnit(module));
     this.codec = new Codec(this.layout);
     this.space = new AddressSpace(module, this.layout);
     this.callees = new Callees(module, this.layout, this.space, target?.helpers);

@@ -117,7 +117,9 @@ export function memberTypes(layout: DataLayout, type: Type): readonly Type[] | u
   const body = layout.resolve(type);
   if (body.kind === 'struct') return body.members;
   if (body.kind !== 'array' && body.kind !== 'vector') return undefined;
-  return Array.from({ length: body.count }, () => body.element);
+  return new Array<Type>(body.kind === 'array' ? body.count : layout.laneCount(body)).fill(
+    body.element,
+  );
 }
 
 /** A value of a type, with each scalar in it made by `scalar`. */

@@ -86,9 +86,10 @@ export function harnessAt(
   options: HarnessOptions = {},
 ): Harness {
   const { open, target, outlined, impliedFlags } = suspect;
+  const { vectorBits = suspect.vectorBits } = options;
   const fn = open().seek(origin);
   if (fn.facts.notation === 'dump') restoreAttachments(fn, module);
-  const program = new Program(module, target, fn.facts.hasForeignPasses);
+  const program = new Program(module, target, fn.facts.hasForeignPasses, vectorBits);
   return new Harness(program, fn, { outlined, impliedFlags, ...options });
 }
 

@@ -16,6 +16,7 @@ import type { Comparison, Harness } from '../exec/harness.ts';
 import type { Watcher } from '../exec/machine/interpreter.ts';
 import { instructionText } from '../exec/tracer.ts';
 import type { Behaviour } from '../exec/world/behaviour.ts';
+import { DROPS_COPIES, isExtension, VanishingCopies } from './extension.ts';
 import { AccessLog } from './memory.ts';
 import { Believer, promised, type RegisterPromise } from './registers.ts';
 
@@ -28,6 +29,8 @@ interface FalsePromise {
   readonly instrs: readonly InstrId[];
   /** It completes "says": `nsw`, or `that its memory never changes`. */
   readonly claim: string;
+  /** The last state that has it, if that is not the one ahead of the accused steps. */
+  readonly lastSeen?: number;
   /** Whether it is false in a state, where `instrs` may have been other instructions. */
   judge(fn: Func, instrs: ReadonlySet<InstrId>): Judgement;
 }
@@ -54,11 +57,14 @@ export class PromiseTracer {
   async reconsider(accusation: Accusation): Promise<Accusation> {
     const { investigation } = this;
     const { timeline, machine } = investigation;
-    const before = accusation.firstStep - 1;
-    if (!investigation.stateAt(before).has('machine')) return accusation;
+    const ahead = accusation.firstStep - 1;
+    if (!investigation.stateAt(ahead).has('machine')) return accusation;
     const deed = this.deedOf(accusation);
-    const promise = this.findFalsePromise(investigation.stateAt(before), deed, accusation);
+    const promise =
+      this.findFalsePromise(investigation.stateAt(ahead), deed, accusation) ??
+      this.findFalseExtension(accusation);
     if (!promise) return accusation;
+    const before = promise.lastSeen ?? ahead;
     const fn = investigation.stateAt(before);
     const text = instructionText(fn, machine, fn.instr(promise.instrs[0]));
     const made = await this.stepsThatMade(promise, before);
@@ -124,6 +130,37 @@ export class PromiseTracer {
       if (liar !== undefined) return { instrs: [liar], claim: `\`${kind}\``, judge };
     }
     return this.findFalseOperand(fn, deed, difference?.what === 'ending');
+  }
+
+  /** The coalescer leaves nothing of a `SUBREG_TO_REG` but the copy, which a later pass may drop. */
+  private findFalseExtension({
+    firstStep,
+    step,
+    difference,
+  }: Accusation): FalsePromise | undefined {
+    const { investigation } = this;
+    if (!passesOf(investigation.timeline, firstStep, step).some((pass) => DROPS_COPIES.test(pass)))
+      return undefined;
+    const extensionsAt = (at: number): Instr[] =>
+      investigation.stateAt(at).instrs().filter(isExtension);
+    const lastSeen = investigation
+      .passEnds(firstStep - 1)
+      .findLast((end) => investigation.stateAt(end).has('ssa') && extensionsAt(end).length > 0);
+    if (lastSeen === undefined) return undefined;
+    const liar = extensionsAt(lastSeen)
+      .slice(0, MOST_TRIED)
+      .find(({ id }) => {
+        const comparison = this.run(
+          investigation.stateAt(lastSeen),
+          new VanishingCopies(new Set([id])),
+        );
+        return comparison.judgement === 'bad' && comparison.difference.place === difference?.place;
+      });
+    const judge: FalsePromise['judge'] = (fn, ids) =>
+      this.run(fn, new VanishingCopies(ids)).judgement;
+    return (
+      liar && { instrs: [liar.id], claim: 'that the upper bits are zero already', lastSeen, judge }
+    );
   }
 
   /** A flag matters to whoever replaces the instruction, and liveness to whoever writes the register. */

@@ -9,10 +9,13 @@ import { I32 } from '../../model/type.ts';
 import type { Program } from '../exec/program.ts';
 import { cannotExecute } from '../exec/stop.ts';
 import { addressOf } from '../exec/values.ts';
+import { vscaleUnit } from '../exec/vector-length.ts';
 import { GlueWriter, stubKey } from './glue.ts';
 import { isolate } from './isolate.ts';
+import { limitFlag } from './narrowing.ts';
 import type { Executable } from './remote.ts';
-import type { Toolchain } from './toolchain.ts';
+import { separate } from './separation.ts';
+import type { Hardware, Toolchain } from './toolchain.ts';
 
 /** Generated inputs must not reach the kernel, so neither may an instruction that is spelled as data. */
 const SYSTEM_CALL =
@@ -23,6 +26,10 @@ const FROM_LIBRARY =
 /** Releases of LLVM differ in which registers these take. */
 const OF_HALF_FLOATS = /^__.*[hb]f/;
 const FIRST_WITH_OPAQUE_POINTERS = 15;
+
+export interface Variant extends Pick<Hardware, 'keepsSpareLanes'> {
+  readonly rewrite?: (text: string) => string;
+}
 
 export class Builds {
   /** The module with only this function in it. */
@@ -37,19 +44,44 @@ export class Builds {
     private readonly program: Program,
     private readonly module: Module,
     name: string,
-    rewrite: (text: string) => string = (text) => text,
+    private readonly variant: Variant = {},
   ) {
     const header = functionHeader(module, name);
     if (!header?.defined) cannotExecute('a function that was deleted');
     this.fn = readFunction(module, name);
-    this.text = rewrite(isolate(module, header));
+    const text = isolate(module, header);
+    this.text = variant.rewrite?.(text) ?? text;
     const isTyped = module.typedPointers || toolchain.llvmVersion < FIRST_WITH_OPAQUE_POINTERS;
     this.glue = new GlueWriter(module, program.layout, header, isTyped);
   }
 
+  /** The same function, rewritten further. */
+  varied({ rewrite = (text): string => text, keepsSpareLanes }: Variant): Builds {
+    const variant = { keepsSpareLanes, rewrite: (): string => rewrite(this.text) };
+    return new Builds(this.toolchain, this.program, this.module, this.fn.name, variant);
+  }
+
+  /** What stands in for a step 0 that cannot be interpreted. Some values cannot go from one block to another. */
+  reference(): Promise<Executable> {
+    return this.separately().catch(() => this.with(limitFlag(0)));
+  }
+
+  /** With each instruction selected by itself, and with no optional pass. */
+  separately(hasBarriers = true): Promise<Executable> {
+    const { keepsSpareLanes } = this.variant;
+    const rewrite = (text: string): string => separate(this.module, text, hasBarriers);
+    const make = (): Promise<Executable> =>
+      this.varied({ rewrite, keepsSpareLanes }).with(limitFlag(0));
+    return this.once(`separately ${hasBarriers}`, make);
+  }
+
   with(...flags: string[]): Promise<Executable> {
-    let build = this.made.get(flags.join());
-    if (!build) this.made.set(flags.join(), (build = this.build(flags)));
+    return this.once(flags.join(), () => this.build(flags));
+  }
+
+  private once(key: string, make: () => Promise<Executable>): Promise<Executable> {
+    let build = this.made.get(key);
+    if (!build) this.made.set(key, (build = make()));
     return build;
   }
 
@@ -61,8 +93,11 @@ export class Builds {
     const helpers = ours.flatMap((name) => this.helperSignature(name) ?? []);
     const stubs = [...new Map([...calls, ...helpers].map((one) => [stubKey(one), one])).values()];
     const glue = this.glue.write(stubs.map(asLibraryCall(helpers)));
+    const { layout, module, space } = this.program;
+    const { keepsSpareLanes } = this.variant;
+    const hardware = { vectorBits: layout.vscale * vscaleUnit(module), keepsSpareLanes };
     // The code goes just above the symbols, within reach of the shortest call.
-    return { stubs, channel: await object.link(glue, addresses, this.program.space.symbolsEnd) };
+    return { stubs, channel: await object.link(glue, addresses, space.symbolsEnd, hardware) };
   }
 
   /** The signature of each call, and of its callee, which may lack some of the call's attributes. */

@@ -28,7 +28,7 @@ export function offsetsOf(layout: DataLayout, types: readonly Type[]): number[] 
   const offsets = [0];
   for (const type of types) {
     const scalar = scalarType(type);
-    if (type.text.includes('vscale') || (scalar.kind === 'pointer' && scalar.addressSpace))
+    if (type.kind === 'other' || (scalar.kind === 'pointer' && scalar.addressSpace))
       cannotExecute(`a call that passes ${type.text}`);
     offsets.push(alignTo(offsets[offsets.length - 1] + layout.storeSizeOf(type), 16));
   }

@@ -2,8 +2,9 @@
  * Finds the pass that spoils a build, with the means that LLVM has.
  *
  * `-opt-bisect-limit` finds a pass that can be left out. If the build is wrong without any of those,
- * the culprit is among the passes that it cannot do without. Then another instruction selector and
- * another register allocator show whether it is one of these two.
+ * the culprit is among the passes that it cannot do without. The fast allocator changes all the copies,
+ * the spills and the frame, so a build that is wrong in the very same way with it had that fault from
+ * selection on. Otherwise another selector and another allocator show whether it is one of these two.
  */
 import type { Judgement } from '../../session/reports/bisect.ts';
 import type { PassRun } from '../../timeline/step.ts';
@@ -19,6 +20,7 @@ export const limitFlag = (limit: number): string => `-opt-bisect-limit=${limit}`
 export const PLANNERS = ['shrink-wrap'];
 
 const SELECTOR = /-isel$|^(irtranslator|legalizer|regbankselect|instruction-select)$/;
+const VECTOR_SETTINGS = 'riscv-insert-vsetvli';
 const ALLOCATOR = /^(greedy|virtregrewriter)$/;
 /** They do the same for every target and every opcode, and other oracles follow them. */
 const ROUTINE =
@@ -42,12 +44,41 @@ export async function findOptionalCulprit(
     : undefined;
 }
 
+/** Other builds, tried on the failing input. */
+export interface Experiments {
+  readonly judge: FlagsJudge;
+  /** Whether it goes wrong just as it does without the flags. */
+  failsAlike(...flags: string[]): Promise<boolean>;
+  /** With each instruction selected by itself. */
+  separately(hasBarriers: boolean): Promise<Judgement>;
+  /** Whether a run made blocks, as it does in expanding a pseudo-instruction to a loop. */
+  addsBlocks(run: PassRun): boolean;
+}
+
+/** Those of `suspects` whose faults would show alike under any allocation. */
+async function beforeAllocation(
+  suspects: readonly PassRun[],
+  experiments: Experiments,
+): Promise<PassRun[]> {
+  const settings = suspects.filter(({ name }) => name === VECTOR_SETTINGS);
+  const needsBarriers =
+    settings.length > 0 &&
+    (await experiments.separately(false)) === 'bad' &&
+    (await experiments.separately(true)) === 'good';
+  if (needsBarriers) return settings;
+  return suspects.filter(
+    (run) =>
+      isSelector(run.name) || (/pseudo|finalize/.test(run.name) && experiments.addsBlocks(run)),
+  );
+}
+
 /** Which of `suspects` may spoil a build that is wrong although none of them is optional. */
 export async function findRequiredCulprits(
   suspects: readonly PassRun[],
   { passes, optional }: Pipeline,
-  judge: FlagsJudge,
+  experiments: Experiments,
 ): Promise<PassRun[]> {
+  const { judge } = experiments;
   const isOptional = (name: string): boolean => optional.some((index) => passes[index] === name);
   const selectors = suspects.filter(({ name }) => isSelector(name));
   const others = passes.includes('irtranslator')
@@ -55,6 +86,8 @@ export async function findRequiredCulprits(
     : [['-global-isel', '-global-isel-abort=1'], ['-fast-isel'], ['-fast-isel=0']];
   for (const flags of selectors.length > 0 ? others : [])
     if ((await judge(...flags)) === 'good') return selectors;
+  if (selectors.length > 0 && (await experiments.failsAlike('-optimize-regalloc=0')))
+    return beforeAllocation(suspects, experiments);
   const isAnyAllocator = (await judge('-regalloc=basic')) === 'bad';
   return suspects.filter(
     ({ name }) =>

@@ -47,8 +47,13 @@ export class Inputs {
     [this.deadEnds, this.stuck] = [deadEnds, [...explorer.stuck, ...stress.stuck]];
   }
 
-  /** On the inputs that only a build can finish, `reference` stands in for step 0. */
-  async compareBuilds(reference: Executable, build: Executable): Promise<Findings> {
+  /** On the inputs that only a build can finish, `reference` stands in for step 0. An input counts only
+   * if each of the `controls` does as the reference does. */
+  async compareBuilds(
+    reference: Executable,
+    build: Executable,
+    controls: readonly (() => Promise<Executable>)[] = [],
+  ): Promise<Findings> {
     const { program, subject } = this.harness;
     // An annotation that we do not know may be a licence to differ.
     checkDefinition(program.module, subject.fn.name);
@@ -62,11 +67,21 @@ export class Inputs {
       if (
         behaviour &&
         judgement === 'bad' &&
-        (await isRepeatable(this.harness, reference, behaviour))
+        (await isRepeatable(this.harness, reference, behaviour)) &&
+        (await this.allAgree(controls, behaviour))
       )
         return { witness: behaviour, agreed };
     }
     return { agreed };
+  }
+
+  private async allAgree(
+    builds: readonly (() => Promise<Executable>)[],
+    behaviour: Behaviour,
+  ): Promise<boolean> {
+    for (const build of builds)
+      if ((await judgeBuild(this.harness, build, behaviour)) !== 'good') return false;
+    return true;
   }
 
   async compare(build: Executable): Promise<Findings> {

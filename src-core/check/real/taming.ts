@@ -31,16 +31,33 @@ const LICENCE = new RegExp(
 );
 /** These give poison, or worse, for some values of their last operand. */
 const PARTIAL = /^(shl|[la]shr|[su](div|rem)|(extract|insert)element|fpto[su]i)$/;
-const PARTIAL_INTRINSICS = /^(assume|fmuladd|m(in|ax)num|vp\..*|.*\.u)$/;
+const PARTIAL_INTRINSICS =
+  /^(assume|fmuladd|powi|m(in|ax)num|ll?r(ound|int)|[su](mul|div)\.fix.*|.*(vp\..*|\.u|reduce\.fm(in|ax)|partial\.reduce.*|cttz\.elts|lane\.mask|neon\.[su](add|min|max)v))$/;
+/** A target's intrinsic takes an undefined vector to say that some lanes of its result do not matter. */
+const SPARE_LANES =
+  /(?<=@llvm\.(?:aarch64|arm|riscv|x86)\..*)(<((?:vscale x )?\d+) x (\w+)>) (?:undef|poison)\b/g;
 const PLAIN_ALIGNMENT = 64;
 const WITH_POISON_FLAG = ['ctlz', 'cttz', 'abs'];
 
-export function tame(text: string): string {
+/** Some faults show only while spare lanes are left undefined, which `keepsSpareLanes` does. */
+export function tame(text: string, keepsSpareLanes = false): string {
+  const spared = keepsSpareLanes ? [...text.matchAll(SPARE_LANES)] : [];
+  const ends = new Set(spared.map((match) => match.index + match[0].length));
   return text.replace(
     LICENCE,
-    (licence, quoted?: string, open?: string) =>
-      quoted ?? (open ? 'zeroinitializer' : licence.replace(/^(".*")="true"$|^.*$/, '$1')),
+    (licence, quoted: string | undefined, open: string | undefined, at: number) => {
+      if (open) return ends.has(at + open.length) ? open : 'zeroinitializer';
+      return quoted ?? licence.replace(/^(".*")="true"$|^.*$/, '$1');
+    },
   );
+}
+
+/** Where `tame` would put zeros. What is the same with both does not depend on those lanes. */
+export function withOnesInSpareLanes(text: string): string {
+  return text.replace(SPARE_LANES, (_, type: string, count: string, lane: string) => {
+    const first = `insertelement (${type} poison, ${lane} ${lane.startsWith('i') ? '-1' : '-1.0'}, i32 0)`;
+    return `${type} shufflevector (${type} ${first}, ${type} poison, <${count} x i32> zeroinitializer)`;
+  });
 }
 
 function isPartial(instr: Instr): boolean {

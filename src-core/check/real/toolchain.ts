@@ -1,4 +1,5 @@
 /** What judging on the real machine needs of the user's LLVM, a linker and a processor. */
+import type { VectorLengths } from '../exec/vector-length.ts';
 import type { Executable } from './remote.ts';
 
 /** The runs of passes on a function, in order, by the names that a timeline has for them. */
@@ -13,6 +14,13 @@ export interface PassPlace {
   readonly index: number;
 }
 
+/** The choices that an architecture leaves to a processor. */
+export interface Hardware {
+  readonly vectorBits: number;
+  /** Lanes that the code says it does not care about stay as they are. Otherwise they are overwritten. */
+  readonly keepsSpareLanes?: boolean;
+}
+
 export interface ObjectFile {
   /** The symbols that it uses and does not define. */
   readonly imports: readonly string[];
@@ -24,6 +32,7 @@ export interface ObjectFile {
     glue: string,
     addresses: ReadonlyMap<string, number>,
     start: number,
+    hardware: Hardware,
   ): Promise<Executable['channel']>;
 }
 
@@ -32,6 +41,8 @@ export interface Toolchain {
   /** `this processor`, or `qemu-aarch64`. */
   readonly processor: string;
   readonly llvmVersion: number;
+  /** Those that the code may meet. They are equal if it uses no scalable register. */
+  readonly vectorLengths: VectorLengths;
   /** Each of these takes IR, and adds flags of LLVM's own to the session's command. */
   compile(text: string, flags: readonly string[]): Promise<ObjectFile>;
   pipeline(text: string): Promise<Pipeline>;

@@ -122,6 +122,8 @@ export interface BisectEvidence {
   readonly actual?: RunReport;
   /** What ran the final code and saw it go wrong: `this processor`, or `qemu-aarch64`. */
   readonly confirmedOn?: string;
+  /** The length of that processor's scalable vectors, if the code allows several. */
+  readonly vectorBits?: number;
   /** The false promise that the blamed step made, if a later pass only believed it. */
   readonly promise?: { readonly instr: InstrId; readonly believedBy: string };
   /** The matching line, the test command's output, or what the pass threw. */

@@ -1,5 +1,6 @@
 /** A session's function, as the oracles take it. */
 import { flagsImpliedBy } from '../../../src-core/check/exec/ir/float-rules.ts';
+import { vectorLengthsOf } from '../../../src-core/check/exec/vector-length.ts';
 import { firstMachineState, type Suspect } from '../../../src-core/check/bisect/investigation.ts';
 import { withDeletedFunctions } from '../../../src-core/check/oracles/callees.ts';
 import type { Module } from '../../../src-core/ir/module.ts';
@@ -49,15 +50,17 @@ export function suspectOf(session: Session, entry: FunctionEntry): Suspect {
     return outlines.get(name);
   };
   const machine = machineOf(session, entry);
+  const [module, argv] = [moduleOf(session, entry), session.commandOf(entry)?.argv ?? []];
   return {
     outlined,
     sibling,
     machine,
     described: describedByLlvm(session, entry),
     open: timelineOpener(session, entry, machine),
-    module: moduleOf(session, entry),
+    module,
     target: targetOf(session, entry),
-    impliedFlags: flagsImpliedBy(session.commandOf(entry)?.argv ?? []),
+    impliedFlags: flagsImpliedBy(argv),
+    vectorBits: module && vectorLengthsOf(module, entry.name, argv.join(' ')).shortest,
     failure: entry.error,
   };
 }

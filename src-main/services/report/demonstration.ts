@@ -3,6 +3,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Stop } from '../../../src-core/check/exec/stop.ts';
 import type { Behaviour } from '../../../src-core/check/exec/world/behaviour.ts';
+import { vectorLengthsOf } from '../../../src-core/check/exec/vector-length.ts';
 import { GlueWriter } from '../../../src-core/check/real/glue.ts';
 import { driverInputs, importsOf, isPlayable } from '../../../src-core/check/reduction/driver.ts';
 import { readSubject } from '../../../src-core/check/reduction/soundness.ts';
@@ -144,22 +145,25 @@ export class Demonstrator {
     const subject = readSubject(text, name, { triple: bench.triple, findTarget: findSemantics });
     const { module } = subject.unit;
     const triple = bench.triple ?? module.triple ?? 'no triple';
-    const platform = await findPlatform(triple, `${argvOf(bench.recipe).join(' ')} ${text}`);
+    const platform = await findPlatform(triple);
     const { seed, effort } = this.search;
     const interpretOnly = fault.blame?.oracle !== 'real-machine';
     const blame = (await bench.record(text))
       ? await bisectCandidate(bench.session, name, { seed, effort, interpretOnly }, signal)
       : undefined;
+    const { shortest } = vectorLengthsOf(module, name, argvOf(bench.recipe).join(' '));
+    const vectorBits = blame?.evidence.vectorBits ?? shortest;
     const {
       program,
       harness,
       behaviours: all,
-    } = await findTrials(subject, bench, { hint: blame?.evidence.input, seed, signal });
+    } = await findTrials(subject, bench, { hint: blame?.evidence.input, seed, vectorBits, signal });
     const imports = importsOf(program, all);
     const linking: Linking = {
       subject: name,
       triple,
       platform,
+      vectorBits,
       imports,
       needsCpp: module.globals.has('__gxx_personality_v0'),
       llc: (await newestOnPath('llc')) ?? 'llc',

@@ -7,7 +7,6 @@ import { Program } from '../../../src-core/check/exec/program.ts';
 import type { Behaviour } from '../../../src-core/check/exec/world/behaviour.ts';
 import { isSetjmp } from '../../../src-core/check/exec/world/departures.ts';
 import { Builds } from '../../../src-core/check/real/builds.ts';
-import { limitFlag } from '../../../src-core/check/real/narrowing.ts';
 import { recordBuild } from '../../../src-core/check/real/trials.ts';
 import type { Subject } from '../../../src-core/check/reduction/soundness.ts';
 import { IR } from '../../../src-core/ir/opcodes.ts';
@@ -27,6 +26,7 @@ export interface InputSearch {
   /** The input on which bisect saw the fault. */
   readonly hint: InputReport | undefined;
   readonly seed: number | undefined;
+  readonly vectorBits: number;
   readonly signal: AbortSignal;
 }
 
@@ -41,7 +41,7 @@ export async function findTrials(
   search: InputSearch,
 ): Promise<Trials> {
   const { hint, seed, signal } = search;
-  const program = new Program(unit.module, target, 'tool' in bench.recipe);
+  const program = new Program(unit.module, target, 'tool' in bench.recipe, search.vectorBits);
   // A driver can throw and jump, which the process that bisect runs cannot.
   const asProcess = !fn.instrs().some((instr) => instr.opcode === IR.invoke || isSetjmp(instr));
   const harness = new Harness(program, fn, {
@@ -90,9 +90,12 @@ function byUnoptimisedBuild(
     const llvm = entry && new SessionTools(session, { trust: true }, signal).llvmFor(entry);
     const behaviours: Behaviour[] = [];
     await llvm?.withToolchain(async (toolchain) => {
-      const build = await new Builds(toolchain, program, program.module, subject.fn.name).with(
-        limitFlag(0),
-      );
+      const build = await new Builds(
+        toolchain,
+        program,
+        program.module,
+        subject.fn.name,
+      ).reference();
       for (const start of starts)
         behaviours.push(...[(await recordBuild(harness, build, start)) ?? []].flat());
     });

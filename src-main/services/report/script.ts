@@ -13,6 +13,7 @@ export interface Linking {
   readonly subject: string;
   readonly triple: string;
   readonly platform: Platform;
+  readonly vectorBits: number;
   readonly imports: Imports;
   readonly needsCpp: boolean;
   /** For opt: what generates code where there is no llc beside it. */
@@ -131,7 +132,7 @@ export class ScriptWriter {
       `${objcopy} ${quoted(...renamed)} "$work/input.o" || exit 2`,
       `${objcopy} "$work/glue.o" || exit 2`,
       `${quoted(`${platform.prefix}gcc`, '-O1', ...link)} "$here/driver.c" "$work/input.o" "$work/glue.o" ${linking.needsCpp ? '-lstdc++ ' : ''}-lm -o "$work/program" || exit 2`,
-      `${quoted(...platform.emulator)} "$work/program"`.trimStart(),
+      `${quoted(...platform.emulator({ vectorBits: linking.vectorBits }))} "$work/program"`.trimStart(),
     ]);
   }
 

@@ -59,7 +59,8 @@ export function bisectCase(miscompile: Miscompile, command: string, folder: stri
   return JSON.parse(stdout);
 }
 
-const RISCV_CPU = 'rv64,zbkb=true,v=true,vlen=128,vext_spec=v1.0,rvv_ta_all_1s=true,rvv_ma_all_1s=true';
+const RISCV_CPU =
+  'rv64,zbkb=true,v=true,vlen=128,vext_spec=v1.0,rvv_ta_all_1s=true,rvv_ma_all_1s=true';
 const PLATFORMS = [
   { triple: /x86_64/, link: 'x86_64-linux-gnu-gcc -no-pie', run: [] },
   {

@@ -136,6 +136,11 @@ export const INTEGER_INTRINSICS: Readonly<Record<string, IntegerOperation>> = {
   fshl: ({ bits }, a, b, c) =>
     asUintN(bits, (((a << BigInt(bits)) | b) << (c % BigInt(bits))) >> BigInt(bits)),
   fshr: ({ bits }, a, b, c) => asUintN(bits, ((a << BigInt(bits)) | b) >> (c % BigInt(bits))),
+  clmul: ({ bits }, a, b) =>
+    asUintN(
+      bits,
+      [...digits(bits, b)].reduce((sum, bit) => (sum << 1n) ^ (bit === '1' ? a : 0n), 0n),
+    ),
   'sadd.sat': saturating(ARITHMETIC.add, true),
   'uadd.sat': saturating(ARITHMETIC.add, false),
   'ssub.sat': saturating(ARITHMETIC.sub, true),

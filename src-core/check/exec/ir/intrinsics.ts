@@ -14,6 +14,7 @@ import {
 } from './operations.ts';
 import { maskPointer } from './pointers.ts';
 import { REAL_INTRINSICS } from './reals.ts';
+import { SCALING_INTRINSICS } from './scaling.ts';
 
 const { asIntN, asUintN } = BigInt;
 
@@ -117,5 +118,7 @@ export function intrinsicFor(form: Form): Operation | undefined {
   const halves = /^spillway\.(add|sub|ult|slt)\.wide$/.exec(name);
   if (halves) return wide(form, halves[1]);
   const reduction = /^vector\.reduce\.(\w+)$/.exec(name);
-  return reduction ? reduce(form, reduction[1]) : OTHERS[name]?.(form);
+  return reduction
+    ? reduce(form, reduction[1])
+    : (OTHERS[name] ?? SCALING_INTRINSICS[name])?.(form);
 }

@@ -41,10 +41,11 @@ export function widthOf({ codec }: Form, type: Type): number {
 }
 
 /** Scalar inputs go to every lane. */
-export function eachLane({ result }: Form, operation: Operation): Operation {
+export function eachLane({ result, codec }: Form, operation: Operation): Operation {
   if (result.kind !== 'vector') return operation;
+  const length = codec.layout.laneCount(result);
   return (inputs) =>
-    Array.from({ length: result.count }, (_, lane) =>
+    Array.from({ length }, (_, lane) =>
       operation(inputs.map((input) => (Array.isArray(input) ? input[lane] : input))),
     );
 }
@@ -182,8 +183,8 @@ function insertElement(form: Form): Operation {
       : poison;
 }
 
-function shuffle({ inputs: [source] }: Form): Operation {
-  const count = source.kind === 'vector' ? source.count : 0;
+function shuffle({ inputs: [source], codec }: Form): Operation {
+  const count = codec.layout.laneCount(source);
   return ([a, b, mask]) =>
     (mask as readonly Scalar[]).map((lane) => {
       if (typeof lane !== 'bigint') return undefined;
@@ -251,7 +252,6 @@ const OPERATIONS: Readonly<Record<string, ((form: Form) => Operation) | undefine
 };
 
 export function operationFor(form: Form): Operation {
-  if (form.result.kind === 'vector' && form.result.scalable) cannotExecute('a scalable vector');
   if (form.name in INTEGER_INSTRUCTIONS) return integer(form);
   if (form.name in REAL_INSTRUCTIONS) return real(form, REAL_INSTRUCTIONS[form.name]);
   return OPERATIONS[form.name]?.(form) ?? cannotExecute(form.name);

@@ -122,6 +122,7 @@ const SHARED_NAMES: Readonly<Record<string, RealOperation>> = {
 
 export const REAL_INTRINSICS: Readonly<Record<string, RealOperation>> = {
   ...SHARED_NAMES,
+  canonicalize: { arity: 1, compute: (_, [a]) => a },
   minnum: extreme(-1, true),
   maxnum: extreme(1, true),
   minimum: extreme(-1, false),

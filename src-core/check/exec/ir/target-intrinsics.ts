@@ -14,8 +14,7 @@ import { openValue } from './operations.ts';
 import type { Action, Site } from './site.ts';
 
 function shapeOf({ program }: Site, type: Type): LaneShape {
-  const count = type.kind === 'vector' ? type.count : 1;
-  return { bits: program.layout.bitsOf(scalarType(type)), count };
+  return { bits: program.layout.bitsOf(scalarType(type)), count: program.layout.laneCount(type) };
 }
 
 function lanesOf(value: Value): (bigint | undefined)[] {

@@ -17,9 +17,11 @@ import { targetIntrinsic } from './atomics.ts';
 import { libertiesOf, resultUnder } from './float-rules.ts';
 import { intrinsicFor } from './intrinsics.ts';
 import { onBits, operationFor } from './operations.ts';
+import { predicatedIntrinsic } from './predicated.ts';
 import { isOpen, REAL_INTRINSICS } from './reals.ts';
 import { constrained, inDefaultMode, ROUNDING_ACTIONS } from './rounding.ts';
 import { nothing, type Action, type Site, type Surroundings } from './site.ts';
+import { VECTOR_INTRINSICS } from './vectors.ts';
 
 export interface Translation {
   readonly act: Action;
@@ -64,11 +66,31 @@ function intrinsicAction(site: Site): Action | undefined {
   const { name, program } = site;
   const ofTarget = program.target?.intrinsics.get(name);
   if (ofTarget) return targetIntrinsic(site, ofTarget);
-  const action = (INTRINSIC_ACTIONS[name] ?? ROUNDING_ACTIONS[name])?.(site);
+  const settled = name.replace(/^experimental\./, '');
+  const action = (
+    INTRINSIC_ACTIONS[name] ??
+    ROUNDING_ACTIONS[name] ??
+    VECTOR_INTRINSICS[settled]
+  )?.(site);
   if (action) return action;
+  if (mayBecomeEvent(site)) return undefined;
   const isApproximate = name in REAL_INTRINSICS && REAL_INTRINSICS[name].isApproximate;
-  const computation = isApproximate ? approximation(site) : intrinsicFor(site);
+  const computation = settled.startsWith('vp.')
+    ? predicatedIntrinsic(site, settled.slice('vp.'.length))
+    : isApproximate
+      ? approximation(site)
+      : intrinsicFor(site);
   return computation && withLiberties(site, computation);
+}
+
+/**
+ * These may become calls of functions that are no helpers. Such a call stops a run of LLVM's code if the
+ * module lacks the function, but otherwise it would pass for an event that step 0 does not have.
+ */
+function mayBecomeEvent({ name, program }: Site): boolean {
+  const callee = /^(?:vp\.)?(ll?round|ll?rint|ldexp|frexp)$/.exec(name)?.[1];
+  const isDeclared = (suffix: string): boolean => program.module.globals.has(`${callee}${suffix}`);
+  return callee !== undefined && (!program.foreign || ['', 'f', 'l', 'f128'].some(isDeclared));
 }
 
 /** It is the ordinary operation. Its last arguments are text: a predicate, a rounding mode. */

@@ -1,41 +1,29 @@
 /** Judges the final code on the real machine, when our interpreters cannot run it or to second them. */
-import type { PassRun } from '../../../timeline/step.ts';
 import { Builds } from '../../real/builds.ts';
-import {
-  findOptionalCulprit,
-  findRequiredCulprits,
-  limitFlag,
-  PLANNERS,
-  runAt,
-  type FlagsJudge,
-} from '../../real/narrowing.ts';
+import { limitFlag } from '../../real/narrowing.ts';
 import type { Executable } from '../../real/remote.ts';
 import { judgeBuild, type Inputs } from '../../real/search.ts';
-import { tame, untamedOperation } from '../../real/taming.ts';
+import { tame, untamedOperation, withOnesInSpareLanes } from '../../real/taming.ts';
 import { harnessAt, type Consultation } from '../execution.ts';
+import { culpritsOf, type Suspects } from './culprits.ts';
 import {
   accuse,
   hasUnseenEffects,
   inputsFor,
+  machineOf,
   mayDiffer,
-  runsWithin,
   suspectGap,
   type Failure,
   type Hearing,
 } from './hearing.ts';
 
-type Subject = Pick<Failure, 'harness' | 'origin'> & {
-  readonly builds: Builds;
-  readonly inputs: Inputs;
-  /** The first step that the interpreters did not follow. */
-  readonly firstOpen: number;
-};
+type Subject = Pick<Failure, 'harness' | 'origin'> & Suspects & { readonly inputs: Inputs };
 
 export async function judgeCodeGeneration(
   hearing: Hearing,
   execution: Consultation,
 ): Promise<Consultation> {
-  const { investigation, module, toolchain, handedOver: origin } = hearing;
+  const { investigation, module, toolchain, vectorBits, handedOver: origin } = hearing;
   const { lastStep } = investigation.timeline;
   const open = execution.gaps.filter(({ step }) => step > origin);
   const isCleared = execution.gaps.length === 0;
@@ -43,7 +31,7 @@ export async function judgeCodeGeneration(
     open.some(({ step }) => step === lastStep) && !open.some(({ isSuspect }) => isSuspect);
   if (!(isCleared ? hearing.request.secondOpinion : isOpen) || lastStep === origin)
     return execution;
-  const harness = harnessAt(investigation, module, origin, { asProcess: true });
+  const harness = harnessAt(investigation, module, origin, { asProcess: true, vectorBits });
   const { fn } = harness.subject;
   const builds = new Builds(toolchain, harness.program, module, fn.name);
   const build = await builds.with();
@@ -82,45 +70,35 @@ export async function judgeCodeGeneration(
   const isClear = isWhole && (await toolchain.givesSameCode(builds.text));
   const what = isClear ? 'the final code' : 'a build of this function alone';
   if (agreed > 0)
-    investigation.warnings.add(
-      `On the real machine (${toolchain.processor}), ${what} is right on ${agreed} inputs.`,
-    );
+    investigation.warnings.add(`On ${machineOf(hearing)}, ${what} is right on ${agreed} inputs.`);
   if (obstacle)
     investigation.warnings.add(`The real machine did not judge every input: ${obstacle}.`);
   if (!isClear) return execution;
   return { gaps: execution.gaps.filter((gap) => !open.includes(gap)), coverage: inputs.coverage };
 }
 
-/** Step 0 cannot be run either, so the build without optional passes stands in for it. */
+/** Step 0 cannot be run either, so a build that combines no instructions stands in for it. */
 async function compareBuilds(
   hearing: Hearing,
   subject: Subject,
   execution: Consultation,
 ): Promise<Consultation> {
-  const { investigation, module, toolchain } = hearing;
-  const { harness, origin, inputs } = subject;
-  const { fn } = harness.subject;
-  const differ = async (builds: Builds): Promise<Failure | number> => {
-    const build = await builds.with();
-    const { witness, agreed } = await inputs.compareBuilds(await builds.with(limitFlag(0)), build);
-    return witness ? { harness, origin, witness, build } : agreed;
-  };
-  const failure = await differ(subject.builds);
+  const { investigation } = hearing;
+  const failure = await differFromReference(subject);
   if (typeof failure === 'number') {
     if (failure > 0 && execution.gaps.length > 0)
       investigation.warnings.add(
-        `On the real machine (${toolchain.processor}), it agrees with an unoptimised build on ${failure} inputs.`,
+        `On ${machineOf(hearing)}, it agrees with an unoptimised build on ${failure} inputs.`,
       );
     return execution;
   }
-  const builds = new Builds(toolchain, harness.program, module, fn.name, tame);
-  const operation = untamedOperation(fn, investigation.suspect.impliedFlags);
-  const tamed = operation
-    ? 0
-    : builds.text === subject.builds.text
-      ? failure
-      : await differ(builds);
-  if (typeof tamed !== 'number') {
+  const operation = untamedOperation(
+    subject.harness.subject.fn,
+    investigation.suspect.impliedFlags,
+  );
+  for (const [builds, controls] of operation ? [] : tamedBuilds(subject.builds)) {
+    const tamed = await differFromReference({ ...subject, builds }, controls);
+    if (typeof tamed === 'number') continue;
     const culprits = await culpritsOf(hearing, { ...subject, builds }, tamed);
     return { accusation: await accuse(hearing, tamed, culprits), gaps: [] };
   }
@@ -129,28 +107,31 @@ async function compareBuilds(
   return { ...execution, gaps: [...execution.gaps, gap] };
 }
 
-async function culpritsOf(
-  { investigation, toolchain }: Hearing,
-  { builds, firstOpen }: Subject,
-  { harness, witness }: Failure,
-): Promise<PassRun[]> {
-  const { timeline } = investigation;
-  const judge: FlagsJudge = (...flags) => judgeBuild(harness, () => builds.with(...flags), witness);
-  const pipeline = await toolchain.pipeline(builds.text);
-  const suspects = runsWithin(investigation, firstOpen, timeline.lastStep);
-  const place = await findOptionalCulprit(pipeline, (limit) => judge(limitFlag(limit)));
-  const run = place && runAt(timeline, place);
-  if (run && suspects.includes(run)) return [run];
-  const frame =
-    place &&
-    PLANNERS.includes(place.passes[place.index]) &&
-    suspects.find(({ name }) => name === 'prologepilog');
-  if (frame) return [{ ...frame, name: place.passes[place.index] }];
-  // An optional pass whose result the interpreters cleared has only laid a later fault bare.
-  const limit = limitFlag(place ? pipeline.optional.indexOf(place.index) + 1 : 0);
-  if ((await judge(limit)) !== 'bad') return suspects;
-  const required = await findRequiredCulprits(suspects, pipeline, (...flags) =>
-    judge(limit, ...flags),
+/** The function without its licences, and the builds which show that spare lanes do not matter to it. */
+function tamedBuilds(own: Builds): [Builds, Builds[]][] {
+  const zeros = own.varied({ rewrite: tame, keepsSpareLanes: true });
+  const [whole, spared] = [false, true].map((keeps) => {
+    const tamed = own.varied({ rewrite: (text) => tame(text, keeps) });
+    return tamed.text === own.text ? own : tamed;
+  });
+  const ones = spared.varied({ rewrite: withOnesInSpareLanes });
+  const variants: [Builds, Builds[]][] = [
+    [whole, [zeros]],
+    [spared, [zeros, ones]],
+  ];
+  return spared.text === whole.text ? variants.slice(0, 1) : variants;
+}
+
+/** Without a failure, it gives the number of inputs on which they agree. */
+async function differFromReference(
+  { harness, origin, inputs, builds }: Subject,
+  controls: readonly Builds[] = [],
+): Promise<Failure | number> {
+  const build = await builds.with();
+  const { witness, agreed } = await inputs.compareBuilds(
+    await builds.reference(),
+    build,
+    controls.map((one) => (): Promise<Executable> => one.reference()),
   );
-  return required.length > 0 ? required : suspects;
+  return witness ? { harness, origin, witness, build } : agreed;
 }

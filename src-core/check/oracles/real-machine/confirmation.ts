@@ -4,6 +4,7 @@ import type { Accusation } from '../../bisect/investigation.ts';
 import { passesOf } from '../../bisect/steps.ts';
 import { cannotExecute } from '../../exec/stop.ts';
 import { provesSomething } from '../../exec/world/behaviour.ts';
+import { prologueFault } from '../../promises/prologue.ts';
 import { Builds } from '../../real/builds.ts';
 import { findOptionalCulprit, limitFlag, PLANNERS, runAt } from '../../real/narrowing.ts';
 import { judgeBuild } from '../../real/search.ts';
@@ -14,13 +15,13 @@ import { stepsOf, type Failure, type Hearing } from './hearing.ts';
 const VISIBLE_DIFFERENCES = ['result', 'memory', 'event'];
 
 export async function confirm(hearing: Hearing, execution: Consultation): Promise<Consultation> {
-  const { investigation, module, toolchain, handedOver } = hearing;
+  const { investigation, module, toolchain, handedOver, vectorBits } = hearing;
   const { accusation, witness: seen } = execution;
   if (!accusation || !seen) return execution;
   const { origin } = seen;
   if (seen.behaviour.events.some((one) => one.kind === 'call' && one.departure))
     cannotExecute('a callee that throws or jumps');
-  const harness = harnessAt(investigation, module, origin, { asProcess: true });
+  const harness = harnessAt(investigation, module, origin, { asProcess: true, vectorBits });
   const witness = harness.record(harness.worldFor(seen.behaviour.input, 2 * seen.behaviour.spent));
   if (!provesSomething(witness)) cannotExecute(`the failing input, on which ${witness.cause},`);
   const builds = new Builds(toolchain, harness.program, module, harness.subject.fn.name);
@@ -71,14 +72,16 @@ function withdraw(
 
 /** Tells apart the passes that the interpreters could not, and finds a plan that no state shows. */
 async function refine(
-  { investigation: { timeline }, toolchain }: Hearing,
+  { investigation, toolchain }: Hearing,
   builds: Builds,
   { harness, witness }: Failure,
   accusation: Accusation,
 ): Promise<Accusation> {
+  const { timeline } = investigation;
   const accused = passesOf(timeline, accusation.firstStep, accusation.step);
   const isOfFrame = accused.includes('prologepilog') || accusation.difference?.what === 'register';
   if (accusation.promise || (accused.length === 1 && !isOfFrame)) return accusation;
+  if (prologueFault(investigation, accusation)) return accusation;
   const pipeline = await toolchain.pipeline(builds.text);
   const place = await findOptionalCulprit(pipeline, (limit) =>
     judgeBuild(harness, () => builds.with(limitFlag(limit)), witness),

@@ -18,6 +18,8 @@ import type { Route } from '../imported.ts';
 
 export interface Hearing extends Route {
   readonly toolchain: Toolchain;
+  /** The length of the processor's scalable vectors. */
+  readonly vectorBits: number;
   /** The optimiser's last step, and the first whose state is the session's module. */
   readonly optimised: number;
   readonly handedOver: number;
@@ -31,6 +33,15 @@ export interface Failure {
   readonly build: Executable;
 }
 
+function variedLength({ toolchain: { vectorLengths }, vectorBits }: Hearing): number | undefined {
+  return vectorLengths.shortest < vectorLengths.longest ? vectorBits : undefined;
+}
+
+export function machineOf(hearing: Hearing): string {
+  const bits = variedLength(hearing);
+  return `the real machine (${hearing.toolchain.processor}${bits ? `, with vectors of ${bits} bits` : ''})`;
+}
+
 export function inputsFor({ request }: Hearing, harness: Harness): Inputs {
   return new Inputs(harness, {
     ...request,
@@ -40,18 +51,20 @@ export function inputsFor({ request }: Hearing, harness: Harness): Inputs {
 
 /** `culprits` are in order, and there is at least one. */
 export async function accuse(
-  { investigation, toolchain }: Hearing,
+  hearing: Hearing,
   { harness, origin, witness, build }: Failure,
   culprits: readonly PassRun[],
 ): Promise<Accusation> {
+  const { investigation, toolchain } = hearing;
   const { comparison } = await replayBuild(harness, build, witness);
   const difference = comparison.judgement === 'bad' ? comparison.difference : undefined;
   const replay = await replayBuild(harness, build, witness, { runsOn: true });
   return {
     oracle: 'real-machine',
     ...stepsOf(culprits),
-    summary: `${describeDifference(difference)} That was on the real machine (${toolchain.processor}).`,
+    summary: `${describeDifference(difference)} That was on ${machineOf(hearing)}.`,
     confirmedOn: toolchain.processor,
+    vectorBits: variedLength(hearing),
     difference,
     input: reportInput(harness.program, witness),
     expected: reportReference(harness, origin, witness),

@@ -12,6 +12,19 @@ import { confirm } from './confirmation.ts';
 import type { Hearing } from './hearing.ts';
 import { judgeOptimiser } from './optimiser.ts';
 
+/** QEMU has no longer ones on RISC-V. */
+const LONGEST_VECTOR = 1024;
+
+/** Code for scalable vectors must be right at any length, and the shortest hides some faults. */
+async function judgeAtEachLength(hearing: Hearing, execution: Consultation): Promise<Consultation> {
+  const { shortest, longest } = hearing.toolchain.vectorLengths;
+  const vectorBits = Math.min(4 * shortest, longest, LONGEST_VECTOR);
+  const short = await judgeCodeGeneration(hearing, execution);
+  if (short.accusation || vectorBits <= shortest) return short;
+  const long = await judgeCodeGeneration({ ...hearing, vectorBits }, execution);
+  return long.accusation || long.gaps.length > short.gaps.length ? long : short;
+}
+
 /** `execution` is what the interpreters made of the whole timeline. */
 export async function consultRealMachine(
   route: Route,
@@ -31,8 +44,13 @@ export async function consultRealMachine(
   let answer = execution;
   try {
     await llvm.withToolchain(async (toolchain) => {
-      const hearing: Hearing = { ...route, toolchain, ...places };
-      for (const stage of [confirm, judgeOptimiser, judgeCodeGeneration])
+      const hearing: Hearing = {
+        ...route,
+        toolchain,
+        vectorBits: toolchain.vectorLengths.shortest,
+        ...places,
+      };
+      for (const stage of [confirm, judgeOptimiser, judgeAtEachLength])
         if (stage === confirm || !answer.accusation)
           answer = await stage(hearing, answer).catch(noted);
     });

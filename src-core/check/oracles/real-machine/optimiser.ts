@@ -37,7 +37,10 @@ export async function judgeOptimiser(
     parseModule({ path: module.source.path, text: await toolchain.optimised(limit) });
   const input = await moduleAt(0);
   if (!functionHeader(input, name)?.defined) return execution;
-  const [program, fn] = [new Program(input, suspect.target, true), readFunction(input, name)];
+  const [program, fn] = [
+    new Program(input, suspect.target, true, hearing.vectorBits),
+    readFunction(input, name),
+  ];
   const harness = new Harness(program, fn, { asProcess: true, impliedFlags: suspect.impliedFlags });
   const buildOf = (state: Module): Promise<Executable> =>
     new Builds(toolchain, program, state, name).with(limitFlag(0));

@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { Stop } from '../../../../src-core/check/exec/stop.ts';
 import type { Pipeline } from '../../../../src-core/check/real/toolchain.ts';
+import type { Module } from '../../../../src-core/ir/module.ts';
 import type { Command } from '../../../../src-core/session/contents.ts';
 import { readHeader } from '../../../../src-core/sources/dumps/log/header.ts';
 import { InputError } from '../../../../src-core/support/errors.ts';
@@ -76,6 +77,19 @@ export class Compiler {
     const output = product === 'object' ? 'code.o' : 'code.s';
     const writing = renameOutputs(reading, (name) => (name === job.output ? output : name));
     return this.run({ ...job, product, output, argv: withFlags(tool, writing, flags) }, around);
+  }
+
+  /** The extensions that `-mcpu` gives RISC-V, which only the assembly lists. One bounds the length of a vector. */
+  async impliedExtensions({ triple = '' }: Module, around: Surroundings): Promise<string> {
+    if (
+      !triple.startsWith('riscv') ||
+      !this.generator.job.argv.some((word) => /^--?mcpu/.test(word))
+    )
+      return '';
+    const { output } = succeeded(
+      await this.generate(`target triple = "${triple}"`, 'assembly', [], around),
+    );
+    return /"rv\d+\w*"/.exec(readFileSync(output, 'utf8'))?.[0] ?? '';
   }
 
   async optimise(

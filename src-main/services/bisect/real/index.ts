@@ -1,5 +1,6 @@
 /** The user's LLVM and the real machine, as the oracles take them. Nothing runs until one is asked. */
 import { Stop } from '../../../../src-core/check/exec/stop.ts';
+import { vectorLengthsOf } from '../../../../src-core/check/exec/vector-length.ts';
 import { isolate } from '../../../../src-core/check/real/isolate.ts';
 import type { Objection, Toolchain, UsersLlvm } from '../../../../src-core/check/real/toolchain.ts';
 import { functionHeader } from '../../../../src-core/ir/module.ts';
@@ -15,6 +16,10 @@ import { Compiler } from './compiler.ts';
 import { findPlatform } from './platforms.ts';
 import { InstalledToolchain } from './toolchain.ts';
 import { firstInvalid, objectionTo } from './verifier.ts';
+
+/** Assembly that depends on the length of a vector register. */
+const SCALABLE =
+  /^\s+(vseti?vl|rdvl|add[vp]l|(cnt|inc|dec)[bhwd]\s+x|\w+\s.*\b([zp]\d+[./]|vlenb))/m;
 
 /** One thread's use of the command that a session was captured from. */
 export class SessionTools {
@@ -89,18 +94,14 @@ export class SessionTools {
     const { session } = this;
     const compiler = await this.compilerFor(command, entry);
     const module = unitOf(session, entry.module)?.module;
-    const hints = `${command.argv.join(' ')} ${module?.source.text}`;
-    const platform = await findPlatform(
-      entry.target?.triple ?? module?.triple ?? 'no triple',
-      hints,
-    );
+    if (!module) throw new Stop('unknown', 'the session lacks the module');
+    const platform = await findPlatform(entry.target?.triple ?? module.triple ?? 'no triple');
     return this.inScratch(command, async (around) => {
-      const toolchain = new InstalledToolchain(
-        compiler,
-        platform,
-        session.assembly(entry.id),
-        around,
-      );
+      const assembly = session.assembly(entry.id);
+      const options = `${command.argv.join(' ')} ${await compiler.impliedExtensions(module, around)}`;
+      const { shortest, longest } = vectorLengthsOf(module, entry.name, options);
+      const lengths = { shortest, longest: SCALABLE.test(assembly ?? '') ? longest : shortest };
+      const toolchain = new InstalledToolchain(compiler, platform, assembly, lengths, around);
       try {
         return await use(toolchain);
       } finally {

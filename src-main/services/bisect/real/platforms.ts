@@ -1,5 +1,7 @@
 /** Finds what links and runs code for a triple: GCC for the target, and this processor or QEMU. */
 import { Stop } from '../../../../src-core/check/exec/stop.ts';
+import { USUAL_VECTOR_BITS } from '../../../../src-core/check/exec/vector-length.ts';
+import type { Hardware } from '../../../../src-core/check/real/toolchain.ts';
 import { InputError } from '../../../../src-core/support/errors.ts';
 import { runProgram } from '../../../system/programs.ts';
 
@@ -7,7 +9,7 @@ export interface Platform {
   /** What the names of `gcc`, `nm` and `objcopy` begin with. */
   readonly prefix: string;
   /** Empty when this processor runs the code. */
-  readonly emulator: readonly string[];
+  emulator(hardware?: Hardware): string[];
 }
 
 interface Architecture {
@@ -16,23 +18,13 @@ interface Architecture {
   readonly host?: string;
   readonly prefixes: readonly string[];
   readonly qemu: string;
-  /** `hints` is the module's text and the command, which may fix the length of a vector. */
-  readonly cpu?: (hints: string, hasMax: boolean) => string;
+  readonly cpu?: (hardware: Hardware, hasMax: boolean) => string;
 }
 
-function vectorBits(hints: string, unit: number): number {
-  const bits = [
-    ...[...hints.matchAll(/vscale_range\((\d+)/g)].map(([, scale]) => unit * Number(scale)),
-    ...[...hints.matchAll(/(?:zvl|vector-bits-min=)(\d+)/g)].map(([, count]) => Number(count)),
-  ];
-  return Math.max(128, ...bits);
-}
-
-/** Lanes that the code says it does not care about are overwritten, as hardware may do. */
 function riscv(base: string): Architecture['cpu'] {
   const extensions = 'v=true,vext_spec=v1.0,Zfh=true,zbkb=true,zbkc=true,zbkx=true,zk=true';
-  return (hints, hasMax) =>
-    `${hasMax ? 'max' : `${base},${extensions}`},vlen=${vectorBits(hints, 64)},rvv_ta_all_1s=true,rvv_ma_all_1s=true`;
+  return ({ vectorBits, keepsSpareLanes }, hasMax) =>
+    `${hasMax ? 'max' : `${base},${extensions}`},vlen=${vectorBits},rvv_ta_all_1s=${!keepsSpareLanes},rvv_ma_all_1s=${!keepsSpareLanes}`;
 }
 
 const ARCHITECTURES: readonly Architecture[] = [
@@ -48,7 +40,7 @@ const ARCHITECTURES: readonly Architecture[] = [
     host: 'arm64',
     prefixes: ['aarch64-linux-gnu-'],
     qemu: 'aarch64',
-    cpu: (hints) => `max,pauth-impdef=on,sve-default-vector-length=${vectorBits(hints, 128) / 8}`,
+    cpu: ({ vectorBits }) => `max,pauth-impdef=on,sve-default-vector-length=${vectorBits / 8}`,
   },
   {
     triple: /^(arm|thumb)(?!eb|64)/,
@@ -73,7 +65,7 @@ function missing(cause: string): never {
   throw new Stop('unknown', cause);
 }
 
-export async function findPlatform(triple: string, hints: string): Promise<Platform> {
+export async function findPlatform(triple: string): Promise<Platform> {
   const architecture = ARCHITECTURES.find((one) => one.triple.test(triple));
   if (process.platform !== 'linux') missing('it runs code only on Linux');
   if (!architecture || NOT_ELF.test(triple)) missing(`it cannot run code for ${triple}`);
@@ -84,9 +76,12 @@ export async function findPlatform(triple: string, hints: string): Promise<Platf
     if (prefix === undefined && (await outputOf([`${candidate}gcc`, '-dumpversion'])))
       prefix = candidate;
   if (prefix === undefined) missing(`${isNative ? '' : prefixes[0]}gcc is not installed`);
-  if (isNative) return { prefix, emulator: [] };
+  if (isNative) return { prefix, emulator: () => [] };
   const models =
     (await outputOf([`qemu-${qemu}`, '-cpu', 'help'])) ?? missing(`qemu-${qemu} is not installed`);
-  const model = cpu ? ['-cpu', cpu(hints, /\bmax\b/.test(models))] : [];
-  return { prefix, emulator: [`qemu-${qemu}`, ...model] };
+  const emulator: Platform['emulator'] = (hardware = { vectorBits: USUAL_VECTOR_BITS }) => [
+    `qemu-${qemu}`,
+    ...(cpu ? ['-cpu', cpu(hardware, /\bmax\b/.test(models))] : []),
+  ];
+  return { prefix, emulator };
 }

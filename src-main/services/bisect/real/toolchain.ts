@@ -4,7 +4,13 @@ import { join } from 'node:path';
 import { SUBJECT } from '../../../../src-core/check/real/isolate.ts';
 import type { Channel } from '../../../../src-core/check/real/messages.ts';
 import { limitFlag } from '../../../../src-core/check/real/narrowing.ts';
-import type { ObjectFile, Pipeline, Toolchain } from '../../../../src-core/check/real/toolchain.ts';
+import type { VectorLengths } from '../../../../src-core/check/exec/vector-length.ts';
+import type {
+  Hardware,
+  ObjectFile,
+  Pipeline,
+  Toolchain,
+} from '../../../../src-core/check/real/toolchain.ts';
 import { splitAssembly } from '../../../../src-core/sources/output/assembly.ts';
 import { alignTo } from '../../../../src-core/support/bits.ts';
 import { packagePath } from '../../../system/installation.ts';
@@ -42,9 +48,10 @@ export class InstalledToolchain implements Toolchain {
     private readonly compiler: Compiler,
     private readonly platform: Platform,
     private readonly assembly: string | undefined,
+    readonly vectorLengths: VectorLengths,
     private readonly around: Surroundings,
   ) {
-    this.processor = platform.emulator.at(0) ?? 'this processor';
+    this.processor = platform.emulator().at(0) ?? 'this processor';
     this.llvmVersion = compiler.tool.version.major;
   }
 
@@ -92,6 +99,7 @@ export class InstalledToolchain implements Toolchain {
     glue: string,
     addresses: ReadonlyMap<string, number>,
     start: number,
+    hardware: Hardware,
   ): Promise<Channel> {
     const [names, script, program] = ['names', 'ld', 'run'].map((end) => `${object}.${end}`);
     const imports = [...addresses];
@@ -106,7 +114,8 @@ export class InstalledToolchain implements Toolchain {
       'noexecstack',
       `-Ttext-segment=0x${alignTo(start, SEGMENT_ALIGNMENT).toString(16)}`,
     ];
-    const isNative = this.platform.emulator.length === 0;
+    const emulator = this.platform.emulator(hardware);
+    const isNative = emulator.length === 0;
     await this.run(
       'gcc',
       isNative ? '-no-pie' : '-static',
@@ -116,7 +125,7 @@ export class InstalledToolchain implements Toolchain {
       program,
     );
     const { scratch, signal } = this.around;
-    const started = new SubjectProcess([...this.platform.emulator, program], scratch, signal);
+    const started = new SubjectProcess([...emulator, program], scratch, signal);
     this.processes.push(started);
     return started;
   }
