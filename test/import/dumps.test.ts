@@ -353,3 +353,43 @@ ${define(...after)}${METADATA}!1 = !{!3, !3, i64 0}
     expect(await Promise.all(verdicts)).toEqual(['clean', 'broken', 'clean', 'inconclusive']);
   });
 });
+
+it('begins with a .mir file as LLVM reads it: stack arguments keep their places', async () => {
+  const body = (first: number, second: number, local: number) => `bb.0:
+  %0:gr64 = MOV64rm %fixed-stack.${first}, 1, $noreg, 0, $noreg :: (load (s64) from %fixed-stack.${first})
+  %1:gr64 = MOV64rm %fixed-stack.${second}, 1, $noreg, 0, $noreg :: (load (s64) from %fixed-stack.${second})
+  MOV64mr %stack.${local}, 1, $noreg, 0, $noreg, %1:gr64 :: (store (s64) into %stack.${local})
+  $rax = COPY %0:gr64
+  RET 0, $rax`;
+  const text = `--- |
+  target triple = "x86_64-unknown-linux-gnu"
+  define i64 @f(i64, i64, i64, i64, i64, i64, i64, i64) { unreachable }
+...
+---
+name: f
+tracksRegLiveness: true
+fixedStack:
+  - { id: 0, offset: 8, size: 8, alignment: 8 }
+  - { id: 1, offset: 0, size: 8, alignment: 16 }
+stack:
+  - { id: 2, offset: 0, size: 8, alignment: 8 }
+body: |
+${body(1, 0, 2).replace(/^/gm, '  ')}
+`;
+  const log = `# *** IR Dump After Machine code sinking (machine-sink) ***:
+# Machine code for function f: IsSSA, NoPHIs, TracksLiveness
+Frame Objects:
+  fi#-2: size=8, align=16, fixed, at location [SP+8]
+  fi#-1: size=8, align=8, fixed, at location [SP+16]
+  fi#0: size=8, align=8, at location [SP+8]
+
+${body(0, 1, 0)}
+
+# End machine code for function f.
+`;
+  const imported = only(log, { module: { path: 'f.mir', text }, dumpsEveryPass: true });
+  const states = statesOf(imported);
+  expect(states[0]).toContain('fi#-2: size=8, align=16, fixed, at location [SP+8]');
+  expect(new Set(states).size).toBe(1);
+  expect(await bisectImported(imported)).not.toMatchObject({ verdict: 'broken' });
+});

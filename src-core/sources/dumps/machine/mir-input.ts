@@ -5,6 +5,7 @@ import * as tables from '../../../mir/tables.ts';
 import type { Func } from '../../../model/func.ts';
 import { machineLines } from '../print.ts';
 import { MACHINE_START } from './outline.ts';
+import { returnAddressBytes } from './preamble.ts';
 
 const PROPERTY_NAMES = [
   ['ssa', 'IsSSA'],
@@ -13,16 +14,19 @@ const PROPERTY_NAMES = [
   ['no-vregs', 'NoVRegs'],
 ] as const;
 
+type Areas = Record<'fixed-stack' | 'stack', tables.FrameObject[]>;
+
 export function dumpOfMir(fn: Func, target: Machine | undefined): string {
   const spelling: Spelling = { fn, target, syntax: 'dump' };
   const properties = PROPERTY_NAMES.filter(([own]) => fn.has(own)).map(([, name]) => name);
+  const areas = objectsAsRead(fn);
   return [
     `${MACHINE_START}${fn.name}: ${properties.join(', ')}`,
-    ...titled('Frame Objects:', frameObjects(fn)),
+    ...titled('Frame Objects:', frameObjects(areas, target)),
     ...titled('Jump Tables:', jumpTables(spelling)),
     ...titled('Constant Pool:', poolEntries(fn)),
     ...liveIns(fn),
-    ...machineLines(spelling),
+    ...machineLines(spelling).map((line) => renumbered(line, areas)),
   ].join('\n');
 }
 
@@ -30,16 +34,36 @@ function titled(title: string, lines: readonly string[]): string[] {
   return lines.length > 0 ? [title, ...lines] : [];
 }
 
+/**
+ * In the order that LLVM numbers them once it has read the file. It closes the gaps that dead objects
+ * leave, and it counts the fixed ones from the newest, which reverses them.
+ */
+function objectsAsRead(fn: Func): Areas {
+  const entries = fn.table(tables.FRAME_OBJECTS).entries();
+  const all = entries.map(([key, object]) => ({ ...object, number: object.number ?? key }));
+  return {
+    'fixed-stack': all.filter(({ kind }) => kind === 'fixed').reverse(),
+    stack: all.filter(({ kind }) => kind !== 'fixed'),
+  };
+}
+
+function renumbered(line: string, areas: Areas): string {
+  return line.replace(/%((?:fixed-)?stack)\.(\d+)/g, (_, area: keyof Areas, written: string) => {
+    return `%${area}.${areas[area].findIndex(({ number }) => number === Number(written))}`;
+  });
+}
+
 /** A dump counts the fixed objects up to -1. */
-function frameObjects(fn: Func): string[] {
-  const objects = fn.table(tables.FRAME_OBJECTS).entries();
-  const fixedCount = objects.filter(([, { kind }]) => kind === 'fixed').length;
-  return objects.map(([key, { kind, number = key, size, alignment, offset = 0 }]) => {
-    const index = kind === 'fixed' ? number - fixedCount : number;
+function frameObjects(
+  { 'fixed-stack': fixed, stack }: Areas,
+  target: Machine | undefined,
+): string[] {
+  return [...fixed, ...stack].map(({ kind, size, alignment, offset = 0 }, place) => {
     const extent = kind === 'variable-sized' ? 'variable sized' : `size=${size}`;
-    const fixed = kind === 'fixed' ? ', fixed' : '';
-    const location = offset === 0 ? '' : `${offset > 0 ? '+' : ''}${offset}`;
-    return `  fi#${index}: ${extent}, align=${alignment}${fixed}, at location [SP${location}]`;
+    const mark = kind === 'fixed' ? ', fixed' : '';
+    const dumped = offset + returnAddressBytes(target);
+    const location = dumped === 0 ? '' : `${dumped > 0 ? '+' : ''}${dumped}`;
+    return `  fi#${place - fixed.length}: ${extent}, align=${alignment}${mark}, at location [SP${location}]`;
   });
 }
 

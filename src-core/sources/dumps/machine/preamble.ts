@@ -1,4 +1,5 @@
 /** Reads what a dump says ahead of the first block: frame objects, jump tables, pool and live-ins. */
+import type { Machine } from '../../../machine/machine.ts';
 import type { MachineScope } from '../../../mir/parser/scope.ts';
 import * as tables from '../../../mir/tables.ts';
 import type { FrameObject, PoolEntry } from '../../../mir/tables.ts';
@@ -11,6 +12,11 @@ const OBJECT = /^fi#(-?\d{1,6}): (?:id=\d+ )?(?:size=(\d+)|variable sized), alig
 const LOCATION = /at location \[SP([-+]\d+)?\]/;
 const POOL_ENTRY = /^cp#(\d{1,6}): (.*), align=(\d+)$/;
 const JUMP_TABLE = /^%jump-table\.(\d{1,6}):(.*)$/;
+
+/** A dump counts offsets from below a return address on the stack, and MIR from above it. */
+export function returnAddressBytes(target: Machine | undefined): number {
+  return target && !target.linkRegister ? target.registers.bitsOf(target.stackPointer) / 8 : 0;
+}
 
 export class PreambleReader {
   /** Fixed objects are numbered from the newest, so each that is added renames the others. */
@@ -26,7 +32,7 @@ export class PreambleReader {
   read({ preamble: lines, keys }: MachineOutline, isAllocating: boolean): void {
     const { edit } = this.scope;
     const matching = (pattern: RegExp): RegExpExecArray[] =>
-      lines.flatMap((line) => (pattern.test(line) ? [pattern.exec(line) as RegExpExecArray] : []));
+      lines.map((line) => pattern.exec(line)).filter((match) => match !== null);
     const fixedCount = lines.filter((line) => line.startsWith('fi#-')).length;
     [this.hasRenumberedFixed, this.fixedCount] = [fixedCount !== this.fixedCount, fixedCount];
     const objects = matching(OBJECT).map((match) => this.object(match, fixedCount, isAllocating));
@@ -42,18 +48,12 @@ export class PreambleReader {
     this.readLiveIns(lines.find((line) => line.startsWith('Function Live Ins:')) ?? '');
   }
 
-  /** A dump counts from below a return address on the stack, and MIR from above it. */
-  private get returnAddressBytes(): number {
-    const { target } = this.scope;
-    return target && !target.linkRegister ? target.registers.bitsOf(target.stackPointer) / 8 : 0;
-  }
-
   private object(
     match: RegExpExecArray,
     fixedCount: number,
     isSpill: boolean,
   ): [number, FrameObject] {
-    const { edit, frameObjects } = this.scope;
+    const { edit, frameObjects, target } = this.scope;
     const index = Number(match[1]);
     const number = index < 0 ? index + fixedCount : index;
     const unlisted = index < 0 ? undefined : frameObjects.get(`stack.${index}`);
@@ -63,7 +63,7 @@ export class PreambleReader {
     const known = edit.fn.table(tables.FRAME_OBJECTS).get(key);
     const size = match.at(2);
     const sized = size === undefined ? 'variable-sized' : isSpill ? 'spill' : 'local';
-    const offset = Number(LOCATION.exec(match.input)?.at(1) ?? 0) - this.returnAddressBytes;
+    const offset = Number(LOCATION.exec(match.input)?.at(1) ?? 0) - returnAddressBytes(target);
     const object: FrameObject = {
       ...known,
       kind: known?.kind ?? (index < 0 ? 'fixed' : sized),
