@@ -4,6 +4,7 @@ import { alignPasses } from '../../src-core/analysis/comparison/alignment.ts';
 import { canonicalText } from '../../src-core/analysis/comparison/canonical.ts';
 import { pairStates } from '../../src-core/analysis/comparison/line-pairs.ts';
 import { parseModule, readFunction } from '../../src-core/ir/parser/index.ts';
+import { readUnit } from '../../src-core/mir/unit.ts';
 import { folderWith } from '../support/folder.ts';
 
 const BODY = `define i32 @f(ptr %0, i32 %1, i32 %2) {
@@ -35,6 +36,25 @@ test('names and numbers are no difference, and operands and flags are', () => {
   expect(areSame(BODY.replace('i64 4', 'i64 8'), true)).toBe(false);
   expect(areSame(BODY.replace('inbounds', 'inbounds nuw'), false)).toBe(false);
   expect(areSame(BODY.replace('inbounds', 'inbounds nuw'), true)).toBe(true);
+});
+
+const canonical = (text: string) =>
+  canonicalText(readUnit({ path: 'f', text }).readFunction('f', undefined), {
+    machine: undefined,
+    acrossReleases: true,
+  });
+
+test('an immediate in inline assembly is not taken for the number of an attribute group', () => {
+  const calling = (code: string) =>
+    canonical(`define void @f() {\n  call void asm "${code}", ""()\n  ret void\n}`);
+  expect(calling('svc #1')).not.toBe(calling('svc #2'));
+});
+
+test('a debug location that is written in place is no difference', () => {
+  const loading = (location: string) =>
+    canonical(`---\nname: f\nbody: |\n  bb.0:\n    $r0 = LOAD $r1${location} :: (load (s32))\n`);
+  const inlined = '!DILocation(line: 0, scope: !5, inlinedAt: !DILocation(line: 7, scope: !6))';
+  expect(loading(`, debug-location ${inlined}`)).toBe(loading(''));
 });
 
 test('a pass that only one side has moves only that side', () => {

@@ -2,7 +2,7 @@
 import fc from 'fast-check';
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { originalOf, queuedRegisters } from '../../src-core/analysis/intervals/tables.ts';
+import { originalOf } from '../../src-core/analysis/intervals/tables.ts';
 import { opcodeResolver } from '../../src-core/mir/opcodes.ts';
 import { printMachineFunction } from '../../src-core/mir/printer/index.ts';
 import type { VirtReg } from '../../src-core/model/register.ts';
@@ -15,6 +15,7 @@ import { LineCleaner } from '../../src-core/sources/dumps/log/lines.ts';
 import { checkReplay } from '../../src-core/timeline/check.ts';
 import { Timeline } from '../../src-core/timeline/timeline.ts';
 import { listSteps } from '../../src-main/services/log.ts';
+import { queueHead } from '../../src-renderer/views/ranges/queue-head.ts';
 import { FULL } from '../support/process.ts';
 
 const LOG = readFileSync(new URL('fixtures/allocator.log', import.meta.url), 'utf8');
@@ -70,9 +71,13 @@ test('each decision of the log is a step', () => {
   expect(code).not.toMatch(/COPY|%\d/);
 });
 
+test('a store that was folded counts as a spill', () => {
+  expect(importAll(LOG)[0].spills).toEqual({ stores: 1, reloads: 1 });
+});
+
 test('the queue and the split family move with the steps', () => {
   const timeline = timelineOf(importAll(LOG)[0]);
-  const queueAt = (step: number) => queuedRegisters(timeline.seek(step)).map(({ reg }) => reg);
+  const queueAt = (step: number) => queueHead(timeline.seek(step), 4).head;
   expect([1, 2, 3, 5].map(queueAt)).toEqual([
     [0, 2, 1, 3],
     [2, 1, 3],

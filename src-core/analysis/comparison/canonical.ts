@@ -19,17 +19,28 @@ export interface Spelling {
   readonly acrossReleases: boolean;
 }
 
+/** Replacing its matches by `$1` removes the pattern and spares strings, such as inline assembly. */
+function outsideStrings({ source }: RegExp): RegExp {
+  return new RegExp(`("[^"]*")|${source}`, 'g');
+}
+
 /** Unwinding directives are among them, since `-g` asks for those where nothing else does. */
 const DEBUG_LINE =
   /^\s*(?:#dbg_|(?:tail )?call void @llvm\.dbg\.|(?:frame-\w+ )?(?:DBG_|CFI_INSTR))/;
-/** A string stays. A comment goes, except for the one that gives the registers' assignments. */
-const STRING_OR_COMMENT = /("[^"]*")|\s*;(?! %\S+ in \$)[^;]*/g;
-const DEBUG_OPERAND =
-  /,? (?:debug-location \S+|debug-instr-number \d+|!(?:dbg|DIAssignID|llvm\.loop|heapallocsite|srcloc) !\d+)/g;
-const NUMBERED_NODE = / (?:[!#]\d+|<0x[\da-f]+>(?: = (?:distinct )?!\{[^}]*\})?)/g;
+/** Any but the one that gives the registers' assignments. */
+const COMMENT = outsideStrings(/\s*;(?! %\S+ in \$)[^;]*/);
+/** A location that has no number is written in place, up to the memory operands or the comment. */
+const DEBUG_LOCATION = outsideStrings(
+  /,? debug-location (?:!DILocation\([^;]*?\)(?= ::| ;|$)|\S+)/,
+);
+const DEBUG_OPERAND = outsideStrings(
+  /,? (?:debug-instr-number \d+|!(?:dbg|DIAssignID|llvm\.loop|heapallocsite|srcloc) !\d+)/,
+);
+const NUMBERED_NODE = outsideStrings(/ (?:[!#]\d+|<0x[\da-f]+>(?: = (?:distinct )?!\{[^}]*\})?)/);
 const LIFETIME_SIZE = /(?<=@llvm\.lifetime\.\w+\.p\w+\()i64 -?\d+, /;
-const NEWER_SPELLING =
-  /\b(?:nuw|nusw|nsw|nneg|samesign|disjoint|inbounds|nocapture|noundef|writable|dead_on_\w+|(?:captures|range|nofpclass|dereferenceable)\([^)]*\)|initializes\(.*?\)\)) |, !(?:noundef|range|tbaa\.struct|tbaa)\b/g;
+const NEWER_SPELLING = outsideStrings(
+  /\b(?:nuw|nusw|nsw|nneg|samesign|disjoint|inbounds|nocapture|noundef|writable|dead_on_\w+|(?:captures|range|nofpclass|dereferenceable)\([^)]*\)|initializes\(.*?\)\)) |, !(?:noundef|range|tbaa\.struct|tbaa)\b/,
+);
 /** A string, or else a name: a value, a virtual register or a block, in a reference or as a label. */
 const NAME =
   /(?<!%)"[^"]*"|%?\bbb\.\d+(?:\.[-\w.$]+)?|%(?:ir(?:-block)?\.)?(?:"[^"]*"|\d+|[-\w.$]+)|^[-\w.$]+(?=:)/gm;
@@ -42,13 +53,14 @@ export function essentialLines(fn: Func, { machine, acrossReleases }: Spelling):
   return lines.flatMap((line) => {
     if (DEBUG_LINE.test(line)) return [];
     const bare = line
-      .replace(STRING_OR_COMMENT, '$1')
-      .replace(DEBUG_OPERAND, '')
-      .replace(NUMBERED_NODE, '')
+      .replace(COMMENT, '$1')
+      .replace(DEBUG_LOCATION, '$1')
+      .replace(DEBUG_OPERAND, '$1')
+      .replace(NUMBERED_NODE, '$1')
       .replace(LIFETIME_SIZE, '')
       .replace(/^(bb\.\d+)\S* \(%ir-block\.[^,)]*\)/, '$1')
       .replace(/(%stack\.\d+)\.[-\w.$]+/g, '$1');
-    const text = acrossReleases ? bare.replace(NEWER_SPELLING, '') : bare;
+    const text = acrossReleases ? bare.replace(NEWER_SPELLING, '$1') : bare;
     return text.trim() === '' ? [] : text.trimEnd();
   });
 }

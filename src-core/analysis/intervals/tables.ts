@@ -44,6 +44,8 @@ export const QUEUE = defineTable<number>('allocation-queue');
 export const STAGES = defineTable<Stage>('allocation-stages');
 /** By virtual register. It may evict only registers with a lower number, which ends evictions. */
 export const CASCADES = defineTable<number>('eviction-cascades');
+/** By virtual register that the allocator made: the register that its family began with. */
+export const SPLIT_ORIGINALS = defineTable<VirtReg>('split-originals');
 /** By the original register of a split family: the frame object that its members spill to. */
 export const SPILL_SLOTS = defineTable<number>('spill-slots');
 
@@ -85,16 +87,6 @@ export function formatSegments(segments: readonly Segment[]): string {
 export function stageOf(fn: Func, reg: VirtReg): Stage {
   return fn.table(STAGES).get(reg) ?? 'assign';
 }
-
-/** The waiting registers, in the order in which they will be taken. */
-export function queuedRegisters(fn: Func): { reg: VirtReg; priority: number }[] {
-  const entries = fn.table(QUEUE).entries();
-  const waiting = entries.map(([reg, priority]) => ({ reg: reg as VirtReg, priority }));
-  return waiting.sort((a, b) => b.priority - a.priority || a.reg - b.reg);
-}
-
-/** By virtual register that the allocator made: the register that its family began with. */
-export const SPLIT_ORIGINALS = defineTable<VirtReg>('split-originals');
 
 /** The head of a register's split family. Its direct parent is the first of its `origins`. */
 export function originalOf(fn: Func, reg: VirtReg): VirtReg {

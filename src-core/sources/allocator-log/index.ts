@@ -9,7 +9,7 @@
 import { FIXED_INTERVALS } from '../../analysis/intervals/tables.ts';
 import type { Machine } from '../../machine/machine.ts';
 import { SyntaxFault } from '../../mir/parser/pieces.ts';
-import type { SpillCounts } from '../../mir/spills.ts';
+import { countSpills, type SpillCounts } from '../../mir/spills.ts';
 import { ALLOCATOR_LOG } from '../../model/facts.ts';
 import { Recorder } from '../../timeline/recorder.ts';
 import type { Recording } from '../../timeline/step.ts';
@@ -28,7 +28,8 @@ export interface ImportedAllocation {
   readonly recording?: Recording;
   /** Why the timeline stops early. */
   readonly problem?: string;
-  readonly spills: SpillCounts;
+  /** Those of the last state. */
+  readonly spills?: SpillCounts;
 }
 
 export function importAllocation(
@@ -36,16 +37,12 @@ export function importAllocation(
   target: Machine | undefined,
 ): ImportedAllocation {
   const rounds = readRounds(log.decisions);
-  const moves = rounds.flatMap((round) => round.moves);
-  const count = (wanted: string): number => moves.filter(({ kind }) => kind === wanted).length;
-  const spills = { stores: count('store'), reloads: count('reload') };
   // Whether the log explains everything is known only at its end, and bears on every step.
   const hopeful = attempt(log, rounds, target, true);
-  const { recording, problem } = hopeful.explained ? hopeful : attempt(log, rounds, target, false);
-  return { recording, problem, spills };
+  return hopeful.explained ? hopeful : attempt(log, rounds, target, false);
 }
 
-interface Attempt extends Omit<ImportedAllocation, 'spills'> {
+interface Attempt extends ImportedAllocation {
   readonly explained: boolean;
 }
 
@@ -71,7 +68,8 @@ function attempt(
     if (!(error instanceof SyntaxFault)) throw error;
     problem = `a line of the log cannot be read: ${error.message}`;
   }
-  return { recording: replay?.record.finish(), problem, explained };
+  const spills = replay && countSpills(replay.record.fn);
+  return { recording: replay?.record.finish(), problem, spills, explained };
 }
 
 function startReplay(log: AllocationLog, target: Machine | undefined): LoggedFunction {

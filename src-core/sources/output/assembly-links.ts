@@ -44,7 +44,7 @@ export function linkAssembly(fn: Func, lines: readonly string[]): (InstrId | und
     { lines: byNumber.get(-1) ?? [], instrs: [] },
   ];
   for (const block of fn.blocks()) {
-    const own = byNumber.get(Number(blockNumber(spelling, block.id)));
+    const own = byNumber.get(blockNumber(spelling, block.id));
     if (own) runs.push({ lines: own, instrs: [] });
     const written = block.instrs().filter(({ opcode }) => !WRITES_NO_INSTRUCTION.test(opcode.name));
     for (const instr of written) runs[runs.length - 1].instrs.push(instr);

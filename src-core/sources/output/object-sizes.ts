@@ -40,7 +40,7 @@ function table(start: number, count: number, entrySize: number): number[] {
 
 /** `start` is a place in the file. */
 function elfFunctions(file: ObjectBytes): { name: string; start: number; size: number }[] {
-  const [SHT_SYMTAB, STT_FUNC] = [2, 2];
+  const [SHT_SYMTAB, STT_FUNC, EM_ARM] = [2, 2, 40];
   file.isLittleEndian = file.number(5, 1) === 1;
   const word = file.number(4, 1) === 2 ? 8 : 4;
   const offsetOf = (section: number): number => file.number(section + 8 + 2 * word, word);
@@ -52,13 +52,14 @@ function elfFunctions(file: ObjectBytes): { name: string; start: number; size: n
   const symbols = sections.find((section) => file.number(section + 4, 4) === SHT_SYMTAB);
   if (symbols === undefined) return [];
   const strings = offsetOf(sections[file.number(symbols + 8 + 4 * word, 4)]);
+  // On Arm, the lowest bit of a symbol's value marks Thumb code. On x86, a function may start there.
+  const addressBits = file.number(18, 2) === EM_ARM ? ~1 : ~0;
   const [entrySize, info, size] = word === 8 ? [24, 4, 16] : [16, 12, 8];
   return table(offsetOf(symbols), sizeOf(symbols) / entrySize, entrySize)
     .filter((at) => (file.number(at + info, 1) & 0xf) === STT_FUNC)
     .map((at) => {
       const section = sections.at(file.number(at + info + 2, 2)) ?? start;
-      // The lowest bit of a symbol's value marks Thumb code.
-      const offset = file.number(at + size - word, word) & ~1;
+      const offset = file.number(at + size - word, word) & addressBits;
       const name = file.string(strings + file.number(at, 4));
       return { name, start: offsetOf(section) + offset, size: file.number(at + size, word) };
     });
