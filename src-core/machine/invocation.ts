@@ -9,6 +9,12 @@ function valuesOf(argv: readonly string[], option: string): string[] {
   });
 }
 
+/** From a tool's line about its version, where rustc's own number or a vendor's may come first. */
+export function llvmRelease(version = ''): number | undefined {
+  const major = /(?:LLVM|clang) version (\d+)/.exec(version)?.[1];
+  return major === undefined ? undefined : Number(major);
+}
+
 /** As llc has it, `-mattr` adds to a function's own features, and its own CPU wins over `-mcpu`. */
 export function underInvocation(
   request: SubtargetRequest,
@@ -17,7 +23,6 @@ export function underInvocation(
 ): SubtargetRequest {
   const listed = valuesOf(argv, 'mattr').flatMap((list) => list.split(','));
   const added = listed.map((feature) => (/^[-+]/.test(feature) ? feature : `+${feature}`));
-  const release = /\d+(?=\.\d)/.exec(version ?? '')?.[0];
   // llc does not normalise a module's own triple, so it takes this `eabihf` for an operating system.
   const losesEnvironment =
     /^[^-]*-[^-]*-\w*eabihf$/.test(request.triple) && valuesOf(argv, 'mtriple').length === 0;
@@ -29,6 +34,6 @@ export function underInvocation(
     floatAbi: valuesOf(argv, 'float-abi').at(-1) ?? (losesEnvironment ? 'soft' : undefined),
     guaranteesTailCalls:
       argv.some((word) => /^--?tailcallopt(=(1|true))?$/.test(word)) || undefined,
-    release: release === undefined ? undefined : Number(release),
+    release: llvmRelease(version),
   };
 }

@@ -5,6 +5,7 @@ import {
   type ComparedMeasure,
   type Side,
 } from '../../src-core/analysis/comparison/parting.ts';
+import { llvmRelease } from '../../src-core/machine/invocation.ts';
 import type { FunctionEntry } from '../../src-core/session/contents.ts';
 import {
   growthOf,
@@ -106,12 +107,8 @@ export function explainChange(
   return { ...change, pass: curves.pass, states };
 }
 
-/** The tools' own words for their versions hold more than the number, such as a vendor. */
 export function areOfTwoReleases(left: Session, right: Session): boolean {
-  const [one, other] = [left, right].map(
-    ({ info }) => /\d+/.exec(info.origin.toolVersion ?? '')?.[0],
-  );
-  return one !== other;
+  return llvmRelease(left.info.origin.toolVersion) !== llvmRelease(right.info.origin.toolVersion);
 }
 
 function sideOf(

@@ -10,10 +10,14 @@ import { Timeline } from '../../src-core/timeline/timeline.ts';
 import { reading } from '../store/errors.ts';
 import type { Session } from '../store/session.ts';
 
-export function targetOf(session: Session, { target }: FunctionEntry): Semantics | undefined {
-  const { kind, command, toolVersion } = session.info.origin;
-  if (!target || kind !== 'captured') return target && findSemantics(target);
-  return findSemantics(underInvocation(target, command?.argv ?? [], toolVersion));
+export function targetOf(session: Session, entry: FunctionEntry): Semantics | undefined {
+  const { target } = entry;
+  const { kind, toolVersion } = session.info.origin;
+  if (!target || (kind !== 'captured' && kind !== 'surveyed'))
+    return target && findSemantics(target);
+  // A survey knows the version of only its first compiler, and a build may use several.
+  const version = kind === 'captured' ? toolVersion : undefined;
+  return findSemantics(underInvocation(target, session.commandOf(entry)?.argv ?? [], version));
 }
 
 /** Our own tables where we have them, since their rows can be executed; otherwise the session's. */

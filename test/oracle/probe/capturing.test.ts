@@ -209,6 +209,14 @@ pub fn weigh(items: &[u32], by: u32) -> u32 { items.iter().fold(1, |all, one| al
     expect(probed()).toEqual(isMatched() ? ['weigh'] : []);
   });
 
+  test("is judged by its LLVM's conventions, not by those of its own number", () => {
+    const source = `#[no_mangle]
+pub extern "C" fn wide(_: u64, _: u64, _: u64, _: u64, _: u64, x: u128) -> u64 { x as u64 }`;
+    const { run } = project({ 'a.rs': source });
+    run('capture', '--no-probe', '--record', 's', '--', 'rustc', '-O', '--crate-type=lib', 'a.rs');
+    expect(run('bisect', 's').stdout).toMatch(/^wide is clean/);
+  });
+
   test('gives its dumps otherwise', () => {
     const { run, json } = project({ 'a.rs': SOURCE });
     run('capture', '--no-probe', '--record', 's', '--', 'rustc', '-O', '--crate-type=lib', 'a.rs');
