@@ -6,6 +6,7 @@ import { TestCommand } from '../services/bisect/command.ts';
 import { bisectOpenSession, type SessionBisect } from '../services/bisect/index.ts';
 import { saveFindings } from '../store/editable-session.ts';
 import type { Session } from '../store/session.ts';
+import { quoteCommand } from '../system/quoting.ts';
 import { verdictLines } from './bisect-text.ts';
 import { argumentList, indented } from './execution.ts';
 import { readSession } from './sessions.ts';
@@ -135,7 +136,7 @@ async function rerun(session: Session, { test, timeout, json, trust }: Flags): P
   });
   const lines = [
     `${result.verdict}: ${result.summary}`,
-    ...indented(result.culprit ? [result.culprit.argv.join(' ')] : []),
+    ...indented(result.culprit ? [quoteCommand(result.culprit.argv)] : []),
   ];
   process.exitCode = STATUSES[result.verdict];
   await print(`${json ? JSON.stringify(result) : lines.join('\n')}\n`);

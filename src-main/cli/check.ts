@@ -16,8 +16,8 @@ async function check(path: string): Promise<void> {
   const { functions, steps, failures } = await readSession(path, (session) =>
     withProgress((context) => checkSession({ session: session.path }, context)),
   );
+  if (failures.length > 0) process.exitCode = Exit.Finding;
   for (const failure of failures) await print(`${failure.function}: ${failure.message}\n`);
   const checked = `${counted(functions, 'function')}, ${counted(steps, 'step')}`;
   await print(`${checked}: ${failures.length ? `${failures.length} failed` : 'replay is exact'}\n`);
-  if (failures.length > 0) process.exitCode = Exit.Finding;
 }

@@ -10,7 +10,7 @@ import type {
 } from '../../src-core/session/reports/bisect.ts';
 import { diffSessions } from '../services/diff.ts';
 import { InputError } from '../../src-core/support/errors.ts';
-import { printRanking, type RankingFlags } from './ranking.ts';
+import { printRanking, rankSessions, type RankingFlags } from './ranking.ts';
 import { indented } from './execution.ts';
 import { readSession } from './sessions.ts';
 import { recordWanted } from './survey.ts';
@@ -50,9 +50,10 @@ export function define(command: Command): void {
 
 async function diff(leftPath: string, rightPath: string, flags: Flags): Promise<void> {
   if (flags.by) {
-    if (await printRanking(leftPath, rightPath, { ...flags, by: flags.by }))
-      process.exitCode = Exit.Finding;
-    return;
+    const rankingFlags = { ...flags, by: flags.by };
+    const ranking = await rankSessions(leftPath, rightPath, rankingFlags);
+    if (ranking.changes.length > 0) process.exitCode = Exit.Finding;
+    return printRanking(ranking, leftPath, rightPath, rankingFlags);
   }
   if (flags.top !== undefined) throw new InputError('--top needs --by size or --by spills');
   for (const path of [leftPath, rightPath]) await recordWanted(path, flags);

@@ -61,7 +61,8 @@ function report(error: unknown): number {
 }
 
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  // A reader that has seen enough, such as `head`, is no failure.
+  // A reader that has seen enough, such as `head`, is no failure. So a command sets its exit status
+  // before it prints.
   if (error.code === 'EPIPE') process.exit();
   process.exit(report(fileError('write', 'standard output', error)));
 });

@@ -9,6 +9,7 @@ import {
   UNITS,
   type Change,
   type ExplainedChange,
+  type Ranking,
 } from '../../src-core/session/reports/comparison.ts';
 import { InputError } from '../../src-core/support/errors.ts';
 import { explainChange, rankOpenSessions } from '../services/comparison.ts';
@@ -31,15 +32,22 @@ export interface RankingFlags {
 const LINES_SHOWN = 8;
 const MANY_FILES = 20;
 
-/** Returns whether any function differs. */
-export async function printRanking(
+export function rankSessions(
   leftPath: string,
   rightPath: string,
   flags: RankingFlags,
-): Promise<boolean> {
-  const ranking = await readSession(leftPath, (left) =>
+): Promise<Ranking> {
+  return readSession(leftPath, (left) =>
     readSession(rightPath, (right) => rankOpenSessions(left, right, flags)),
   );
+}
+
+export async function printRanking(
+  ranking: Ranking,
+  leftPath: string,
+  rightPath: string,
+  flags: RankingFlags,
+): Promise<void> {
   const shown = ranking.changes.slice(0, flags.top);
   await recordChanged(leftPath, shown, 'before', flags);
   await recordChanged(rightPath, shown, 'after', flags);
@@ -65,7 +73,6 @@ export async function printRanking(
     );
   }
   if (!flags.json) await print(`${rankingText(ranking, flags.by)}\n`);
-  return ranking.changes.length > 0;
 }
 
 /** A survey's figures still rank its functions when they cannot be recorded. */

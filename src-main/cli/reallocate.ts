@@ -37,10 +37,10 @@ async function run(path: string, { json, sources, ...options }: ReallocateOption
     ),
   );
   if (options.record !== undefined) await tellWhatIsKept(options.record, sources);
+  if (comparisons.some(({ llvm, ours }) => llvm && !ours)) process.exitCode = Exit.Finding;
   for (const comparison of comparisons) {
     await print(
       `${json ? JSON.stringify(comparison) : demangleWithin(describeComparison(comparison))}\n`,
     );
   }
-  if (comparisons.some(({ llvm, ours }) => llvm && !ours)) process.exitCode = Exit.Finding;
 }

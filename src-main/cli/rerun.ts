@@ -4,7 +4,7 @@ import { COMPARED_MEASURES } from '../../src-core/analysis/comparison/parting.ts
 import { InputError } from '../../src-core/support/errors.ts';
 import { commandsOfRerun, rerun } from '../services/rerun.ts';
 import { quoteCommand } from '../system/quoting.ts';
-import { printRanking, type RankingFlags } from './ranking.ts';
+import { printRanking, rankSessions, type RankingFlags } from './ranking.ts';
 import { forceOption, noSourcesOption, tellWhatIsKept } from './recording.ts';
 import { readSession } from './sessions.ts';
 import { agreeTo } from './survey.ts';
@@ -69,9 +69,11 @@ async function run(path: string, more: readonly string[], flags: Flags): Promise
   for (const notice of [...notices, ...(failure ? [failure] : [])]) warn(notice);
   await tellWhatIsKept(flags.record, flags.sources);
   if (failure) process.exitCode = Exit.Finding;
-  // The new session is whole, even where it has no figures to compare, as after opt.
-  await printRanking(path, flags.record, flags).catch((error: unknown) => {
+  try {
+    await printRanking(await rankSessions(path, flags.record, flags), path, flags.record, flags);
+  } catch (error) {
+    // The new session is whole, even where it has no figures to compare, as after opt.
     if (!(error instanceof InputError)) throw error;
     warn(`${error.message}. \`spillway diff\` compares their steps`);
-  });
+  }
 }

@@ -82,8 +82,8 @@ async function run(file: string, flags: Flags): Promise<void> {
     trace,
     arguments: flags.args,
   });
-  await print(`${flags.json ? JSON.stringify(report) : linesOf(report).join('\n')}\n`);
   process.exitCode = STATUSES[report.ending];
+  await print(`${flags.json ? JSON.stringify(report) : linesOf(report).join('\n')}\n`);
 }
 
 function linesOf(report: RunReport): string[] {

@@ -9,7 +9,8 @@ export async function readSession<Result>(
   path: string,
   use: (session: Session) => Result | Promise<Result>,
 ): Promise<Result> {
-  if (path === '-') offerStandardInput(await buffer(process.stdin));
+  // A command may open its session several times, and standard input can be read only once.
+  if (path === '-' && !process.stdin.readableEnded) offerStandardInput(await buffer(process.stdin));
   return withSession(path, (session) => {
     if (!session.info.complete) {
       const isSurvey = session.info.origin.kind === 'surveyed';

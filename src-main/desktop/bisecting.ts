@@ -5,6 +5,7 @@ import type { Argument } from '../../src-core/session/host/bridge.ts';
 import type { BisectOrder } from '../../src-core/session/host/requests.ts';
 import type { BisectProgress } from '../../src-core/session/reports/bisect.ts';
 import type { BisectAnswer } from '../../src-core/session/views.ts';
+import { exactQuery } from '../services/find-function.ts';
 import { CancelledError, type Progress } from '../services/job.ts';
 import { runJob } from '../workers/run-job.ts';
 import { recordSurveyed } from './surveys.ts';
@@ -24,7 +25,7 @@ export async function bisect(
   const isAlone = !triesOthers || (id !== undefined && copy.info.origin.kind === 'surveyed');
   await recordSurveyed(workspace, copy, isAlone ? [] : copy.functions());
   const entry = id === undefined ? undefined : copy.function(id);
-  const name = entry && `${entry.module}:${entry.name}`;
+  const name = entry && exactQuery(entry);
   const scope = isAlone ? { function: name } : { first: name };
   const request = { ...question, ...scope, session: copy.path, plugins: compiles ? plugins : [] };
   const onProgress = ({ detail }: Progress<BisectProgress>): void =>

@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import type { ForkRequest } from '../../src-core/session/host/requests.ts';
 import { InputError } from '../../src-core/support/errors.ts';
+import { exactQuery } from '../services/find-function.ts';
 import type { WorkingCopy } from '../store/working-copy.ts';
 import { runJob } from '../workers/run-job.ts';
 import { recordDraft } from './drafts.ts';
@@ -22,7 +23,7 @@ export async function fork(workspace: Workspace, request: ForkRequest): Promise<
 }
 
 function reallocate({ copy, controls }: Workspace, { function: id }: ForkRequest): Promise<string> {
-  const request = { session: copy.path, function: copy.function(id).name };
+  const request = { session: copy.path, function: exactQuery(copy.function(id)) };
   return recordDraft((record) => runJob('reallocate', { ...request, record }, controls));
 }
 

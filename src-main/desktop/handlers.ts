@@ -1,6 +1,7 @@
 /** What the main process does for each request of a window: the desktop's side of the `Host`. */
 import { resolve } from 'node:path';
 import { isSourceCode } from '../services/clang.ts';
+import { exactQuery } from '../services/find-function.ts';
 import { WorkingCopy } from '../store/working-copy.ts';
 import { runJob } from '../workers/run-job.ts';
 import { bisect, keepMarks } from './bisecting.ts';
@@ -80,12 +81,8 @@ export const HANDLERS: Handlers = {
   removeBookmark: (workspace, id) => workspace.edit((copy) => copy.removeBookmark(id)),
 
   run: ({ copy, controls }, request) => {
-    const { module, name } = copy.function(request.function);
-    return runJob(
-      'run',
-      { ...request, session: copy.path, function: `${module}:${name}` },
-      controls,
-    );
+    const query = exactQuery(copy.function(request.function));
+    return runJob('run', { ...request, session: copy.path, function: query }, controls);
   },
   bisect,
   keepMarks,

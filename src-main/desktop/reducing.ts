@@ -1,5 +1,6 @@
 /** Reduces a window's fault to a file, or reports it in a folder. */
 import type { Answer, Argument } from '../../src-core/session/host/bridge.ts';
+import { exactQuery } from '../services/find-function.ts';
 import { knownCulprit } from '../services/reduce/fault.ts';
 import { extensionOf, storedCommands } from '../services/reduce/recipe.ts';
 import { refuseOverwrite } from '../system/same-file.ts';
@@ -45,5 +46,5 @@ async function prepared(
   if (!agrees) return undefined;
   await recordSurveyed(workspace, copy, culprit ? [culprit] : copy.functions());
   const entry = culprit && copy.function(culprit.id);
-  return { session: copy.path, function: entry && `${entry.module}:${entry.name}` };
+  return { session: copy.path, function: entry && exactQuery(entry) };
 }

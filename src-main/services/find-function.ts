@@ -23,11 +23,13 @@ export function findFunction<Entry extends Named>(entries: readonly Entry[], que
   throw new InputError(heading + listing(matches.length === 0 ? entries : matches));
 }
 
+/** The query that finds this function, even where other modules have its name. */
+export function exactQuery({ module, name }: Required<Pick<Named, 'module' | 'name'>>): string {
+  return `${module}:${name}`;
+}
+
 /** The entries that match in the most exact way that any does. */
-export function matchFunctions<Entry extends Named>(
-  entries: readonly Entry[],
-  query: string,
-): Entry[] {
+function matchFunctions<Entry extends Named>(entries: readonly Entry[], query: string): Entry[] {
   const ways: ((entry: Named) => boolean)[] = [
     ({ name }) => name === query,
     ({ name, module, listedIn }) =>

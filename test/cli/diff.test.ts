@@ -1,8 +1,10 @@
 /** diff sees what differs outside the bodies of functions, and is blind to numbering. */
-import { writeFileSync } from 'node:fs';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { compile, diffSessions } from '../../src-main/library.ts';
-import { spillway } from '../support/process.ts';
+import { CLI, spillway } from '../support/process.ts';
 import { scratchFolder } from '../support/scratch.ts';
 
 const MODULE = `target triple = "aarch64-linux-gnu"
@@ -66,4 +68,18 @@ test('--function compares only the globals that it uses', async () => {
     status: 1,
     stdout: expect.stringMatching(/in @table\n {2}- .*i32 1, .*\n {2}\+ .*i32 2, /),
   });
+});
+
+test('a reader that stops early does not hide a difference from the exit status', async () => {
+  const { left, right } = await sessionsOf(
+    MODULE.replace('  ret', '  call void @hook(ptr null)\n  ret'),
+  );
+  const child = spawn(process.execPath, [CLI, 'diff', left, right, '--by', 'size']);
+  child.stdout.destroy();
+  expect(await once(child, 'exit')).toEqual([1, null]);
+});
+
+test('a session on standard input can be opened twice', async () => {
+  const { left } = await sessionsOf(`${MODULE}\n`);
+  expect(spillway(['diff', '-', '-'], { input: readFileSync(left) }).status).toBe(0);
 });

@@ -8,7 +8,7 @@ import { InputError } from '../../../src-core/support/errors.ts';
 import { withSession, type Session } from '../../store/session.ts';
 import { bisectOpenSession } from '../bisect/index.ts';
 import { demangle } from '../demangle.ts';
-import { findFunction } from '../find-function.ts';
+import { exactQuery, findFunction } from '../find-function.ts';
 import { jobContext, type JobContext } from '../job.ts';
 import type { Bench } from './bench.ts';
 
@@ -56,7 +56,7 @@ export async function findFault(
   if (!known && first && session.info.notices.some((notice) => findCrash(notice))) {
     return { module: first.id, entry: undefined, blame: undefined };
   }
-  const request = { ...search, function: known && `${known.module}:${known.name}`, trust: true };
+  const request = { ...search, function: known && exactQuery(known), trust: true };
   const { result, findings } = await bisectOpenSession(session, request, context);
   const id = findings.find(({ verdict }) => verdict === 'broken')?.function;
   const entry = id === undefined ? undefined : session.function(id);
