@@ -37,9 +37,9 @@ export function ensureElectron() {
   return folder;
 }
 
-/** @param {string | undefined} folder */
+/** @param {string} folder */
 function holdsElectron(folder) {
-  return folder !== undefined && fs.existsSync(join(folder, EXECUTABLE));
+  return fs.existsSync(join(folder, EXECUTABLE));
 }
 
 function chosenRuntime() {
@@ -50,12 +50,7 @@ function chosenRuntime() {
 
 /** @param {string} file */
 function inElectronPackage(file) {
-  try {
-    return join(dirname(createRequire(import.meta.url).resolve('electron/package.json')), file);
-  } catch {
-    // It is an optional dependency.
-    return undefined;
-  }
+  return join(dirname(createRequire(import.meta.url).resolve('electron/package.json')), file);
 }
 
 function presentRuntime() {
@@ -64,7 +59,6 @@ function presentRuntime() {
 
 function download() {
   const installer = inElectronPackage('install.js');
-  if (!installer) return undefined;
   console.error('Downloading Electron…');
   spawnSync(process.execPath, [installer], { stdio: 'ignore', timeout: DOWNLOAD_TIMEOUT_MS });
   return presentRuntime();

@@ -1,4 +1,7 @@
-/** Checks the probe's C++, and our C that runs in builds and reports, with clang-format and clang-tidy. With `--fix`, it formats it instead. */
+/**
+ * Checks the probe's C++, and our C that runs in builds and reports, with clang-format and
+ * clang-tidy. With `--fix`, it formats them instead.
+ */
 import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';

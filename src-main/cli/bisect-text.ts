@@ -2,7 +2,8 @@
 import type { BisectResult } from '../../src-core/session/reports/bisect.ts';
 import { coverageText, gapText, stepsText } from '../../src-core/session/reports/words.ts';
 import { demangleWithin } from '../services/demangle.ts';
-import { executionLines, indented, inputLines } from './execution.ts';
+import { executionLines, inputLines } from './execution.ts';
+import { indented } from './terminal.ts';
 
 const MOST_SHOWN = 8;
 

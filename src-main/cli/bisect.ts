@@ -8,12 +8,13 @@ import { saveFindings } from '../store/editable-session.ts';
 import type { Session } from '../store/session.ts';
 import { quoteCommand } from '../system/quoting.ts';
 import { verdictLines } from './bisect-text.ts';
-import { argumentList, indented } from './execution.ts';
+import { argumentList } from './execution.ts';
 import { readSession } from './sessions.ts';
 import { recordWanted } from './survey.ts';
 import {
   examples,
   Exit,
+  indented,
   positive,
   print,
   repeated,

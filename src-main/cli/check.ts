@@ -1,8 +1,9 @@
 /** `spillway check`: proves that a session replays exactly. */
 import type { Command } from 'commander';
+import { counted } from '../../src-core/session/reports/words.ts';
 import { checkSession } from '../services/check.ts';
 import { readSession } from './sessions.ts';
-import { counted, examples, Exit, print, withProgress } from './terminal.ts';
+import { examples, Exit, print, withProgress } from './terminal.ts';
 
 export function define(command: Command): void {
   command

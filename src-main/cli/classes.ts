@@ -8,8 +8,9 @@ import {
   type ClassEntry,
 } from '../../src-core/machine/registers/report.ts';
 import { subtargetRequest } from '../../src-core/machine/subtarget.ts';
+import { counted } from '../../src-core/session/reports/words.ts';
 import { InputError } from '../../src-core/support/errors.ts';
-import { counted, examples, print, repeated } from './terminal.ts';
+import { examples, print, repeated } from './terminal.ts';
 
 interface ClassesOptions {
   readonly target: string;

@@ -8,13 +8,13 @@ import type {
   FunctionDiff,
   ModuleDifference,
 } from '../../src-core/session/reports/bisect.ts';
+import { counted } from '../../src-core/session/reports/words.ts';
 import { diffSessions } from '../services/diff.ts';
 import { InputError } from '../../src-core/support/errors.ts';
 import { printRanking, rankSessions, type RankingFlags } from './ranking.ts';
-import { indented } from './execution.ts';
 import { readSession } from './sessions.ts';
 import { recordWanted } from './survey.ts';
-import { counted, examples, Exit, print, wholeNumber, withProgress } from './terminal.ts';
+import { examples, Exit, indented, print, wholeNumber, withProgress } from './terminal.ts';
 import { trustOption } from './trust.ts';
 
 type Flags = Partial<RankingFlags>;

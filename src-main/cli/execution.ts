@@ -48,7 +48,3 @@ export function executionLines(
     `${ENDINGS[ending]}${result === undefined ? '' : ` ${result}`}${cause ? `: ${cause}` : ''}`,
   ];
 }
-
-export function indented(lines: readonly string[]): string[] {
-  return lines.map((line) => `  ${line}`);
-}

@@ -12,7 +12,7 @@ import type { Session } from '../store/session.ts';
 import { forceOption, noSourcesOption } from './recording.ts';
 import { readSession } from './sessions.ts';
 import { recordWanted } from './survey.ts';
-import { examples, inform, print, wholeNumber } from './terminal.ts';
+import { examples, inform, print, repeated, wholeNumber } from './terminal.ts';
 import { trustOption } from './trust.ts';
 
 interface Flags {
@@ -40,7 +40,7 @@ export function define(command: Command): void {
     .option(
       '-f, --function <name>',
       'a name, or a unique part of one; may be repeated; the default is all',
-      (name: string, earlier: string[] = []) => [...earlier, name],
+      repeated,
     )
     .option('--step <number>', 'the step to show; the default is where it was left', wholeNumber)
     .addOption(noSourcesOption())

@@ -1,5 +1,6 @@
 /** `spillway functions`: lists a session's functions, with their sizes and spills. */
 import { Option, type Command } from 'commander';
+import { counted } from '../../src-core/session/reports/words.ts';
 import { demangle } from '../services/demangle.ts';
 import {
   listFunctions,
@@ -9,7 +10,7 @@ import {
 } from '../services/functions.ts';
 import type { Session } from '../store/session.ts';
 import { readSession } from './sessions.ts';
-import { counted, examples, inform, print } from './terminal.ts';
+import { examples, inform, print } from './terminal.ts';
 
 interface FunctionsOptions {
   readonly by?: Measure;

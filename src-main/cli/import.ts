@@ -1,9 +1,10 @@
 /** `spillway import`: turns a log of LLVM's passes into a session. */
 import type { Command } from 'commander';
+import { counted } from '../../src-core/session/reports/words.ts';
 import { importDumps } from '../services/import/index.ts';
 import type { ImportReport } from '../services/import/stream.ts';
 import { forceOption, noSourcesOption, tellWhatIsKept } from './recording.ts';
-import { counted, deferringSignals, examples, print, warn, withProgress } from './terminal.ts';
+import { deferringSignals, examples, print, warn, withProgress } from './terminal.ts';
 
 interface ImportOptions {
   readonly record: string;

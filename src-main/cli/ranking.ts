@@ -11,14 +11,14 @@ import {
   type ExplainedChange,
   type Ranking,
 } from '../../src-core/session/reports/comparison.ts';
+import { counted } from '../../src-core/session/reports/words.ts';
 import { InputError } from '../../src-core/support/errors.ts';
 import { explainChange, rankOpenSessions } from '../services/comparison.ts';
 import { demangle } from '../services/demangle.ts';
 import { withSession } from '../store/session.ts';
-import { indented } from './execution.ts';
 import { readSession } from './sessions.ts';
 import { recordSurveyed } from './survey.ts';
-import { counted, inform, print, warn } from './terminal.ts';
+import { indented, inform, print, warn } from './terminal.ts';
 
 export interface RankingFlags {
   readonly by: ComparedMeasure;

@@ -1,8 +1,9 @@
 /** What the commands that record a session share. */
 import { Option } from 'commander';
+import { counted } from '../../src-core/session/reports/words.ts';
 import { withSession } from '../store/session.ts';
 import { quoteCommand } from '../system/quoting.ts';
-import { counted, inform } from './terminal.ts';
+import { inform } from './terminal.ts';
 
 const SYSTEM_HEADER = /^\/(?:usr|Library|Applications)\/.*\/?include\//;
 

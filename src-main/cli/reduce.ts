@@ -9,7 +9,7 @@ import { storedCommands } from '../services/reduce/recipe.ts';
 import { isOwn } from '../store/trust.ts';
 import { quoteCommand } from '../system/quoting.ts';
 import { readSession } from './sessions.ts';
-import { agreeTo, recordSurveyed } from './survey.ts';
+import { recordSurveyed } from './survey.ts';
 import {
   deferringSignals,
   examples,
@@ -19,7 +19,7 @@ import {
   wholeNumber,
   withProgress,
 } from './terminal.ts';
-import { requireAgreement, trustOption } from './trust.ts';
+import { agreeTo, requireAgreement, trustOption } from './trust.ts';
 
 export interface ReduceFlags extends Omit<ReduceRequest, 'session'> {
   readonly trust?: boolean;

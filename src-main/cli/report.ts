@@ -2,9 +2,8 @@
 import type { Command } from 'commander';
 import { reductionText } from '../../src-core/session/reports/reduction.ts';
 import { report } from '../services/report/index.ts';
-import { indented } from './execution.ts';
 import { keepingTheBest, prepare, withReduceOptions, type ReduceFlags } from './reduce.ts';
-import { examples, Exit, print, warn } from './terminal.ts';
+import { examples, Exit, indented, print, warn } from './terminal.ts';
 
 const LINES_SHOWN = 12;
 

@@ -1,15 +1,14 @@
 /** `spillway rerun`: captures a session's command again with a change, and compares the two. */
 import { Option, type Command } from 'commander';
 import { COMPARED_MEASURES } from '../../src-core/analysis/comparison/parting.ts';
+import { counted } from '../../src-core/session/reports/words.ts';
 import { InputError } from '../../src-core/support/errors.ts';
 import { commandsOfRerun, rerun } from '../services/rerun.ts';
 import { quoteCommand } from '../system/quoting.ts';
 import { printRanking, rankSessions, type RankingFlags } from './ranking.ts';
 import { forceOption, noSourcesOption, tellWhatIsKept } from './recording.ts';
 import { readSession } from './sessions.ts';
-import { agreeTo } from './survey.ts';
 import {
-  counted,
   deferringSignals,
   examples,
   Exit,
@@ -18,7 +17,7 @@ import {
   wholeNumber,
   withProgress,
 } from './terminal.ts';
-import { trustOption } from './trust.ts';
+import { agreeTo, trustOption } from './trust.ts';
 
 interface Flags extends RankingFlags {
   readonly record: string;

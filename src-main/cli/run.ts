@@ -1,11 +1,12 @@
 /** `spillway run`: executes one function at one step, with no harness. */
 import type { Command } from 'commander';
 import type { RunReport } from '../../src-core/session/reports/run.ts';
+import { counted } from '../../src-core/session/reports/words.ts';
 import { classifyFile } from '../services/input.ts';
 import { InputError } from '../../src-core/support/errors.ts';
 import { runFunction } from '../services/run.ts';
-import { argumentList, executionLines, indented, inputLines } from './execution.ts';
-import { counted, examples, Exit, print, wholeNumber } from './terminal.ts';
+import { argumentList, executionLines, inputLines } from './execution.ts';
+import { examples, Exit, indented, print, wholeNumber } from './terminal.ts';
 import { recordWanted } from './survey.ts';
 import { trustOption } from './trust.ts';
 

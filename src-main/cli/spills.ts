@@ -2,13 +2,14 @@
 import type { Command } from 'commander';
 import { showFrequency } from '../../src-core/explain/allocation/greedy/evidence.ts';
 import type { FunctionEntry } from '../../src-core/session/contents.ts';
+import { counted } from '../../src-core/session/reports/words.ts';
 import { demangle, demangleWithin } from '../services/demangle.ts';
 import { findFunction } from '../services/find-function.ts';
 import { listSpills, type SpillEntry } from '../services/spills.ts';
 import type { Session } from '../store/session.ts';
 import { readSession } from './sessions.ts';
 import { recordWanted } from './survey.ts';
-import { counted, examples, inform, print, warn } from './terminal.ts';
+import { examples, inform, print, warn } from './terminal.ts';
 import { trustOption } from './trust.ts';
 
 interface SpillsOptions {

@@ -1,15 +1,14 @@
 /** The command line's side of a surveyed build: making one, and recording its functions when they are needed. */
-import type { Command, FunctionEntry } from '../../src-core/session/contents.ts';
+import type { FunctionEntry } from '../../src-core/session/contents.ts';
+import { counted } from '../../src-core/session/reports/words.ts';
 import { InputError } from '../../src-core/support/errors.ts';
 import { findFunction } from '../services/find-function.ts';
 import { jobContext } from '../services/job.ts';
 import type { SurveyRequest } from '../services/survey/index.ts';
-import { withSession, type Session } from '../store/session.ts';
-import { isOwn } from '../store/trust.ts';
-import { quoteCommand } from '../system/quoting.ts';
+import { withSession } from '../store/session.ts';
 import { tellWhatIsKept } from './recording.ts';
-import { counted, deferringSignals, Exit, inform, warn, withProgress } from './terminal.ts';
-import { requireAgreement } from './trust.ts';
+import { deferringSignals, Exit, inform, warn, withProgress } from './terminal.ts';
+import { agreeTo } from './trust.ts';
 
 export interface Wanted {
   readonly function?: string;
@@ -29,19 +28,6 @@ export async function survey(request: SurveyRequest): Promise<void> {
   await tellWhatIsKept(request.record, request.embedSources !== false);
   inform(`Surveyed ${counted(functions, 'function')} in ${counted(files, 'file')}.`);
   if (failure) process.exitCode = Exit.Finding;
-}
-
-/** Shows someone else's commands, and throws unless they may run. */
-export async function agreeTo(
-  session: Session,
-  commands: readonly Command[],
-  trust = false,
-): Promise<void> {
-  if (isOwn(session)) return;
-  for (const { argv, directory } of commands) {
-    inform(`To run in ${quoteCommand([directory])}: ${quoteCommand(argv)}`);
-  }
-  await requireAgreement(session, trust);
 }
 
 /**

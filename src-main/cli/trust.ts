@@ -3,7 +3,7 @@ import { Option } from 'commander';
 import { createInterface } from 'node:readline/promises';
 import type { Command } from '../../src-core/session/contents.ts';
 import { InputError } from '../../src-core/support/errors.ts';
-import { isRedacted } from '../store/redaction.ts';
+import { refuseRedacted } from '../store/redaction.ts';
 import type { Session } from '../store/session.ts';
 import { isOwn } from '../store/trust.ts';
 import { quoteCommand } from '../system/quoting.ts';
@@ -17,13 +17,23 @@ export function trustOption(): Option {
 export async function agreedCommand(session: Session, trust = false): Promise<Command> {
   const { command } = session.info.origin;
   if (!command) throw new InputError(`${session.path} holds no command to run`);
-  if (isRedacted(command)) {
-    const cause = `${session.path} was saved without sources, so its command lacks its macros' values`;
-    throw new InputError(`${cause}; record it again without --no-sources`);
-  }
+  refuseRedacted(command, session.path);
   inform(`Rerunning in ${quoteCommand([command.directory])}: ${quoteCommand(command.argv)}`);
   await requireAgreement(session, trust);
   return command;
+}
+
+/** Shows someone else's commands, and throws unless they may run. */
+export async function agreeTo(
+  session: Session,
+  commands: readonly Command[],
+  trust = false,
+): Promise<void> {
+  if (isOwn(session)) return;
+  for (const { argv, directory } of commands) {
+    inform(`To run in ${quoteCommand([directory])}: ${quoteCommand(argv)}`);
+  }
+  await requireAgreement(session, trust);
 }
 
 /** Throws unless this user made the session here, or says yes. Show what would run first. */

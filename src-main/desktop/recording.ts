@@ -2,12 +2,9 @@
  * The jobs that record a new input for a window. Each gives a draft, which holds what
  * was done by then if the job is cancelled.
  */
-import { statSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { parseArgsStringToArgv } from 'string-argv';
 import type { CompileOptions } from '../../src-core/model/compile-options.ts';
 import type { CaptureRequest } from '../../src-core/session/host/requests.ts';
-import { InputError } from '../../src-core/support/errors.ts';
 import { findClang } from '../services/clang.ts';
 import type { CompileRequest } from '../services/compile/index.ts';
 import { LiveCompile } from '../services/compile/live.ts';
@@ -96,32 +93,13 @@ export function recordText(
 }
 
 export async function capture({ controls }: Workspace, form: CaptureRequest): Promise<Opened> {
-  const request = {
-    argv: parseArgsStringToArgv(form.command).map(withHome),
-    directory: form.directory.trim() ? checkedFolder(withHome(form.directory.trim())) : undefined,
-    function: form.function || undefined,
-  };
-  const { argv, directory } = request;
-  const whole =
-    form.scope === 'build' ? { build: argv } : { compileCommands: withHome(form.command.trim()) };
+  const argv = parseArgsStringToArgv(form.command);
+  const directory = form.directory.trim() || undefined;
+  const whole = form.scope === 'build' ? { build: argv } : { compileCommands: form.command.trim() };
+  const request = { argv, directory, function: form.function || undefined };
   const job = (record: string): Promise<unknown> =>
     form.scope
       ? runJob('survey', { ...whole, directory, record }, controls)
       : runJob('capture', { ...request, record }, controls);
   return adopted(await recordDraft(job, true));
-}
-
-/** No shell reads the form, but people type `~` as if one did. */
-function withHome(path: string): string {
-  return path.replace(/^~(?=$|[\\/])/, () => homedir());
-}
-
-/** Starting a program in a folder that is not there fails as if the program were missing. */
-function checkedFolder(path: string): string {
-  try {
-    if (statSync(path).isDirectory()) return path;
-  } catch {
-    throw new InputError(`the command cannot run in ${path}: there is no such folder`);
-  }
-  throw new InputError(`the command cannot run in ${path}: it is a file, not a folder`);
 }

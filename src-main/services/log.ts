@@ -26,16 +26,18 @@ export interface LogEntry {
 type Listed = Omit<Refusal, 'afterStep'>;
 
 export function* listSteps(timeline: Timeline, filter: LogFilter = {}): Generator<LogEntry> {
+  const entryFor = entryMaker(timeline);
   for (let number = 0; number <= timeline.lastStep; number++) {
     if (filter.kind !== undefined && timeline.kind(number) !== filter.kind) continue;
     const step = timeline.step(number);
-    if (passes(step, filter)) yield entryFor(timeline, number, step);
+    if (passes(step, filter)) yield entryFor(number, step);
   }
 }
 
 export function* listRefusals(timeline: Timeline, filter: LogFilter = {}): Generator<LogEntry> {
+  const entryFor = entryMaker(timeline);
   for (const refusal of timeline.refusals()) {
-    if (passes(refusal, filter)) yield entryFor(timeline, refusal.afterStep, refusal);
+    if (passes(refusal, filter)) yield entryFor(refusal.afterStep, refusal);
   }
 }
 
@@ -44,18 +46,15 @@ function passes({ pass, kind, reason }: Listed, filter: LogFilter): boolean {
   return pass === (filter.pass ?? pass) && kind === (filter.kind ?? kind);
 }
 
-function entryFor(timeline: Timeline, step: number, decision: Listed): LogEntry {
-  const { pass, kind, reason } = decision;
-  const naming = timeline.seek(step).has('machine') ? undefined : irNamingOf(timeline);
-  const { summary } = explain(decision, timeline.seek(step), naming);
-  return { function: timeline.fn.name, step, pass, kind, summary, reason };
-}
-
-const namings = new WeakMap<Timeline, Naming>();
-
-/** A value keeps its name for the whole timeline, and the last step knows every value. */
-function irNamingOf(timeline: Timeline): Naming {
-  const naming = namings.get(timeline) ?? irNaming(timeline.seek(timeline.lastStep));
-  namings.set(timeline, naming);
-  return naming;
+function entryMaker(timeline: Timeline): (step: number, decision: Listed) => LogEntry {
+  let irNames: Naming | undefined;
+  return (step, decision) => {
+    const { pass, kind, reason } = decision;
+    // A value keeps its name for the whole timeline, and the last step knows every value.
+    const naming = timeline.seek(step).has('machine')
+      ? undefined
+      : (irNames ??= irNaming(timeline.seek(timeline.lastStep)));
+    const { summary } = explain(decision, timeline.seek(step), naming);
+    return { function: timeline.fn.name, step, pass, kind, summary, reason };
+  };
 }

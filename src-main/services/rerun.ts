@@ -2,12 +2,12 @@
 import { basename, resolve } from 'node:path';
 import type { Command, Compilation } from '../../src-core/session/contents.ts';
 import { InputError } from '../../src-core/support/errors.ts';
-import { isRedacted } from '../store/redaction.ts';
+import { refuseRedacted } from '../store/redaction.ts';
 import { withSession, type Session } from '../store/session.ts';
 import type { RecordingChoices } from '../store/session-writer.ts';
 import { refuseOverwrite } from '../system/same-file.ts';
 import { capture } from './capture/index.ts';
-import { commandAsTyped } from './capture/tool.ts';
+import { withHome } from './capture/tool.ts';
 import { jobContext, type JobContext } from './job.ts';
 import { figuresOf } from './survey/figures.ts';
 import { recordSurvey, surveyCommands } from './survey/index.ts';
@@ -47,9 +47,8 @@ export function commandsOfRerun(session: Session, variation: Variation): Command
       kind === 'compiled' ? 'compile it again with other options' : 'capture the command';
     throw new InputError(`${session.path} is not a capture of LLVM; ${remedy}, and use diff --by`);
   }
-  if (!isRedacted(command)) return [varied(command, variation)];
-  const cause = `${session.path} was saved without sources, so its command lacks its macros' values`;
-  throw new InputError(`${cause}; record it again without --no-sources`);
+  refuseRedacted(command, session.path);
+  return [varied(command, variation)];
 }
 
 /** Runs what the session names, so the caller must have the user's consent. */
@@ -136,7 +135,7 @@ function varied({ argv, directory }: Command, { tool, arguments: more = [] }: Va
 
 /** A relative path is from the user's folder, not the command's. clang++ stays a compiler of C++. */
 function inPlaceOf(stored: string, tool: string): string[] {
-  const [typed] = commandAsTyped([tool]).argv;
+  const typed = withHome(tool);
   const program = typed.includes('/') ? resolve(typed) : typed;
   const losesLanguage = basename(stored).includes('++') && !basename(program).includes('++');
   return losesLanguage ? [program, '--driver-mode=g++'] : [program];

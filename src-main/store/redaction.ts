@@ -1,5 +1,6 @@
 /** Takes the values of macros, and any source text, out of what a session without sources keeps. */
 import type { Command, Origin } from '../../src-core/session/contents.ts';
+import { InputError } from '../../src-core/support/errors.ts';
 
 const OMITTED = '<omitted>';
 
@@ -35,6 +36,13 @@ export function redactOrigin<Holder extends Pick<Origin, 'command'>>(origin: Hol
 /** Such a command would build another program than the one that was recorded. */
 export function isRedacted({ argv }: Command): boolean {
   return argv.some((argument) => argument.endsWith(OMITTED));
+}
+
+/** For a command that is about to be run again. `session` is the path of the file that holds it. */
+export function refuseRedacted(command: Command, session: string): void {
+  if (!isRedacted(command)) return;
+  const cause = `${session} was saved without sources, so its command lacks its macros' values`;
+  throw new InputError(`${cause}; record it again without --no-sources`);
 }
 
 function redactArguments(argv: readonly string[]): string[] {

@@ -96,6 +96,11 @@ export async function runProgram(
   return { ...ending, output, errors: errors.toString() };
 }
 
+/** How a program ended, if not with status 0: `ended with status 1`. */
+export function failureOf({ status, killedBy }: Ending): string | undefined {
+  return status === 0 ? undefined : `ended with ${killedBy ?? `status ${status}`}`;
+}
+
 export function spawnError(program: string, error: NodeJS.ErrnoException): Error {
   if (error.code === 'ENOENT') {
     return new InputError(`cannot run ${program}: it was not found; install it or give its path`);

@@ -26,7 +26,6 @@ export const JOBS = {
   export: async () => (await import('../services/export/index.ts')).exportJob,
   choices: async () => (await import('../services/choices.ts')).compilerChoices,
   reallocate: async () => (await import('../services/import/reallocate.ts')).reallocate,
-  check: async () => (await import('../services/check.ts')).checkSession,
 } satisfies Record<string, () => Promise<(request: never, context: JobContext) => unknown>>;
 
 export type JobName = keyof typeof JOBS;

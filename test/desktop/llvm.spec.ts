@@ -33,7 +33,7 @@ if [ "$1" = --version ]; then echo 'LLVM version 22.1.0'; else cat dumps.txt >&2
   await app.page.getByLabel('Folder').fill('~/no such folder');
   await app.click('Run');
   await expect(app.page.getByRole('alert')).toContainText(
-    `cannot run in ${homedir()}/no such folder: there is no such folder`,
+    `cannot run the command in ${homedir()}/no such folder: there is no such folder`,
   );
   await app.click('Edit');
   await app.page.getByLabel('Folder').fill(folder);

@@ -45,7 +45,7 @@ test('errors keep their class and place across threads', async () => {
   const job = runJob('compile', { input: { path: 'a.ll', text: '\n  nonsense' } });
   await expect(job).rejects.toBeInstanceOf(InputError);
   await expect(job).rejects.toMatchObject({ place: { path: 'a.ll', line: 2, column: 3 } });
-  await expect(runJob('check', { session: import.meta.filename })).rejects.toMatchObject({
+  await expect(runJob('bisect', { session: import.meta.filename })).rejects.toMatchObject({
     fault: 'foreign',
   });
 });

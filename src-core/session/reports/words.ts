@@ -8,6 +8,19 @@ export function counted(count: number, noun: string): string {
   return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
 }
 
+/** `a, b, c and 2 more`. `spell` is applied only to those that are shown. */
+export function firstFew(
+  names: readonly string[],
+  most: number,
+  spell = (name: string): string => name,
+): string {
+  const shown = names
+    .slice(0, most)
+    .map((name) => spell(name))
+    .join(', ');
+  return names.length > most ? `${shown} and ${names.length - most} more` : shown;
+}
+
 /** `82 inputs covered 3 of 4 blocks, and 7 of 9 in the last state`. */
 export function coverageText({ inputs, coveredBlocks, blocks, last }: Coverage): string {
   const spell = (count: number): string => count.toLocaleString('en-US');
@@ -33,9 +46,8 @@ export function stepsText({ firstStep, step }: Pick<Gap, 'firstStep' | 'step'>):
 export function gapText(gap: Gap): string {
   const { passes, cause, isSuspect } = gap;
   if (passes.length === 0) return cause;
-  const named = isSuspect ? passes : passes.slice(0, MOST_PASSES_NAMED);
-  const more = passes.length > named.length ? ` and ${passes.length - named.length} more` : '';
-  return `${stepsText(gap)} (${named.join(', ')}${more}): ${cause}`;
+  const named = firstFew(passes, isSuspect ? Infinity : MOST_PASSES_NAMED);
+  return `${stepsText(gap)} (${named}): ${cause}`;
 }
 
 /** The one cause that says most: the passes under suspicion, or else the last obstacle. */

@@ -6,6 +6,7 @@
  * the dumps. So nothing of ours can change what it writes.
  */
 import type { Command } from '../../../src-core/session/contents.ts';
+import { firstFew } from '../../../src-core/session/reports/words.ts';
 import { InputError } from '../../../src-core/support/errors.ts';
 import { SessionWriter, type RecordingChoices } from '../../store/session-writer.ts';
 import { withScratchFolder } from '../../system/cleanup.ts';
@@ -166,9 +167,7 @@ class Capture {
     }
     const differing = this.probed.jobs.flatMap((job) => job.differing);
     if (differing.length === 0) return undefined;
-    const more =
-      differing.length > NAMES_SHOWN ? ` and ${differing.length - NAMES_SHOWN} more` : '';
-    const listed = differing.slice(0, NAMES_SHOWN).map(demangle).join(', ') + more;
+    const listed = firstFew(differing, NAMES_SHOWN, demangle);
     this.notices.push(
       `Only whole passes are recorded for ${listed}, where the probe's code differs from that of ${this.program}.`,
     );

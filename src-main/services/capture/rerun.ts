@@ -14,6 +14,7 @@ import {
   type Bounds,
   type Judge as CandidateJudge,
 } from '../../../src-core/check/bisect/narrow.ts';
+import { limitFlag } from '../../../src-core/check/real/narrowing.ts';
 import type { Command } from '../../../src-core/session/contents.ts';
 import type { Judgement, Verdict } from '../../../src-core/session/reports/bisect.ts';
 import { InputError } from '../../../src-core/support/errors.ts';
@@ -134,10 +135,6 @@ function resultOf(jobs: readonly Job[], folder: string): string {
   mkdirSync(gathered);
   for (const path of results) renameSync(path, join(gathered, basename(path)));
   return gathered;
-}
-
-function limitFlag(limit: number): string {
-  return `-opt-bisect-limit=${limit}`;
 }
 
 async function search(rebuilder: Rebuilder): Promise<Omit<RerunResult, 'rebuilds'>> {

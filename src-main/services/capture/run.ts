@@ -5,20 +5,24 @@ import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { statIfThere } from '../../system/atomic-file.ts';
 import { withFileErrors } from '../../system/file-errors.ts';
-import { startProgram } from '../../system/programs.ts';
+import { failureOf, startProgram } from '../../system/programs.ts';
 import { CancelledError } from '../job.ts';
 import { upToLastCompile, type Job } from './jobs.ts';
 
 /** How much of the end of the tool's output is kept, to show why it failed. */
 const TAIL_BYTES = 4000;
 
-export interface Surroundings {
-  readonly directory: string;
-  /** Where its temporary files go, since clang's driver leaves them behind when it is stopped. */
+/** What the programs of one job share. */
+export interface Scratch {
+  /** Where their temporary files go, since clang's driver leaves them behind when it is stopped. */
   readonly scratch: string;
   readonly signal: AbortSignal;
   /** Let the command's standard output through to ours. */
   readonly showOutput?: boolean;
+}
+
+export interface Surroundings extends Scratch {
+  readonly directory: string;
 }
 
 export interface Run {
@@ -94,8 +98,7 @@ export function start(argv: readonly string[], around: Surroundings): Run {
     stdio: ['ignore', around.showOutput ? 'inherit' : 'ignore', 'pipe'],
   });
   const failure = program.ended.then(
-    ({ status, killedBy }) =>
-      status === 0 ? undefined : `ended with ${killedBy ?? `status ${status}`}`,
+    failureOf,
     (error: Error) => `did not start: ${error.message}`,
   );
   let tail = Buffer.alloc(0);

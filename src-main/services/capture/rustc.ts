@@ -21,6 +21,7 @@ import { endingOf, type CapturedCompiler, type Dumps, type Wanted } from './comp
 import type { CaptureRequest } from './index.ts';
 import { filesNamedBy, type Job } from './jobs.ts';
 import { runToEnd, start, type Finished, type Surroundings } from './run.ts';
+import { checkFolder } from './tool.ts';
 import * as options from './rustc-arguments.ts';
 
 interface Rehearsal extends Finished {
@@ -35,6 +36,7 @@ export async function rustc(
   context: JobContext,
 ): Promise<CapturedCompiler> {
   const { argv, directory } = command;
+  checkFolder(directory);
   const { output } = await runProgram([argv[0], '-vV'], { directory, signal: around.signal });
   const [, release, llvm] = /^(rustc .*)[^]*^(LLVM version: .*)/m.exec(output.toString()) ?? [];
   if (!llvm) throw new InputError(`${argv[0]} does not say which LLVM it has`);

@@ -39,6 +39,9 @@ export function checkFolder(directory: string): void {
 
 /** No shell reads what is typed into the app, so `~` for the home folder is expanded here. */
 export function commandAsTyped(argv: readonly string[], directory = '.'): Command {
-  const expand = (word: string): string => word.replace(/^~(?=$|[/\\])/, homedir);
-  return { argv: argv.map(expand), directory: resolve(expand(directory)) };
+  return { argv: argv.map(withHome), directory: resolve(withHome(directory)) };
+}
+
+export function withHome(path: string): string {
+  return path.replace(/^~(?=$|[/\\])/, homedir);
 }

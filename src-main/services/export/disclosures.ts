@@ -1,7 +1,7 @@
 /** What whoever gets an export can read in it, as a list for the user to approve. */
 import type { GlobalValue, Module } from '../../../src-core/ir/module.ts';
 import type { Command, FunctionEntry, SessionInfo } from '../../../src-core/session/contents.ts';
-import { counted } from '../../../src-core/session/reports/words.ts';
+import { counted, firstFew } from '../../../src-core/session/reports/words.ts';
 import { shortTitle } from '../../../src-core/support/short-name.ts';
 import type { Session } from '../../store/session.ts';
 import { quoteCommand } from '../../system/quoting.ts';
@@ -90,7 +90,5 @@ function commandLine(what: string, { directory, argv }: Command): string {
 }
 
 function named(names: readonly string[]): string {
-  const shown = names.slice(0, MOST_NAMED).map((name) => shortTitle(demangle(name)));
-  const more = names.length - shown.length;
-  return `${shown.join(', ')}${more > 0 ? ` and ${more} more` : ''}`;
+  return firstFew(names, MOST_NAMED, (name) => shortTitle(demangle(name)));
 }

@@ -1,5 +1,6 @@
 /** Words what the user should know about a log, and what went wrong with each of its functions. */
 import type { Problem } from '../../../src-core/session/contents.ts';
+import { firstFew } from '../../../src-core/session/reports/words.ts';
 import type { FunctionHistory } from '../../../src-core/sources/dumps/history.ts';
 import type { LogImporter } from '../../../src-core/sources/dumps/importer.ts';
 import type { Reports } from '../../../src-core/sources/dumps/reports.ts';
@@ -42,12 +43,12 @@ export function noticesOn(importer: LogImporter): string[] {
 
 function earlyEnd({ isCut, unfinished }: LogImporter): string[] {
   if (unfinished.length === 0) return isCut ? ['The log is cut short.'] : [];
-  const names = unfinished.slice(0, NAMES_SHOWN).map(({ name }) => name);
-  const more =
-    unfinished.length > NAMES_SHOWN ? ` and ${unfinished.length - NAMES_SHOWN} more` : '';
+  const names = unfinished.map(({ name }) => name);
   const start = isCut ? 'The log is cut short. It ends' : 'The log ends';
   const consequence = `so bisect cannot call ${unfinished.length > 1 ? 'them' : 'it'} clean`;
-  return [`${start} before LLVM had finished with ${names.join(', ')}${more}, ${consequence}.`];
+  return [
+    `${start} before LLVM had finished with ${firstFew(names, NAMES_SHOWN)}, ${consequence}.`,
+  ];
 }
 
 export function errorOf(history: FunctionHistory, { crash }: Reports): Problem | undefined {

@@ -7,7 +7,7 @@ import { findCrash, type Crash } from '../../../src-core/sources/dumps/log/crash
 import { WHOLE_PASSES } from '../../../src-core/sources/probe/function.ts';
 import { differingFunctions } from '../../../src-core/sources/probe/same-code.ts';
 import { statIfThere } from '../../system/atomic-file.ts';
-import { startProgram } from '../../system/programs.ts';
+import { failureOf, startProgram } from '../../system/programs.ts';
 import { withLeading } from '../capture/arguments.ts';
 import { making, redirected, type Job } from '../capture/jobs.ts';
 import { runToEnd, type Finished, type Surroundings } from '../capture/run.ts';
@@ -191,15 +191,9 @@ async function runWithEvents(
     stdio: ['ignore', 'ignore', 'pipe', descriptor],
   });
   closeSync(descriptor);
-  const [{ status, killedBy }, errors] = await Promise.all([
-    ended,
-    buffer(child.stderr as Readable),
-  ]);
+  const [ending, errors] = await Promise.all([ended, buffer(child.stderr as Readable)]);
   signal.throwIfAborted();
-  return {
-    failure: status === 0 ? undefined : `ended with ${killedBy ?? `status ${status}`}`,
-    messages: errors.toString(),
-  };
+  return { failure: failureOf(ending), messages: errors.toString() };
 }
 
 function firstLine({ failure = 'it read no module', messages }: Finished): string {

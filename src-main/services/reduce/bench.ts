@@ -10,7 +10,7 @@ import { optionValue } from '../capture/arguments.ts';
 import { dumpFlags, irPassesOf } from '../capture/dump-flags.ts';
 import { capture } from '../capture/index.ts';
 import { jobsOf, withFlags } from '../capture/jobs.ts';
-import type { Surroundings } from '../capture/run.ts';
+import type { Scratch } from '../capture/run.ts';
 import type { Tool } from '../capture/tool.ts';
 import { compile } from '../compile/index.ts';
 import { LogReader } from '../import/stream.ts';
@@ -37,7 +37,7 @@ export class Bench {
 
   constructor(
     readonly recipe: Recipe,
-    private readonly around: Omit<Surroundings, 'directory'>,
+    private readonly around: Scratch,
     private readonly probe: false | undefined,
   ) {
     this.folder = mkdtempSync(join(around.scratch, 'bench-'));

@@ -7,7 +7,7 @@ import { withSession, type Session } from '../../store/session.ts';
 import { checkWritable, statIfThere, writeFileAtomically } from '../../system/atomic-file.ts';
 import { withScratchFolder } from '../../system/cleanup.ts';
 import { refuseOverwrite } from '../../system/same-file.ts';
-import type { Surroundings } from '../capture/run.ts';
+import type { Scratch } from '../capture/run.ts';
 import { CancelledError, jobContext, type JobContext } from '../job.ts';
 import { isOfDumpsAlone } from '../timelines.ts';
 import { Bench } from './bench.ts';
@@ -31,7 +31,7 @@ export interface Reproduction {
   readonly bench: Bench;
   readonly text: string;
   readonly test: FaultTest;
-  readonly around: Omit<Surroundings, 'directory'>;
+  readonly around: Scratch;
 }
 
 /** A test of a blame takes ten times as long as one of a crash, and llvm-reduce makes hundreds. */
@@ -88,7 +88,7 @@ async function reproduce(
   session: Session,
   fault: Fault,
   search: Search,
-  around: Reproduction['around'],
+  around: Scratch,
   context: JobContext,
 ): Promise<Reproduction> {
   for await (const { recipe, text } of startsFor(session, fault.module, around)) {

@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Duplex } from 'node:stream';
 import { startProgram } from '../../system/programs.ts';
-import type { Surroundings } from '../capture/run.ts';
+import type { Scratch } from '../capture/run.ts';
 
 /** It inherits a channel to us, so that a test does not have to start another Spillway. */
 const TEST = '#!/bin/sh\necho "$1" >&3\nread -r status <&3\nexit "${status:-1}"\n';
@@ -14,7 +14,7 @@ export async function runLlvmReduce(
   program: string,
   text: string,
   holds: (candidate: string) => Promise<boolean | undefined>,
-  { scratch, signal }: Omit<Surroundings, 'directory'>,
+  { scratch, signal }: Scratch,
 ): Promise<void> {
   const [test, input] = [join(scratch, 'test.sh'), join(scratch, 'start.ll')];
   writeFileSync(test, TEST, { mode: 0o700 });

@@ -10,13 +10,13 @@ import { looksLikeMir } from '../../../src-core/mir/parser/index.ts';
 import type { CompileOptions } from '../../../src-core/model/compile-options.ts';
 import type { Command, FunctionEntry } from '../../../src-core/session/contents.ts';
 import { InputError } from '../../../src-core/support/errors.ts';
-import { isRedacted } from '../../store/redaction.ts';
+import { refuseRedacted } from '../../store/redaction.ts';
 import type { Session } from '../../store/session.ts';
 import { statIfThere } from '../../system/atomic-file.ts';
 import { expandResponseFiles, renameOutputs, withLeading } from '../capture/arguments.ts';
 import { filesCompiledBy } from '../capture/inputs.ts';
 import { jobsOf, making, redirected, type Job } from '../capture/jobs.ts';
-import { runToEnd, type Surroundings } from '../capture/run.ts';
+import { runToEnd, type Scratch, type Surroundings } from '../capture/run.ts';
 import { identifyTool, type Tool } from '../capture/tool.ts';
 import { companionOf } from '../companions.ts';
 import { loadInput } from '../input.ts';
@@ -59,9 +59,8 @@ function storedCommand(session: Session, module: number): Command | undefined {
     const cause = `${session.path} does not say which command made it, so nothing can be run again`;
     throw new InputError(`${cause}; record it with \`spillway capture\``);
   }
-  if (!isRedacted(command)) return command;
-  const cause = `${session.path} was saved without sources, so its command lacks its macros' values`;
-  throw new InputError(`${cause}; record it again without --no-sources`);
+  refuseRedacted(command, session.path);
+  return command;
 }
 
 /** A session names only the headers that it embeds, so the compiler is asked for the others. */
@@ -79,7 +78,7 @@ export async function filesReadFor(
 export async function* startsFor(
   session: Session,
   module: number,
-  around: Omit<Surroundings, 'directory'>,
+  around: Scratch,
 ): AsyncGenerator<Start> {
   const stored = session.moduleSource(module)?.text;
   const command = storedCommand(session, module);

@@ -4,7 +4,7 @@ import { instructionCount, reduceText } from '../../../src-core/check/reduction/
 import { soundnessCheck } from '../../../src-core/check/reduction/soundness.ts';
 import { withoutComments } from '../../../src-core/check/reduction/unused.ts';
 import { findSemantics } from '../../../src-core/isa/registry.ts';
-import type { Surroundings } from '../capture/run.ts';
+import type { Scratch } from '../capture/run.ts';
 import { companionOf } from '../companions.ts';
 import type { JobContext } from '../job.ts';
 import type { Bench } from './bench.ts';
@@ -18,7 +18,7 @@ export interface ReducerSettings {
   readonly subject: string | undefined;
   /** Whether llvm-reduce may run, and for how many tests. */
   readonly llvmReduceTests: number;
-  readonly around: Omit<Surroundings, 'directory'>;
+  readonly around: Scratch;
   readonly context: JobContext;
   /** Hears of each text that is now the best. */
   readonly onBest: (text: string) => void;

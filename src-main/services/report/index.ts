@@ -17,7 +17,7 @@ import {
 } from '../reduce/index.ts';
 import { extensionOf } from '../reduce/recipe.ts';
 import { Demonstrator, FAULT_SHOWS, runScript } from './demonstration.ts';
-import { issueText, type Findings } from './issue.ts';
+import { issueText, type Issue } from './issue.ts';
 
 /** `output` is the folder. With `force`, an earlier report in it is replaced. */
 export type ReportRequest = ReduceRequest;
@@ -91,7 +91,7 @@ async function write(
 
 /** The step and its diff are those of the reduced input, so that is recorded and bisected once more. */
 async function issueOn(
-  known: Omit<Findings, 'session' | 'blame'>,
+  known: Omit<Issue, 'session' | 'blame'>,
   { bench, fault, around }: Reproduction,
   { seed, effort }: ReportRequest,
 ): Promise<string> {

@@ -19,7 +19,7 @@ import type { Recipe } from '../reduce/recipe.ts';
 import { machineOf, openTimeline } from '../timelines.ts';
 import type { Shown } from './demonstration.ts';
 
-export interface Findings {
+export interface Issue {
   readonly recipe: Recipe;
   readonly reduction: Reduction;
   readonly shown: Shown;
@@ -35,13 +35,13 @@ export interface Findings {
 const LONGEST_INLINE_INPUT = 200;
 const LONGEST_OUTPUT = 120;
 
-export function issueText(findings: Findings): string {
-  const { recipe, reduction, shown, input, output, blame, session, notes } = findings;
+export function issueText(issue: Issue): string {
+  const { recipe, reduction, shown, input, output, blame, session, notes } = issue;
   const entry = session?.functions().find(({ name }) => name === reduction.function);
   const version = 'tool' in recipe ? recipe.tool.version.text : `Spillway ${VERSION}`;
   const text = shown.files[input].trimEnd();
   const sections = [
-    `# ${escaped(titleOf(findings))}`,
+    `# ${escaped(titleOf(issue))}`,
     list([
       ['Version', version],
       [
@@ -54,7 +54,7 @@ export function issueText(findings: Findings): string {
     text.split('\n').length <= LONGEST_INLINE_INPUT
       ? fenced(input.endsWith('.mir') ? 'yaml' : 'llvm', text)
       : `\`${input}\` is too long to show here.`,
-    scriptWords(findings),
+    scriptWords(issue),
     fenced('text', output.split('\n').slice(0, LONGEST_OUTPUT).join('\n')),
     ...(blame
       ? ['## What goes wrong', escaped(blame.evidence.summary), list(evidenceFacts(blame))]
@@ -72,7 +72,7 @@ export function issueText(findings: Findings): string {
   return `${sections.filter(Boolean).join('\n\n')}\n`;
 }
 
-function titleOf({ reduction, output, shown }: Findings): string {
+function titleOf({ reduction, output, shown }: Issue): string {
   const { pass, oracle } = reduction;
   const name = reduction.function === null ? 'a module' : demangle(reduction.function);
   if (oracle === null || oracle === 'pass-error') {
@@ -82,7 +82,7 @@ function titleOf({ reduction, output, shown }: Findings): string {
   return `${pass} ${shown.demonstration === 'verifier' ? 'makes invalid code of' : 'miscompiles'} ${name}`;
 }
 
-function scriptWords({ shown: { demonstration, passesControl }, recipe }: Findings): string {
+function scriptWords({ shown: { demonstration, passesControl }, recipe }: Issue): string {
   const control =
     'tool' in recipe ? 'with `-opt-bisect-limit=0`' : 'without the plugins and faults';
   const deed = {

@@ -6,7 +6,7 @@ import { findCrash } from '../../../src-core/sources/dumps/log/crash.ts';
 import { SURVEYED_PASSES } from '../../../src-core/sources/output/spill-remarks.ts';
 import { expandResponseFiles, optionValue } from '../capture/arguments.ts';
 import { clangJob, jobsOf, making, redirected, writesCode, type Job } from '../capture/jobs.ts';
-import { runToEnd, type Surroundings } from '../capture/run.ts';
+import { runToEnd, type Scratch, type Surroundings } from '../capture/run.ts';
 import type { Tool } from '../capture/tool.ts';
 import { checksumOf, contentsIfThere, figuresOf, type Figures, type Gathering } from './figures.ts';
 import type { Announced, Watch } from './interception.ts';
@@ -29,7 +29,7 @@ interface FileJob {
 export class ClangSurveyor {
   constructor(
     private readonly gathering: Gathering,
-    private readonly around: Omit<Surroundings, 'directory'>,
+    private readonly around: Scratch,
   ) {}
 
   /** Where it can, the build's own job gives the figures, so that nothing is compiled twice. */

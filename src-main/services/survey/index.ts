@@ -12,8 +12,8 @@ import { withScratchFolder } from '../../system/cleanup.ts';
 import { fileKind, readHead } from '../../system/file-kind.ts';
 import { refuseOverwrite } from '../../system/same-file.ts';
 import { filesCompiledBy } from '../capture/inputs.ts';
-import type { Surroundings } from '../capture/run.ts';
-import { checkFolder, commandAsTyped, identifyTool, type Tool } from '../capture/tool.ts';
+import type { Scratch } from '../capture/run.ts';
+import { checkFolder, commandAsTyped, identifyTool, withHome, type Tool } from '../capture/tool.ts';
 import { CancelledError, jobContext, type JobContext } from '../job.ts';
 import { locate } from '../probe/llvm-config.ts';
 import { asClang, ClangSurveyor } from './clang.ts';
@@ -44,10 +44,8 @@ export interface SurveyReport {
   readonly failure?: string;
 }
 
-export type Around = Omit<Surroundings, 'directory'>;
-
 /** Fills the inventory, and returns what went wrong in the build, if anything did. */
-export type Surveying = (inventory: Inventory, around: Around) => Promise<string | undefined>;
+export type Surveying = (inventory: Inventory, around: Scratch) => Promise<string | undefined>;
 
 const NOT_LLVM = 'they were not compiled by clang or rustc';
 
@@ -57,7 +55,7 @@ export async function surveyBuild(
 ): Promise<SurveyReport> {
   const { build, compileCommands, directory, showOutput } = request;
   if (compileCommands !== undefined) {
-    const path = databasePath(resolve(commandAsTyped([], directory).directory, compileCommands));
+    const path = databasePath(resolve(withHome(directory ?? '.'), withHome(compileCommands)));
     const commands = readDatabase(path);
     refuseOverwrite([path, ...commands.map(({ file }) => file)], [request.record]);
     return recordSurvey(request, { kind: 'surveyed', path }, context, (inventory, around) =>
@@ -143,7 +141,7 @@ function nothingCompiled({ notices }: Inventory, failure: string | undefined): s
 async function watchBuild(
   command: Command,
   inventory: Inventory,
-  around: Around,
+  around: Scratch,
 ): Promise<string | undefined> {
   const quiet = { ...around, showOutput: false };
   const [clang, rustc] = [new ClangSurveyor(inventory, quiet), new RustSurveyor(inventory, quiet)];
@@ -169,7 +167,7 @@ async function watchBuild(
 export async function surveyCommands(
   commands: readonly { command: Command; file: string; input?: string }[],
   inventory: Inventory,
-  around: Around,
+  around: Scratch,
   jobs = availableParallelism(),
 ): Promise<string | undefined> {
   const clang = new ClangSurveyor(inventory, around);

@@ -12,7 +12,7 @@ import { basename, join } from 'node:path';
 import type { Command } from '../../../src-core/session/contents.ts';
 import { InputError } from '../../../src-core/support/errors.ts';
 import { packagePath } from '../../system/installation.ts';
-import { newestOnPath, runProgram, startProgram } from '../../system/programs.ts';
+import { failureOf, newestOnPath, runProgram, startProgram } from '../../system/programs.ts';
 import type { Finished } from '../capture/run.ts';
 import { cached, digest } from '../probe/cache.ts';
 import { locate } from '../probe/llvm-config.ts';
@@ -78,9 +78,8 @@ export async function interceptBuild(build: Command, settings: Interception): Pr
         messages = (messages + text).slice(-TAIL_LENGTH);
       });
     }
-    const { status, killedBy } = await ended;
+    const failure = failureOf(await ended);
     await Promise.all(conversations);
-    const failure = status === 0 ? undefined : `ended with ${killedBy ?? `status ${status}`}`;
     return { failure, messages };
   } finally {
     server.close();

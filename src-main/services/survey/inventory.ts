@@ -1,6 +1,7 @@
 /** Gathers the files of a survey as they are compiled, and writes them in an order that is stable. */
 import { basename, dirname, relative, sep } from 'node:path';
 import type { Command } from '../../../src-core/session/contents.ts';
+import { firstFew } from '../../../src-core/session/reports/words.ts';
 import type { SessionWriter } from '../../store/session-writer.ts';
 import { llvmVersion } from '../../system/programs.ts';
 import type { Gathering, SurveyedFile } from './figures.ts';
@@ -33,9 +34,8 @@ export class Inventory implements Gathering {
 
   get notices(): string[] {
     return [...this.omissions].map(([cause, paths]) => {
-      const more = paths.size > NAMES_SHOWN ? ` and ${paths.size - NAMES_SHOWN} more` : '';
-      const names = [...paths].sort().slice(0, NAMES_SHOWN).join(', ');
-      return `Files are left out, since ${cause}: ${names}${more}.`;
+      const names = firstFew([...paths].sort(), NAMES_SHOWN);
+      return `Files are left out, since ${cause}: ${names}.`;
     });
   }
 

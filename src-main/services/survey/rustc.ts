@@ -10,7 +10,7 @@ import type { Compilation } from '../../../src-core/session/contents.ts';
 import { SURVEYED_PASSES } from '../../../src-core/sources/output/spill-remarks.ts';
 import { runProgram } from '../../system/programs.ts';
 import { optionValue } from '../capture/arguments.ts';
-import { runToEnd, type Surroundings } from '../capture/run.ts';
+import { runToEnd, type Scratch } from '../capture/run.ts';
 import { codegenOption, llcOptionsForRustc } from '../capture/rustc-arguments.ts';
 import { releaseOnPath } from '../companions.ts';
 import { contentsIfThere, figuresOf, type Gathering, type SurveyedFile } from './figures.ts';
@@ -37,7 +37,7 @@ export class RustSurveyor {
 
   constructor(
     private readonly gathering: Gathering,
-    private readonly around: Omit<Surroundings, 'directory'>,
+    private readonly around: Scratch,
   ) {}
 
   watch({ argv, directory, program }: Announced): Watch | undefined {
@@ -113,7 +113,7 @@ export class RustSurveyor {
 export async function compileBitcode(
   { command }: Compilation,
   bitcode: Uint8Array,
-  around: Omit<Surroundings, 'directory'>,
+  around: Scratch,
 ): Promise<{ object: Buffer; remarks: string; failure: string | undefined }> {
   const directory = mkdtempSync(join(around.scratch, 'unit-'));
   writeFileSync(join(directory, BITCODE_FILE), bitcode);
@@ -130,7 +130,7 @@ export async function compileBitcode(
 async function remarksOn(
   compilation: Compilation,
   bitcode: Uint8Array,
-  around: Omit<Surroundings, 'directory'>,
+  around: Scratch,
 ): Promise<string> {
   // A cancelled survey still keeps the unit's sizes.
   const compiled = await compileBitcode(compilation, bitcode, around).catch(() => undefined);

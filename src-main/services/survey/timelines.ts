@@ -5,7 +5,7 @@ import type { Compilation, FunctionEntry } from '../../../src-core/session/conte
 import { InputError, required } from '../../../src-core/support/errors.ts';
 import { updateSession } from '../../store/editable-session.ts';
 import { SessionError } from '../../store/errors.ts';
-import { isRedacted } from '../../store/redaction.ts';
+import { refuseRedacted } from '../../store/redaction.ts';
 import { withSession, type Session } from '../../store/session.ts';
 import { checkWritable } from '../../system/atomic-file.ts';
 import { withScratchFolder } from '../../system/cleanup.ts';
@@ -40,9 +40,8 @@ export function byFile(entries: readonly FunctionEntry[]): FunctionEntry[][] {
 export function compilationOf(session: Session, module: number): Compilation {
   const { name, compilation } = session.module(module);
   if (!compilation) throw new InputError(`the session does not say how ${name} was compiled`);
-  if (!isRedacted(compilation.command)) return compilation;
-  const cause = `${session.path} was saved without sources, so its commands lack their macros' values`;
-  throw new InputError(`${cause}; record it again without --no-sources`);
+  refuseRedacted(compilation.command, session.path);
+  return compilation;
 }
 
 /** Runs the module's stored command, so the caller must have the user's consent. */
