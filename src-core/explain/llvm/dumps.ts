@@ -1,4 +1,5 @@
 /** What is known of an imported step. A log has no reasons, so these say only what was seen. */
+import { plural } from '../allocation/shared.ts';
 import type { Explanation, Narrator } from '../narrator.ts';
 
 /** What one dump changed, in instructions. */
@@ -52,14 +53,19 @@ export type ImportReason =
 
 const MOST_LINES_SHOWN = 2000;
 
-function describe(pass: DumpedPass, ...remarks: string[]): Explanation {
-  const counts = (['added', 'removed', 'changed', 'moved'] as const).filter(
-    (verb) => pass[verb] > 0,
+/** `added 2 instructions, moved 1`; empty when all its counts are 0. */
+export function tallyText(tally: Tally): string {
+  const verbs = (['added', 'removed', 'changed', 'moved'] as const).filter(
+    (verb) => tally[verb] > 0,
   );
-  const noun = (count: number): string => (count === 1 ? ' instruction' : ' instructions');
-  const list = counts.map((verb, at) => `${verb} ${pass[verb]}${at === 0 ? noun(pass[verb]) : ''}`);
+  return verbs
+    .map((verb, at) => `${verb} ${at === 0 ? plural(tally[verb], 'instruction') : tally[verb]}`)
+    .join(', ');
+}
+
+function describe(pass: DumpedPass, ...remarks: string[]): Explanation {
   return {
-    summary: `${pass.title} ${list.join(', ') || "changed the function's properties, and no instruction"}.`,
+    summary: `${pass.title} ${tallyText(pass) || "changed the function's properties, and no instruction"}.`,
     notes: [
       ...remarks,
       'The log does not say why. Which instruction is which is inferred by comparing two dumps.',

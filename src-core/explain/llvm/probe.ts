@@ -1,19 +1,8 @@
 /** The words for the decisions that the probe has seen LLVM make. */
-import { plural } from '../allocation/shared.ts';
 import type { Explanation, Narrator, Words } from '../narrator.ts';
-import type { Tally } from './dumps.ts';
+import { tallyText } from './dumps.ts';
 import { probeAllocatorNarrator } from './probe-allocator.ts';
 import type { LlvmEdit, LlvmPass, LlvmRemark, ProbeReason } from './probe-reasons.ts';
-
-function counted(tally: Tally): string {
-  const verbs = (['added', 'removed', 'changed', 'moved'] as const).filter(
-    (verb) => tally[verb] > 0,
-  );
-  const parts = verbs.map(
-    (verb, at) => `${verb} ${at === 0 ? plural(tally[verb], 'instruction') : tally[verb]}`,
-  );
-  return parts.join(', ');
-}
 
 function blockList({ to = [] }: LlvmEdit, words: Words): string {
   return to.map((block) => words.block(block)).join(', ');
@@ -82,13 +71,13 @@ function edit(reason: LlvmEdit, words: Words): Explanation {
     OF_INSTRUCTIONS.includes(reason.act) && words.subjects.at(0)?.kind !== 'instr';
   const hasSentence = Object.hasOwn(SENTENCES, reason.act) && !isMisleading;
   const sentence = hasSentence ? SENTENCES[reason.act](reason, words) : undefined;
-  const tally = `${reason.title} ${counted(reason) || 'changed the blocks or their edges'}.`;
+  const tally = `${reason.title} ${tallyText(reason) || 'changed the blocks or their edges'}.`;
   return sentence ? { summary: sentence, notes: [tally] } : { summary: tally };
 }
 
 function wholePass({ title, isRemainder, ...tally }: LlvmPass): Explanation {
   const what =
-    counted(tally) || "changed the function's blocks, frame or properties, and no instruction";
+    tallyText(tally) || "changed the function's blocks, frame or properties, and no instruction";
   return {
     summary: `${title} ${isRemainder ? 'also ' : ''}${what}.`,
     notes: [

@@ -1,4 +1,5 @@
 /** Why the frame looks as it does. */
+import { plural } from '../allocation/shared.ts';
 import type { Narrator } from '../narrator.ts';
 
 export type FrameReason =
@@ -33,7 +34,7 @@ export const frameNarrator: Narrator<FrameReason> = {
     notes: [
       guardRole
         ? `It is ${guardRole === 'guard' ? 'the stack guard, which goes just below the saved registers' : 'at risk of overflowing, so it goes near the stack guard'}.`
-        : `It is named ${references} times. Objects with more references for their size go nearer sp, where offsets are short.`,
+        : `It is named ${plural(references, 'time')}. Objects with more references for their size go nearer sp, where offsets are short.`,
     ],
   }),
   'prologue-inserted': ({ stackSize, localBytes, saved, framePointerReason, probes }) => ({

@@ -1,4 +1,5 @@
 /** Why IR was rewritten ahead of selection. */
+import { plural } from '../allocation/shared.ts';
 import type { Narrator } from '../narrator.ts';
 
 export type Illegality = 'vector' | 'aggregate' | 'wide-integer' | 'soft-float';
@@ -58,11 +59,11 @@ export const legaliseNarrator: Narrator<LegaliseReason> = {
     notes: helpers.length > 0 ? [`It now calls ${helpers.join(', ')}.`] : [],
   }),
   'argument-taken-apart': ({ pieces }, words) =>
-    `The argument ${words.subject()} arrives in ${pieces} pieces.`,
+    `The argument ${words.subject()} arrives in ${plural(pieces, 'piece')}.`,
   'phi-inputs-split': (_, words) =>
     `Each part of ${words.subject()} gets its inputs, now that all exist.`,
   'debug-records-dropped': ({ count }, words) => ({
-    summary: `Dropped ${count} descriptions of source variables from ${words.subject()}.`,
+    summary: `Dropped ${plural(count, 'description')} of source variables from ${words.subject()}.`,
     notes: ['The assembly gives source lines, but not where variables are.'],
   }),
   'all-legal': () => 'Every type and operation is now one that the target can select.',

@@ -2,6 +2,7 @@
 import type { BlockId } from '../../model/block.ts';
 import type { InstrId } from '../../model/instr.ts';
 import type { VirtReg } from '../../model/register.ts';
+import { plural } from '../allocation/shared.ts';
 import type { Narrator, Words } from '../narrator.ts';
 
 const PINS = {
@@ -116,10 +117,6 @@ function stays(words: Words, because: string): string {
   return `${words.subject()} stays in its loop: ${because}.`;
 }
 
-function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 export const licmNarrator: Narrator<LicmReason> = {
   'pinned-in-loop': ({ pin }, words) => stays(words, PINS[pin]),
   'operand-varies': ({ operand }, words) =>
@@ -188,7 +185,7 @@ export const licmNarrator: Narrator<LicmReason> = {
   'used-only-after-loop': ({ header, exits }, words) =>
     `Sank ${words.subject()} to ${exits.map((exit) => words.block(exit)).join(', ') || 'no exit'}: nothing in the loop at ${words.block(header)} uses it.`,
   'invariant-address': ({ header, loads, stores, safety }, words) => ({
-    summary: `Promoted the memory of ${counted(loads, 'load')} and ${counted(stores, 'store')} to a register, in the loop at ${words.block(header)}.`,
+    summary: `Promoted the memory of ${plural(loads, 'load')} and ${plural(stores, 'store')} to a register, in the loop at ${words.block(header)}.`,
     notes: [
       'The address is invariant, and nothing else in the loop interferes.',
       STORE_SAFETIES[safety],

@@ -1,4 +1,5 @@
 /** How a switch was lowered. */
+import { plural } from '../allocation/shared.ts';
 import type { Narrator } from '../narrator.ts';
 
 export interface SwitchReason {
@@ -19,7 +20,7 @@ const KINDS: Readonly<Record<string, string>> = {
 
 export const switchNarrator: Narrator<SwitchReason> = {
   'switch-lowered': ({ cases, clusters }) => ({
-    summary: `A switch of ${cases} cases becomes ${clusters.length} tests.`,
+    summary: `A switch of ${plural(cases, 'case')} becomes ${plural(clusters.length, 'test')}.`,
     notes: ['Dense cases share a jump table; close cases with few destinations share a bit test.'],
     evidence: [
       {

@@ -1,5 +1,7 @@
 /** Why a block was placed where it was, or duplicated. Frequencies are runs for each call. */
 import type { BlockId } from '../../model/block.ts';
+import { showFrequency } from '../allocation/greedy/evidence.ts';
+import { plural } from '../allocation/shared.ts';
 import type { Evidence, Narrator, Words } from '../narrator.ts';
 
 const VERDICTS = {
@@ -102,20 +104,16 @@ export type PlacementReason =
       readonly rule: 'last-predecessor' | 'tail-grows-code' | 'tail-unreachable' | 'placement-done';
     };
 
-function figure(value: number): string {
-  return `${Number(value.toPrecision(3))}`;
-}
-
 function list(blocks: readonly BlockId[], words: Words): string {
   return blocks.map((block) => words.block(block)).join(', ');
 }
 
-function withFollowers(count: number, words: Words): string {
-  return count > 1 ? `${words.subject()} and the ${count - 1} after it` : words.subject();
+function blocksFrom(count: number, words: Words): string {
+  return count > 1 ? `the ${count} blocks that begin with ${words.subject()}` : words.subject();
 }
 
 function savings({ gain, threshold, size }: Figures): string {
-  return `it saves ${figure(gain)} taken branches a call, and a copy of size ${size} must save over ${figure(threshold)}`;
+  return `it saves ${showFrequency(gain)} taken branches a call, and a copy of size ${size} must save over ${showFrequency(threshold)}`;
 }
 
 function successorTable(
@@ -127,7 +125,7 @@ function successorTable(
   const rows = candidates.map(({ block, probability, verdict, rival }) => ({
     cells: [
       words.block(block),
-      `${figure(100 * probability)}%`,
+      `${showFrequency(100 * probability)}%`,
       VERDICTS[verdict] + (rival === undefined ? '' : ` ${words.block(rival)}`),
     ],
     chosen: block === chosen,
@@ -141,7 +139,7 @@ function successorTable(
 
 export const placementNarrator: Narrator<PlacementReason> = {
   'chains-counted': ({ header, chains, cold }, words) => ({
-    summary: `Began to lay out ${header === undefined ? 'the function' : `the loop at ${words.block(header)}`}, which has ${chains} chains.`,
+    summary: `Began to lay out ${header === undefined ? 'the function' : `the loop at ${words.block(header)}`}, which has ${plural(chains, 'chain')}.`,
     notes: [
       'Each chain counts the edges into it from other unscheduled chains, and joins the work list at 0.',
       ...(cold.length > 0
@@ -153,9 +151,9 @@ export const placementNarrator: Narrator<PlacementReason> = {
     { after, basis, candidates, frequency, blocks, unscheduled, released },
     words,
   ) => ({
-    summary: `Placed ${withFollowers(blocks, words)} after ${words.block(after)}: ${BASES[basis]}.`,
+    summary: `Placed ${blocksFrom(blocks, words)} after ${words.block(after)}: ${BASES[basis]}.`,
     notes: [
-      `Its frequency is ${figure(frequency)}, and its count of unscheduled predecessors was ${unscheduled}.`,
+      `Its frequency is ${showFrequency(frequency)}, and its count of unscheduled predecessors was ${unscheduled}.`,
       ...(released.length > 0 ? [`Now on the work list: ${list(released, words)}.`] : []),
     ],
     evidence:
@@ -166,7 +164,7 @@ export const placementNarrator: Narrator<PlacementReason> = {
   'fall-through-fixed': ({ after }, words) =>
     `${words.subject()} stays after ${words.block(after)}, which falls into it and whose branch cannot be rewritten.`,
   'runs-joined': ({ after, frequency }, words) =>
-    `Placed the run of blocks from ${words.subject()} after ${words.block(after)}: that saves ${figure(frequency)} taken branches a call, and breaks no fall-through.`,
+    `Placed the run of blocks from ${words.subject()} after ${words.block(after)}: that saves ${showFrequency(frequency)} taken branches a call, and breaks no fall-through.`,
   'loop-top': ({ header, candidates }, words) => ({
     summary: `Rotated the loop at ${words.block(header)} so that ${words.subject()} is its top.`,
     notes: [
@@ -177,7 +175,7 @@ export const placementNarrator: Narrator<PlacementReason> = {
         title: 'Tops',
         columns: ['Top', 'Falls in', 'Falls out', 'Cut', 'Jumps'],
         rows: candidates.map(({ top, entry, exit, cut, jumps }, index) => ({
-          cells: [words.block(top), ...[entry, exit, cut, jumps].map(figure)],
+          cells: [words.block(top), ...[entry, exit, cut, jumps].map(showFrequency)],
           chosen: index === 0,
         })),
       },
@@ -200,7 +198,7 @@ export const placementNarrator: Narrator<PlacementReason> = {
     notes: ['The rest of its chain keeps the count, and stays on the work list if it was there.'],
   }),
   'order-applied': ({ after, blocks }, words) =>
-    `Moved ${withFollowers(blocks, words)} to follow ${words.block(after)}, as the chain has it.`,
+    `Moved ${blocksFrom(blocks, words)} to follow ${words.block(after)}, as the chain has it.`,
   'branches-follow-order': ({ next, reversed }, words) => {
     const onward =
       next === undefined ? 'ends the function' : `now comes ahead of ${words.block(next)}`;

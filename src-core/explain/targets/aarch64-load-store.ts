@@ -1,5 +1,6 @@
 /** Why the load/store optimizer rewrote an access, or what kept it from doing so. */
 import type { InstrId } from '../../model/instr.ts';
+import { plural } from '../allocation/shared.ts';
 import type { Narrator, Words } from '../narrator.ts';
 
 /** Registers go by name. `by` is the instruction that is in the way. */
@@ -126,7 +127,7 @@ function merged(
   { opcode, base, offsets, direction, crossed, failed }: Merge,
   words: Words,
 ): ReturnType<Narrator<Merge>['ldst-paired']> {
-  const moved = `The ${direction === 'up' ? 'second' : 'first'} moved ${direction} past ${crossed} instruction${crossed === 1 ? '' : 's'}.`;
+  const moved = `The ${direction === 'up' ? 'second' : 'first'} moved ${direction} past ${plural(crossed, 'instruction')}.`;
   return {
     summary: `Merged ${words.subject(0)} and ${words.subject(1)}, at offsets ${offsets.join(' and ')} from $${base}, into ${opcode}.`,
     notes: [...failures(failed, words), ...(crossed > 0 ? [moved] : [])],

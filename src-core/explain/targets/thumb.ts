@@ -1,4 +1,5 @@
 /** The reasons of the Thumb passes, and their words. */
+import { plural } from '../allocation/shared.ts';
 import type { Evidence, Narrator } from '../narrator.ts';
 
 /** The bytes that calling a function through a register costs, against calling it directly. */
@@ -70,10 +71,6 @@ export function directBytes({ calls }: CallBytes): number {
   return 4 * calls;
 }
 
-function counted(count: number, noun: string, plural = `${noun}s`): string {
-  return `${count} ${count === 1 ? noun : plural}`;
-}
-
 function callEvidence(bytes: CallBytes, direct: boolean): Evidence[] {
   const parts = [
     `${bytes.calls} blx × 2`,
@@ -104,12 +101,12 @@ export const thumbNarrator: Narrator<ThumbReason> = {
     notes: [
       ...(selects > 1 ? [`${selects} selects on the same condition share it.`] : []),
       ...(sunk > 0
-        ? [`${counted(sunk, 'instruction')} moved into the side that needs the value.`]
+        ? [`${plural(sunk, 'instruction')} moved into the side that needs the value.`]
         : []),
     ],
   }),
   'direct-calls-no-larger': (bytes) => ({
-    summary: `${counted(bytes.calls, 'call')} to ${bytes.callee} made direct: ${directBytes(bytes)} bytes against ${throughRegisterBytes(bytes)} through a register.`,
+    summary: `${plural(bytes.calls, 'call')} to ${bytes.callee} made direct: ${directBytes(bytes)} bytes against ${throughRegisterBytes(bytes)} through a register.`,
     evidence: callEvidence(bytes, true),
   }),
   'register-calls-smaller': (bytes) => ({
@@ -130,15 +127,15 @@ export const thumbNarrator: Narrator<ThumbReason> = {
   'narrow-encoding-sets-flags': ({ to }, words) =>
     `${words.subject()} stays 32 bits wide: ${to} would overwrite flags that are read later.`,
   'it-block-formed': ({ conditions }) =>
-    `An IT block makes ${counted(conditions.length, 'instruction')} conditional: ${conditions.join(', ')}.`,
+    `An IT block makes ${plural(conditions.length, 'instruction')} conditional: ${conditions.join(', ')}.`,
   'table-needs-trampolines': ({ targets, backward }) =>
-    `The jump table reaches ${counted(targets, 'block')} by way of a jump, since its entries cannot point ${backward ? 'backward' : 'that far'}.`,
+    `The jump table reaches ${plural(targets, 'block')} by way of a jump, since its entries cannot point ${backward ? 'backward' : 'that far'}.`,
   'table-index-dies': () =>
     'The table branch works in its index register, which no target reads, and saves a move.',
   'table-entries-widened': ({ distance }) =>
     `The jump table takes halfword entries: a target is ${distance} bytes away, and a byte reaches 510.`,
   'island-placed': ({ entries, distance, place }) => ({
-    summary: `An island of ${counted(entries, 'constant')} goes ${ISLAND_PLACES[place]}.`,
+    summary: `An island of ${plural(entries, 'constant')} goes ${ISLAND_PLACES[place]}.`,
     notes: [
       `It starts ${distance} bytes after its first load. A 16-bit load reaches 1020 bytes forward.`,
     ],
