@@ -3,7 +3,7 @@
  * static heuristics with LLVM's weights.
  */
 import { findAttribute, functionAttribute } from '../ir/attributes.ts';
-import { calleeName, signedConstant } from '../ir/instructions.ts';
+import { attachment, calleeName, signedConstant } from '../ir/instructions.ts';
 import type { Module } from '../ir/module.ts';
 import { IR } from '../ir/opcodes.ts';
 import { CERTAIN, type Block } from '../model/block.ts';
@@ -62,7 +62,7 @@ function sumByTarget(branch: Instr, weightOf: (target: number) => number): numbe
 
 /** By successor. */
 export function profileWeights(branch: Instr, module: Module): number[] | undefined {
-  const node = branch.detail.metadata?.find(({ kind }) => kind === 'prof')?.node;
+  const node = attachment(branch, 'prof');
   const [name, ...items] = (node && module.metadata(node)?.elements) || [];
   if (name !== '!"branch_weights"') return undefined;
   const weights = items

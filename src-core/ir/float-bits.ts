@@ -18,18 +18,6 @@ export const FLOAT_FORMATS: Readonly<Partial<Record<FloatName, FloatFormat>>> = 
   fp128: { exponent: 15, fraction: 112 },
 };
 
-const scratch = new DataView(new ArrayBuffer(8));
-
-export function doubleToBits(value: number): bigint {
-  scratch.setFloat64(0, value);
-  return scratch.getBigUint64(0);
-}
-
-export function bitsToDouble(bits: bigint): number {
-  scratch.setBigUint64(0, bits);
-  return scratch.getFloat64(0);
-}
-
 /** The same value in another format, NaN payload included; undefined if that would lose bits. */
 export function convertExactly(
   bits: bigint,

@@ -102,11 +102,7 @@ function arithmetic(opcode: string, a: bigint, b: bigint): LinkValue | undefined
 }
 
 /** The bytes that a `getelementptr` with constant indexes adds. */
-export function indexedOffset(
-  elementType: Type,
-  indexes: readonly bigint[],
-  layout: DataLayout,
-): bigint {
+function indexedOffset(elementType: Type, indexes: readonly bigint[], layout: DataLayout): bigint {
   if (indexes.length === 0) return 0n;
   let type = elementType;
   let offset = indexes[0] === 0n ? 0n : indexes[0] * BigInt(layout.sizeOf(type));

@@ -14,7 +14,7 @@ function fromHex(digits: string): string {
 }
 
 /** The UTF-8 of a text, a byte to a character. */
-export function textToBytes(text: string): string {
+function textToBytes(text: string): string {
   return text.replace(/[^\0-\x7f]/gu, (character) => {
     if (RAW_BYTES.test(character)) return String.fromCharCode(character.charCodeAt(0) & 0xff);
     const whole = /\p{Surrogate}/u.test(character) ? '\ufffd' : character;

@@ -78,8 +78,8 @@ export function resultsFor(findings: Findings, id: number | undefined): StoredRe
 export function failingInput(
   results: readonly StoredResult[],
 ): Pick<RunRequest, 'seed' | 'overrides'> | undefined {
-  const input = results.find((each) => showsFault(each) && each.evidence.input?.overrides)?.evidence
-    .input;
+  const failure = results.find((each) => showsFault(each) && each.evidence.input?.overrides);
+  const input = failure?.evidence.input;
   return input && { seed: input.seed, overrides: input.overrides };
 }
 

@@ -27,7 +27,7 @@ export interface MemoryObject {
   readonly isPrivate: boolean;
 }
 
-export function isLocal({ kind }: MemoryObject): boolean {
+export function isLocal({ kind }: Pick<MemoryObject, 'kind'>): boolean {
   return kind === 'stack' || kind === 'fresh' || kind === 'exclusive';
 }
 
@@ -63,7 +63,7 @@ export class ObjectTable {
     let object = this.objects.get(key);
     if (!object) {
       const kind = this.kindOf(source);
-      const local = isLocal({ kind, isPrivate: false });
+      const local = isLocal({ kind });
       this.objects.set(key, (object = { kind, isPrivate: local && !this.escapes(source.virtReg) }));
     }
     return object;

@@ -36,7 +36,7 @@ export function findMaskSites(fn: Func): MaskSites[] {
 }
 
 /** The units that the allocator never hands out, and so need not follow. */
-export function unallocatableUnits({ fn, module, target }: LivenessScope): Uint8Array {
+function unallocatableUnits({ fn, module, target }: LivenessScope): Uint8Array {
   const { registers } = target;
   const units = new Uint8Array(registers.unitCount).fill(1);
   for (const unit of registers.allocatableUnits()) units[unit] = 0;

@@ -6,7 +6,7 @@ import { words } from './keywords.ts';
 import type { Reader } from './scope.ts';
 import { isTypeWord, readType } from './types.ts';
 
-export const NO_ATTRIBUTES: readonly Attribute[] = [];
+const NO_ATTRIBUTES: readonly Attribute[] = [];
 
 const TAKES_TYPE = words('byval byref sret inalloca preallocated elementtype');
 const CONVENTION = /^(\w*cc|cc\d+|(amdgpu|ptx|spir)_\w+|\w+_pcs\w*|hhvm_c)$/;

@@ -1,6 +1,7 @@
 /** Reads constants and constant expressions. */
 import { intConstant, type Constant, type ConstantExpression } from '../../model/constant.ts';
 import { I8, sameType, type FloatType, type IntType, type Type } from '../../model/type.ts';
+import { BINARY64 } from '../../support/binary-format.ts';
 import * as floats from '../float-bits.ts';
 import { unescapeBytes } from '../names.ts';
 import { CASTS, findIrOpcode, IR } from '../opcodes.ts';
@@ -70,7 +71,7 @@ function floatFrom(word: string, type: FloatType): Constant | undefined {
     return { kind: 'float', type, bits: type.bits === 128 ? floats.swapHalves(bits) : bits };
   }
   if (digits ? digits.length > 16 : !/^[-+]?\d+\.\d*(e[-+]?\d+)?$/i.test(word)) return undefined;
-  const double = digits ? BigInt(word) : floats.doubleToBits(Number(word));
+  const double = digits ? BigInt(word) : BINARY64.fromNumber(Number(word));
   const format = floats.FLOAT_FORMATS[type.text];
   const bits = format && floats.convertExactly(double, floats.DOUBLE_FORMAT, format);
   return bits === undefined ? undefined : { kind: 'float', type, bits };

@@ -85,6 +85,10 @@ export function writeDebug(out: TokenWriter): void {
   out.mark(')');
 }
 
+export function bareSignature(type: Signature['type']): Signature {
+  return { type, resultAttributes: [], parameterAttributes: [], functionAttributes: [] };
+}
+
 export function isPiece({ opcode }: Instr): boolean {
   return opcode === IR.part || opcode === IR.join;
 }
@@ -97,9 +101,7 @@ export function pieceFunction(fn: Func, instr: Instr): { name: string; signature
   const inputs = instr.inputs.map(typeOf);
   const suffixes = [result, ...(instr.opcode === IR.part ? inputs : [])].map(mangle);
   const name = ['spillway', instr.opcode.name, ...(instr.detail.indexes ?? []), ...suffixes];
-  const type = functionType(result, inputs);
-  const signature = { type, resultAttributes: [], parameterAttributes: [], functionAttributes: [] };
-  return { name: name.join('.'), signature };
+  return { name: name.join('.'), signature: bareSignature(functionType(result, inputs)) };
 }
 
 function mangle(type: Type): string {

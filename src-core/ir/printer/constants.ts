@@ -1,6 +1,7 @@
 /** Spells constants as LLVM does. */
 import { signedValue, type Constant, type ConstantExpression } from '../../model/constant.ts';
 import type { Type } from '../../model/type.ts';
+import { BINARY64 } from '../../support/binary-format.ts';
 import * as floats from '../float-bits.ts';
 import { quoteBytes, quoteText, spellNameOrNumber } from '../names.ts';
 import { CASTS, irOpcode } from '../opcodes.ts';
@@ -76,7 +77,7 @@ function printFloat(bits: bigint, type: Type): string {
   const { SINGLE_FORMAT, DOUBLE_FORMAT } = floats;
   const double =
     (type.bits === 32 && floats.convertExactly(bits, SINGLE_FORMAT, DOUBLE_FORMAT)) || bits;
-  const value = floats.bitsToDouble(double);
+  const value = BINARY64.toNumber(double);
   const sign = Object.is(value, -0) ? '-' : '';
   const decimal =
     sign +

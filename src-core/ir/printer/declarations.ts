@@ -5,7 +5,7 @@ import type { Func } from '../../model/func.ts';
 import { calleeName } from '../instructions.ts';
 import type { GlobalValue, Module } from '../module.ts';
 import { IR } from '../opcodes.ts';
-import { attributeTexts, isPiece, pieceFunction } from './calls.ts';
+import { attributeTexts, bareSignature, isPiece, pieceFunction } from './calls.ts';
 import { printGlobalName } from './constants.ts';
 
 function joinWords(words: readonly (string | false | undefined)[]): string {
@@ -28,10 +28,6 @@ function printPrototype(name: string, signature: Signature): string {
     signature.type.result.text,
     printGlobalName(name) + printParameters(signature),
   ]);
-}
-
-function bareSignature(type: Signature['type']): Signature {
-  return { type, resultAttributes: [], parameterAttributes: [], functionAttributes: [] };
 }
 
 /** The declaration that stands for a definition which is left out. */

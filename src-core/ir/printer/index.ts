@@ -13,15 +13,8 @@ export { printFunction, type PrintedFunction } from './function.ts';
 
 /** The input, with these states in place of its functions. Other functions stay as they were. */
 export function printModule(module: Module, functions: readonly Func[]): string {
-  return joinModule(
-    module,
-    functions.map((fn) => printFunction(module, fn)),
-  );
-}
-
-/** As `printModule`, for functions that were printed elsewhere. */
-export function joinModule(module: Module, functions: readonly PrintedFunction[]): string {
-  return assemble(module, functions, () => false);
+  const printed = functions.map((fn) => printFunction(module, fn));
+  return assemble(module, printed, () => false);
 }
 
 /** A file that defines this one function, and declares the others. */
@@ -29,7 +22,7 @@ export function printFunctionFile(module: Module, fn: Func): string {
   return joinModuleOf(module, [printFunction(module, fn)]);
 }
 
-/** As `joinModule`, with the other functions only declared. */
+/** A file that defines these functions, which may have been printed elsewhere, and declares the others. */
 export function joinModuleOf(module: Module, functions: readonly PrintedFunction[]): string {
   const kept = new Set(functions.map(({ name }) => name));
   return assemble(module, functions, (global) => needsOtherBodies(module, global, kept));

@@ -1,7 +1,7 @@
 /** Reads one operand of a machine instruction. What it does not know, it keeps as text. */
 import * as operands from '../../model/operand.ts';
 import { RegFlag, type Operand } from '../../model/operand.ts';
-import { NO_REG, physReg } from '../../model/register.ts';
+import { NO_REG, physReg, type Reg } from '../../model/register.ts';
 import { PTR } from '../../model/type.ts';
 import { unquoteName } from '../names.ts';
 import { REGISTER_KEYWORDS } from '../printer/operands.ts';
@@ -9,7 +9,7 @@ import { readDumpedMask } from './masks.ts';
 import { SyntaxFault } from './pieces.ts';
 import type { MachineScope } from './scope.ts';
 
-export const REGISTER_FLAGS = new Map<string, number>([
+const REGISTER_FLAGS = new Map<string, number>([
   ...REGISTER_KEYWORDS,
   ['def', RegFlag.Def],
   ['implicit', RegFlag.Implicit],
@@ -86,16 +86,13 @@ function readRegister(text: string, scope: MachineScope): Operand | undefined {
   if (!match) return undefined;
   const [, keywords, name] = match;
   const [subReg = '', className, tie, type] = match.slice(3) as (string | undefined)[];
-  let operand: Operand;
+  let reg: Reg;
   if (name.startsWith('%')) {
-    const reg = scope.register(name.slice(1));
+    reg = scope.register(name.slice(1));
     if (className !== undefined) scope.setClass(reg, className);
     if (type !== undefined) scope.setExtra(reg, 'type', type);
-    operand = operands.use(reg, readFlags(keywords), subReg);
-  } else {
-    const reg = name === '_' ? NO_REG : physReg(name.slice(1));
-    operand = operands.use(reg, readFlags(keywords), subReg);
-  }
+  } else reg = name === '_' ? NO_REG : physReg(name.slice(1));
+  const operand = operands.use(reg, readFlags(keywords), subReg);
   return tie === undefined ? operand : operand.withTie(Math.min(Number(tie), 0xffff));
 }
 

@@ -5,7 +5,8 @@ import type { InstrId } from '../../model/instr.ts';
 /** One input. For `run`, its arguments and seed decide it; `bisect` also steers what memory holds. */
 export interface InputReport {
   readonly arguments: readonly {
-    readonly type: string; /** In the source, if the module has debug information. */
+    readonly type: string;
+    /** In the source, if the module has debug information. */
     readonly name?: string;
     readonly value: string;
   }[];

@@ -8,11 +8,9 @@ import type { Builder } from './builder.ts';
 import { bitsOfInt, type Value } from './values.ts';
 import { negateIf } from './wide-integers.ts';
 
-const QUAD: FloatFormat = { exponent: 15, fraction: 112 };
-
 export function formatOf(builder: Builder, type: Type): FloatFormat {
   const { text } = type as FloatType;
-  const format = text === 'fp128' ? QUAD : FLOAT_FORMATS[text];
+  const format = FLOAT_FORMATS[text];
   if (format) return format;
   throw unsupported(
     `arithmetic with ${text}`,

@@ -1,17 +1,13 @@
 /** Under `arcp`, turns division by an invariant into multiplication by its reciprocal. */
 import type { LicmReason } from '../../../explain/passes/licm.ts';
-import {
-  convertExactly,
-  DOUBLE_FORMAT,
-  doubleToBits,
-  FLOAT_FORMATS,
-} from '../../../ir/float-bits.ts';
+import { convertExactly, DOUBLE_FORMAT, FLOAT_FORMATS } from '../../../ir/float-bits.ts';
 import { IR } from '../../../ir/opcodes.ts';
 import { beforeTerminators, type Block } from '../../../model/block.ts';
 import type { Constant } from '../../../model/constant.ts';
 import type { Instr } from '../../../model/instr.ts';
 import { constantOperand, def, use } from '../../../model/operand.ts';
 import type { Type } from '../../../model/type.ts';
+import { BINARY64 } from '../../../support/binary-format.ts';
 import type { LoopScope } from './scope.ts';
 
 export function multiplyByReciprocals(scope: LoopScope, preheader: Block): void {
@@ -63,6 +59,6 @@ function oneOf(type: Type): Constant | undefined {
     );
   }
   const format = type.kind === 'float' ? FLOAT_FORMATS[type.text] : undefined;
-  const bits = format && convertExactly(doubleToBits(1), DOUBLE_FORMAT, format);
+  const bits = format && convertExactly(BINARY64.fromNumber(1), DOUBLE_FORMAT, format);
   return bits === undefined ? undefined : { kind: 'float', type, bits };
 }
