@@ -143,3 +143,30 @@ describe('a session', () => {
     }
   });
 });
+
+test("--match finds an instruction as LLVM's dump spells it, and as the listing does", async () => {
+  const state = (pass: string, opcode: string) =>
+    [
+      `# *** IR Dump After ${pass} (${pass}) ***:`,
+      '# Machine code for function f: IsSSA, TracksLiveness',
+      '',
+      'bb.0:',
+      '  liveins: $w0',
+      '  %0:gpr32 = COPY $w0',
+      `  %1:gpr32 = ${opcode} %0:gpr32, %0:gpr32`,
+      '  $w0 = COPY %1:gpr32',
+      '  RET_ReallyLR implicit $w0',
+      '',
+      '# End machine code for function f.',
+      '\n',
+    ].join('\n');
+  const session = scratchFolder()('log.spillway');
+  const text = state('first', 'ADDWrr') + state('second', 'SUBWrr');
+  await importDumps({ log: { path: 'llc.log', text }, record: session });
+  for (const match of ['SUBWrr %0:gpr32, %0:gpr32', 'SUBWrr %0, %0'])
+    expect(await verdictOn(session, { match })).toMatchObject({
+      verdict: 'broken',
+      pass: expect.stringContaining('second'),
+    });
+  expect((await verdictOn(session, { match: 'code for function' })).verdict).not.toBe('broken');
+});

@@ -117,3 +117,19 @@ test('generated inputs get past a signature that is put together from bytes in m
     }`);
   expect(coverage.coveredBlocks).toBe(3);
 });
+
+test('a landing pad may catch a type whose address is computed', () => {
+  const text = `
+    @types = external constant [2 x ptr]
+    declare i32 @personality(...)
+    declare void @g()
+    define i32 @f() personality ptr @personality {
+      invoke void @g() to label %done unwind label %pad
+    done:
+      ret i32 1
+    pad:
+      %caught = landingpad { ptr, i32 } catch ptr getelementptr (i8, ptr @types, i64 8)
+      ret i32 2
+    }`;
+  expect(run(text)).toMatchObject({ ending: 'returned', result: '1' });
+});

@@ -1,7 +1,9 @@
 /** Answers "which step put this here?" by searching the text of the states. */
-import type { Func } from '../../model/func.ts';
+import type { Machine } from '../../machine/machine.ts';
 import { listFunction } from '../../mir/printer/listing.ts';
+import type { Func } from '../../model/func.ts';
 import type { BisectResult } from '../../session/reports/bisect.ts';
+import { dumpedInstructions } from '../../sources/dumps/print.ts';
 import { InputError } from '../../support/errors.ts';
 import { gapAfter, gapsAtEnd, gapsInText } from './gaps.ts';
 import type { Investigation } from './investigation.ts';
@@ -18,17 +20,15 @@ export function parsePattern(source: string): RegExp {
   }
 }
 
-/** The listing spells a mask as MIR does, by its name or as `CustomRegMask`. */
-function withMasksAsDumped(listing: string, fn: Func): string {
-  const operands = fn.instrs().flatMap((instr) => instr.operands);
-  const masks = operands.flatMap(({ kind, mask }) => (kind === 'regmask' ? [mask] : []));
-  const dumped = new Map(masks.map((mask) => [mask.name, mask.dumped]));
-  return listing
-    .replace(
-      /CustomRegMask\(([^)]*)\)/g,
-      (_, list: string) => `<regmask ${list.replaceAll(',', ' ')}>`,
-    )
-    .replace(/\w+/g, (word) => dumped.get(word) ?? word);
+/** A pattern may be copied from the viewer's listing, or from LLVM's dump, which spells some operands otherwise. */
+function matchIn(fn: Func, machine: Machine | undefined, pattern: RegExp): string | undefined {
+  // A mask lists registers that the call leaves alone, which is no use of them.
+  const asksForMasks = /regmask/i.test(pattern.source);
+  const search = (text: string): string | undefined =>
+    matchingLines(asksForMasks ? text : text.replace(REGISTER_MASK, '<regmask>'), pattern);
+  const listed = search(listFunction(fn, machine));
+  if (listed !== undefined || fn.facts.notation !== 'dump') return listed;
+  return search(dumpedInstructions(fn, machine).join('\n'));
 }
 
 /** Clean means that what every pass left was seen, and that none of it matches. */
@@ -37,17 +37,11 @@ export async function bisectByPattern(
   pattern: RegExp,
 ): Promise<BisectResult> {
   const { timeline, machine } = investigation;
-  // A mask lists registers that the call leaves alone, which is no use of them.
-  const asksForMasks = /regmask/i.test(pattern.source);
-  const textAt = (step: number): string => {
-    const fn = investigation.stateAt(step);
-    const text = listFunction(fn, machine);
-    if (pattern.source.includes('regmask')) return withMasksAsDumped(text, fn);
-    return asksForMasks ? text : text.replace(REGISTER_MASK, '<regmask>');
-  };
+  const matchAt = (step: number): string | undefined =>
+    matchIn(investigation.stateAt(step), machine, pattern);
   const found = await findMatch(investigation, (step) => {
     if (!investigation.hasState(step)) return 'unknown';
-    return pattern.test(textAt(step)) ? 'bad' : 'good';
+    return matchAt(step) === undefined ? 'good' : 'bad';
   });
   if (!found) return unmatched(investigation, pattern);
   if (found.bad === 0) {
@@ -60,7 +54,7 @@ export async function bisectByPattern(
     firstStep: found.good + 1,
     step: found.bad,
     summary: `The text first matches /${pattern.source}/ here.`,
-    output: matchingLines(textAt(found.bad), pattern),
+    output: matchAt(found.bad),
   });
 }
 
@@ -90,9 +84,9 @@ function unmatched(investigation: Investigation, { source }: RegExp): BisectResu
   return conclude(investigation, gaps, { summary });
 }
 
-function matchingLines(text: string, pattern: RegExp): string {
+function matchingLines(text: string, pattern: RegExp): string | undefined {
   const match = pattern.exec(text);
-  if (!match) return '';
+  if (!match) return undefined;
   const start = match.index === 0 ? 0 : text.lastIndexOf('\n', match.index - 1) + 1;
   const end = text.indexOf('\n', match.index + match[0].length);
   return text.slice(start, end < 0 ? undefined : end).trim();

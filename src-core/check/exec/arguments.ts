@@ -6,12 +6,8 @@ import { memberTypes } from './values.ts';
 import { choiceKey, Purpose } from './world/chooser.ts';
 import type { Subject } from './world/reference.ts';
 
-const WORDS: Readonly<Record<string, bigint | undefined>> = { true: 1n, false: 0n, null: 0n };
-const REALS: Readonly<Record<string, number | undefined>> = {
-  inf: Infinity,
-  '-inf': -Infinity,
-  nan: NaN,
-};
+const WORDS = new Map(Object.entries({ true: 1n, false: 0n, null: 0n }));
+const REALS = new Map(Object.entries({ inf: Infinity, '-inf': -Infinity, nan: NaN }));
 
 /** Gives the choices that they fix. `_` leaves an argument to be generated. */
 export function pinArguments(subject: Subject, texts: readonly string[] = []): Map<number, bigint> {
@@ -39,12 +35,12 @@ function parse({ program }: Subject, text: string, type: Type): bigint | undefin
   const format = findFormat(type);
   if (format) {
     const value =
-      REALS[text.toLowerCase()] ??
+      REALS.get(text.toLowerCase()) ??
       (text === '' || Number.isNaN(Number(text)) ? undefined : Number(text));
     return value === undefined ? undefined : format.fromNumber(value);
   }
   const number = /^(-?)(\d+|0x[\da-f]+)$/i.exec(text);
-  if (!number) return Object.hasOwn(WORDS, text) ? WORDS[text] : undefined;
+  if (!number) return WORDS.get(text);
   const value = BigInt(number[2]) * (number[1] ? -1n : 1n);
   const bits = program.layout.bitsOf(type);
   return BigInt.asUintN(bits, value) === value || BigInt.asIntN(bits, value) === value

@@ -11,6 +11,7 @@ import { CERTAIN, type Block } from '../../model/block.ts';
 import { DUMP_BLOCK_NOTES, DUMP_PREAMBLE } from '../../model/dump-tables.ts';
 import type { Func } from '../../model/func.ts';
 import type { Instr } from '../../model/instr.ts';
+import type { Naming } from '../../model/naming.ts';
 import { joinTokens } from '../../model/token.ts';
 import { MACHINE_END } from './machine/outline.ts';
 
@@ -18,6 +19,18 @@ export function printDump(fn: Func, target: Machine | undefined): string {
   const preamble = fn.table(DUMP_PREAMBLE).get(0) ?? [];
   const body = fn.has('machine') ? machineLines({ fn, target, syntax: 'dump' }) : irLines(fn);
   return `${[...preamble, ...body].join('\n')}\n`;
+}
+
+/** The line of each instruction, without the labels, the comments and the margin around it. */
+export function dumpedInstructions(fn: Func, target: Machine | undefined): string[] {
+  if (fn.has('machine'))
+    return fn.instrs().map((instr) => instrLine({ fn, target, syntax: 'dump' }, instr));
+  const naming = irNaming(fn);
+  return fn.instrs().map((instr) => irLine(fn, instr, naming));
+}
+
+function irLine(fn: Func, instr: Instr, naming: Naming): string {
+  return `  ${instr.detail.dumped ?? printInstruction(fn, instr, naming)}`;
 }
 
 const COMMENT_COLUMN = 50;
@@ -29,10 +42,8 @@ function irLines(fn: Func): string[] {
     const label = `${naming.block(block.id).slice(1)}:`.padEnd(COMMENT_COLUMN - 1);
     const labelled = `${label} ${note}`.trimEnd();
     const entryLabel = block.detail.name === undefined ? [] : [labelled];
-    const spell = (instr: Instr): string =>
-      instr.detail.dumped ?? printInstruction(fn, instr, naming);
     const head = block.previous ? ['', labelled] : entryLabel;
-    return [...head, ...block.instrs().map((instr) => `  ${spell(instr)}`)];
+    return [...head, ...block.instrs().map((instr) => irLine(fn, instr, naming))];
   });
   return [...body, '}'];
 }

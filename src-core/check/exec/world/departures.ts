@@ -5,6 +5,7 @@
 import { expandGroups } from '../../../ir/attributes.ts';
 import { calleeName } from '../../../ir/instructions.ts';
 import { IR } from '../../../ir/opcodes.ts';
+import { printTypedConstant } from '../../../ir/printer/constants.ts';
 import { afterPhis, type Block } from '../../../model/block.ts';
 import type { Func } from '../../../model/func.ts';
 import type { Instr } from '../../../model/instr.ts';
@@ -33,7 +34,7 @@ export function isSetjmp(instr: Instr): boolean {
 export function selectorOf(fn: Func): bigint {
   const pads = fn.instrs().filter(({ opcode }) => opcode === IR.landingpad);
   const types = pads.flatMap(({ inputs }) =>
-    inputs.map(({ constant }) => JSON.stringify(constant)),
+    inputs.map(({ constant }) => constant && printTypedConstant(constant)),
   );
   const hasFilter = pads.some(({ detail }) => detail.handlers?.includes('filter'));
   return new Set(types).size === 1 && !hasFilter ? 1n : 0n;
