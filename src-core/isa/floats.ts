@@ -7,11 +7,11 @@ export function formatOfWidth(width: number): BinaryFormat {
   return width === 64 ? BINARY64 : width === 32 ? BINARY32 : BINARY16;
 }
 
-export function defaultNaN(format: BinaryFormat): bigint {
+function defaultNaN(format: BinaryFormat): bigint {
   return format.infinity | format.quietBit;
 }
 
-export function isSignalling(format: BinaryFormat, value: bigint): boolean {
+function isSignalling(format: BinaryFormat, value: bigint): boolean {
   return format.isNaN(value) && (value & format.quietBit) === 0n;
 }
 

@@ -1,4 +1,5 @@
 /** Condition codes, numbered as they are encoded. */
+import { holds } from '../condition-flags.ts';
 
 export const CONDITION_NAMES = 'eq ne hs lo mi pl vs vc hi ls ge lt gt le al nv'.split(' ');
 
@@ -22,13 +23,6 @@ export const Cond = {
 
 export function invert(condition: number): number {
   return condition ^ 1;
-}
-
-export function holds(condition: number, flags: number): boolean {
-  if (condition >= Cond.AL) return true;
-  const [n, z, c, v] = [8, 4, 2, 1].map((bit) => (flags & bit) !== 0);
-  const even = [z, c, n, v, c && !z, n === v, n === v && !z][condition >> 1];
-  return even !== ((condition & 1) === 1);
 }
 
 /** Flags under which a condition holds, for the immediate of a conditional compare. */

@@ -1,5 +1,6 @@
 /** How constants, shifts and extensions are encoded in operands. */
 import { lowBitMask } from '../../support/bits.ts';
+import { rotateRight } from '../lanes.ts';
 
 export const SHIFT_NAMES = ['lsl', 'lsr', 'asr', 'ror'] as const;
 export const EXTEND_NAMES = ['uxtb', 'uxth', 'uxtw', 'uxtx', 'sxtb', 'sxth', 'sxtw', 'sxtx'];
@@ -21,10 +22,6 @@ export function arithmeticImmediate(value: bigint | number): [number, number] | 
   const small = Number(value);
   if (small <= 0xfff) return [small, 0];
   return (small & 0xfff) === 0 ? [small >> 12, 12] : undefined;
-}
-
-export function rotateRight(value: bigint, amount: number, bits: number): bigint {
-  return BigInt.asUintN(bits, (value >> BigInt(amount)) | (value << BigInt(bits - amount)));
 }
 
 /** Where the ones of a value start and how many there are, if they are all adjacent. */
@@ -57,7 +54,7 @@ export function decodeLogical(field: number, bits: number): bigint | undefined {
   if (field < 0 || field > 0x1fff || size < 2 || size > bits) return undefined;
   const ones = (field & (size - 1)) + 1;
   if (ones === size) return undefined;
-  const element = rotateRight(lowBitMask(ones), (field >> 6) & (size - 1), size);
+  const element = rotateRight(lowBitMask(ones), size, BigInt(field >> 6));
   return element * (lowBitMask(bits) / lowBitMask(size));
 }
 

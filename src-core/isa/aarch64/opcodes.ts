@@ -1,9 +1,9 @@
 /** The table of AArch64 opcodes. It is built on first use, so other targets do not pay for it. */
-import { defineProtection } from './rows/protection.ts';
 import { buildInstr, type OperandArgument } from '../../mir/build.ts';
 import type { InstrDetail } from '../../model/detail.ts';
 import type { InstrContent } from '../../model/instr.ts';
-import { makeOpcode, type Opcode } from '../../model/opcode.ts';
+import type { Opcode } from '../../model/opcode.ts';
+import { tableOfRows } from '../rows.ts';
 import { defineArithmetic } from './rows/arithmetic.ts';
 import { defineBitwise } from './rows/bitwise.ts';
 import { defineConditional } from './rows/conditional.ts';
@@ -14,7 +14,7 @@ import { defineLargeSystem } from './rows/large-system.ts';
 import { defineFloat } from './rows/float.ts';
 import { defineMemory } from './rows/memory.ts';
 import { defineMoves } from './rows/moves.ts';
-import type { Define } from './rows/shapes.ts';
+import { defineProtection } from './rows/protection.ts';
 import { defineSystem } from './rows/system.ts';
 
 const FAMILIES = [
@@ -32,14 +32,10 @@ const FAMILIES = [
   defineNeon,
 ];
 
-const table = new Map<string, Opcode>();
+let table: ReadonlyMap<string, Opcode> | undefined;
 
 export function opcodeTable(): ReadonlyMap<string, Opcode> {
-  if (table.size > 0) return table;
-  const define: Define = (name, row) =>
-    table.set(name, makeOpcode(name, 'machine', { size: 4, ...row }));
-  for (const family of FAMILIES) family(define);
-  return table;
+  return (table ??= tableOfRows(4, (define) => FAMILIES.forEach((family) => family(define))));
 }
 
 export function op(name: string): Opcode {

@@ -2,10 +2,11 @@
 import type { Ordering } from '../../model/ordering.ts';
 import { intType } from '../../model/type.ts';
 import { barrierIntrinsics } from '../barriers.ts';
+import { checksum, type ChecksumName } from '../checksums.ts';
 import type { HelperRow, HelperTable, IntrinsicMeaning, IntrinsicTable } from '../runtime.ts';
 import { GENERIC_OPCODES } from './neon/generic.ts';
 import { NEON_INTRINSICS } from './neon/intrinsics.ts';
-import { checksum, CHECKSUM_SIZES } from './rows/extensions.ts';
+import { CHECKSUM_SIZES } from './rows/extensions.ts';
 
 const OPERATIONS = {
   cas: 'cmpxchg',
@@ -40,7 +41,7 @@ function outlinedAtomics(bytes: number): HelperRow[] {
 
 export const AARCH64_HELPERS: HelperTable = new Map([1, 2, 4, 8, 16].flatMap(outlinedAtomics));
 
-function checksumIntrinsics(name: 'CRC32' | 'CRC32C'): [string, IntrinsicMeaning][] {
+function checksumIntrinsics(name: ChecksumName): [string, IntrinsicMeaning][] {
   return Object.entries(CHECKSUM_SIZES).map(([letter, bits]) => [
     `aarch64.${name}${letter}`.toLowerCase(),
     { kind: 'compute', compute: ([sum, value]) => checksum(name, sum, value, bits) },

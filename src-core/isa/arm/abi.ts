@@ -33,7 +33,7 @@ import { ARGUMENT_REGISTERS, SP, R } from './names.ts';
 import type { Subtarget } from './subtarget.ts';
 
 export const STACK_ALIGNMENT = 8;
-export const PRESERVED_BY_CALLS: RegisterMask = { name: 'csr_aapcs' };
+const PRESERVED_BY_CALLS: RegisterMask = { name: 'csr_aapcs' };
 
 const CONVENTIONS = ['ccc', 'fastcc', 'coldcc', 'arm_aapcscc', 'arm_aapcs_vfpcc'];
 const SPECIAL_REGISTERS = new Map([

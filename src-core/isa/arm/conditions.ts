@@ -1,4 +1,4 @@
-/** Condition codes, numbered as in the encoding, and the flags that they test. */
+/** Condition codes, numbered as in the encoding. */
 
 // prettier-ignore
 export const Cond = {
@@ -8,8 +8,6 @@ export const Cond = {
 
 export const CONDITION_NAMES: readonly string[] = Object.keys(Cond);
 
-export const Flag = { N: 8, Z: 4, C: 2, V: 1 } as const;
-
 export function opposite(condition: number): number {
   return condition ^ 1;
 }
@@ -18,33 +16,4 @@ export function opposite(condition: number): number {
 export function testsResultOnly(condition: number): boolean {
   const pair = condition & ~1;
   return pair === Cond.eq || pair === Cond.mi;
-}
-
-export function holds(condition: number, flags: number): boolean {
-  return holdsEven(condition & ~1, flags) !== ((condition & 1) === 1);
-}
-
-function holdsEven(condition: number, flags: number): boolean {
-  const zero = (flags & Flag.Z) !== 0;
-  const carry = (flags & Flag.C) !== 0;
-  const negative = (flags & Flag.N) !== 0;
-  const overflow = (flags & Flag.V) !== 0;
-  switch (condition) {
-    case Cond.eq:
-      return zero;
-    case Cond.hs:
-      return carry;
-    case Cond.mi:
-      return negative;
-    case Cond.vs:
-      return overflow;
-    case Cond.hi:
-      return carry && !zero;
-    case Cond.ge:
-      return negative === overflow;
-    case Cond.gt:
-      return !zero && negative === overflow;
-    default:
-      return true;
-  }
 }

@@ -86,12 +86,11 @@ export function subtargetOf(request: SubtargetRequest): Subtarget {
     (/^v(7a?|8a?)$/.test(version) && /^(generic)?$/.test(request.cpu));
   const hasFloatUnit =
     floatRegisters || (mayUseFloats && isImplied && has('fpregs', true) && has('vfp2sp', true));
-  const hasArithmetic = hasFloatUnit && has('vfp2sp', true);
   return {
     ...base,
     floatRegisters,
     hasFloatUnit,
-    hardFloatFastCalls: hasArithmetic,
+    hardFloatFastCalls: hasFloatUnit && has('vfp2sp', true),
     vectorUnit: mayUseFloats ? unit : undefined,
     shortFloats: [...(has('fullfp16') ? ['half'] : []), ...(has('bf16') ? ['bfloat'] : [])],
     hardwareDivide: base.thumb2 && has('hwdiv', base.hardwareDivide),

@@ -1,11 +1,11 @@
 /** The table of RISC-V opcodes. It is built on first use, so other targets do not pay for it. */
-import { makeOpcode, type Opcode } from '../../model/opcode.ts';
+import type { Opcode } from '../../model/opcode.ts';
+import { tableOfRows } from '../rows.ts';
 import { defineAtomics, type FirstInput } from './rows/atomics.ts';
 import { defineControl } from './rows/control.ts';
 import { defineFloat } from './rows/float.ts';
 import { defineInteger } from './rows/integer.ts';
 import { defineMemory } from './rows/memory.ts';
-import type { Define } from './rows/shapes.ts';
 
 const FAMILIES = [defineInteger, defineMemory, defineAtomics, defineControl, defineFloat];
 const FIRST_WITH_VALUE_FIRST = 22;
@@ -18,10 +18,7 @@ export function opcodeTable(release: number | undefined): ReadonlyMap<string, Op
     release === undefined ? undefined : release < FIRST_WITH_VALUE_FIRST ? 'address' : 'value';
   const known = tables.get(first);
   if (known) return known;
-  const table = new Map<string, Opcode>();
-  const define: Define = (name, row) =>
-    table.set(name, makeOpcode(name, 'machine', { size: 4, ...row }));
-  for (const family of FAMILIES) family(define, first);
+  const table = tableOfRows(4, (define) => FAMILIES.forEach((family) => family(define, first)));
   tables.set(first, table);
   return table;
 }

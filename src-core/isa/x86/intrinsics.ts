@@ -1,15 +1,10 @@
 /** The `llvm.x86.*` intrinsics of SSE to AVX2 by the instructions that they stand for. */
 import { BINARY32, BINARY64, type BinaryFormat } from '../../support/binary-format.ts';
 import { required } from '../../support/errors.ts';
+import { checksum } from '../checksums.ts';
 import { fromLanes, joinLanes, lane, withLane } from '../lanes.ts';
 import type { IntrinsicMeaning, IntrinsicTable } from '../runtime.ts';
-import {
-  crc32,
-  depositBits,
-  extractField,
-  gatherBits,
-  zeroHighBits,
-} from './operations/bit-fields.ts';
+import { depositBits, extractField, gatherBits, zeroHighBits } from './operations/bit-fields.ts';
 import {
   FLOAT_OPERATIONS,
   fusedMultiplyAdd,
@@ -123,7 +118,7 @@ const UNPREFIXED: Family = [
   sized('bmi.pext', ([a, b]) => gatherBits(a, b)),
   ...[8, 16, 32, 64].map((bits): Family[0] => [
     `sse42.crc32.${Math.max(bits, 32)}.${bits}`,
-    ([sum, data]) => crc32(sum, data, bits),
+    ([sum, data]) => checksum('CRC32C', sum, data, bits),
   ]),
   ...[32, 64].flatMap((bits): Family => [
     [`addcarry.${bits}`, withCarry(bits, 1n)],

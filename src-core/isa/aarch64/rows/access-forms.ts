@@ -132,7 +132,7 @@ export function accessForms(): ReadonlyMap<string, AccessForm> {
   return byName;
 }
 
-export function fitsOffset({ scale, lowest, highest }: AccessForm, bytes: number): boolean {
+function fitsOffset({ scale, lowest, highest }: AccessForm, bytes: number): boolean {
   return bytes % scale === 0 && bytes >= lowest * scale && bytes <= highest * scale;
 }
 

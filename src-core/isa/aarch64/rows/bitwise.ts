@@ -1,6 +1,7 @@
 /** Rows for logical operations, shifts, bit fields and the reordering of bits. */
 import { Trait, type OpcodeRow, type OperandFormatter } from '../../../model/opcode.ts';
 import { lowBitMask } from '../../../support/bits.ts';
+import { leadingZeros } from '../../lanes.ts';
 import { SHIFT_NAMES } from '../immediates.ts';
 import { viewAs, assemblyName } from '../names.ts';
 import {
@@ -169,10 +170,6 @@ function reversed(value: bigint, unit: number, group: number, bits: number): big
   return result;
 }
 
-function leadingZeros(value: bigint, bits: number): bigint {
-  return BigInt(value === 0n ? bits : bits - value.toString(2).length);
-}
-
 function defineUnary(define: Define, { letter, bits, gpr }: Width): void {
   const unary = (name: string, meaning: string, compute: (value: bigint) => bigint): void =>
     define(`${name}${letter}r`, {
@@ -182,9 +179,7 @@ function defineUnary(define: Define, { letter, bits, gpr }: Width): void {
       run: (cpu) => put(cpu, bits, compute(unsigned(cpu, 1, bits))),
     });
   unary('CLZ', 'count leading zeros', (value) => leadingZeros(value, bits));
-  unary('CLS', 'count leading sign bits', (value) =>
-    leadingZeros(BigInt.asUintN(bits - 1, value ^ (value >> 1n)), bits - 1),
-  );
+  unary('CLS', 'count leading sign bits', (value) => leadingZeros(value ^ (value >> 1n), bits - 1));
   unary('RBIT', 'reverse the bits', (value) => reversed(value, 1, bits, bits));
   unary('REV', 'reverse the bytes', (value) => reversed(value, 8, bits, bits));
   unary('REV16', 'reverse the bytes of each halfword', (value) => reversed(value, 8, 16, bits));

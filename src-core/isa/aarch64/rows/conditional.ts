@@ -1,6 +1,7 @@
 /** Rows for conditional selects and conditional compares. */
 import { Trait, type OpcodeRow } from '../../../model/opcode.ts';
-import { Cond, holds } from '../conditions.ts';
+import { holds } from '../../condition-flags.ts';
+import { Cond } from '../conditions.ts';
 import {
   CONDITION,
   conditionName,

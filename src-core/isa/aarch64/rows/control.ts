@@ -1,7 +1,8 @@
 /** Rows for branches, calls and returns. */
 import type { Cpu } from '../../../model/cpu.ts';
 import { Trait, type OperandSpec } from '../../../model/opcode.ts';
-import { holds } from '../conditions.ts';
+import { holds } from '../../condition-flags.ts';
+import { defineCallFrames } from '../../rows.ts';
 import { LR, SP } from '../names.ts';
 import {
   ANY,
@@ -131,20 +132,7 @@ function defineCalls(define: Define): void {
     tailCall(`TCRETURNri${variant}`, input(X.gpr), 'br');
   tailCall('TCRETURNdi', SYMBOL, 'b');
   tailCall('TCRETURNri', input('tcGPR64'), 'br');
-  for (const [edge, meaning, sign] of [
-    ['DOWN', 'begins', 1],
-    ['UP', 'ends', -1],
-  ] as const) {
-    define(`ADJCALLSTACK${edge}`, {
-      meaning: `a call sequence ${meaning}`,
-      traits: Trait.CallFrame | Trait.SideEffects,
-      operands: [ANY, ANY],
-      implicitDefs: [SP],
-      implicitUses: [SP],
-      size: 0,
-      run: (cpu) => cpu.reserveStack(sign * cpu.get(0)),
-    });
-  }
+  defineCallFrames(define, SP);
 }
 
 export function defineControl(define: Define): void {

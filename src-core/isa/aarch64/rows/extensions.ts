@@ -1,8 +1,9 @@
 /** Rows that only LLVM's code has: the thread pointer, loops that store tags, and optional instructions. */
 import type { Cpu } from '../../../model/cpu.ts';
 import { Trait } from '../../../model/opcode.ts';
+import { checksum } from '../../checksums.ts';
 import { countOnes, extend, trailingZeros } from '../../lanes.ts';
-import { holds } from '../conditions.ts';
+import { holds } from '../../condition-flags.ts';
 import { NZCV } from '../names.ts';
 import {
   ANY,
@@ -42,20 +43,7 @@ function defineTagLoops(define: Define): void {
   }
 }
 
-/** The polynomials, reflected. */
-const CHECKSUMS = { CRC32: 0xedb8_8320n, CRC32C: 0x82f6_3b78n };
 export const CHECKSUM_SIZES = { B: 8, H: 16, W: 32, X: 64 };
-
-export function checksum(
-  name: keyof typeof CHECKSUMS,
-  sum: bigint,
-  value: bigint,
-  bits: number,
-): bigint {
-  let state = sum ^ BigInt.asUintN(bits, value);
-  for (let bit = 0; bit < bits; bit++) state = (state >> 1n) ^ (state & 1n ? CHECKSUMS[name] : 0n);
-  return state;
-}
 
 function defineChecksums(define: Define): void {
   for (const name of ['CRC32', 'CRC32C'] as const) {

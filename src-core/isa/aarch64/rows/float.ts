@@ -7,7 +7,7 @@ import {
   formatOfWidth,
   quietExtreme,
 } from '../../floats.ts';
-import { holds } from '../conditions.ts';
+import { holds } from '../../condition-flags.ts';
 import { FPCR, NZCV } from '../names.ts';
 import {
   floatFromBits,

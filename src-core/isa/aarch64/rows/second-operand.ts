@@ -1,7 +1,8 @@
 /** The forms that the last input of an arithmetic or logical instruction takes, from operand 2 on. */
 import type { Cpu } from '../../../model/cpu.ts';
 import type { OperandFormatter, OperandSpec } from '../../../model/opcode.ts';
-import { decodeLogical, EXTEND_NAMES, rotateRight, SHIFT_NAMES } from '../immediates.ts';
+import { rotateRight } from '../../lanes.ts';
+import { decodeLogical, EXTEND_NAMES, SHIFT_NAMES } from '../immediates.ts';
 import { field, input, low12, LOW_12, unsigned, type Width } from './shapes.ts';
 
 export interface SecondOperand {
@@ -15,7 +16,7 @@ export interface SecondOperand {
 
 /** `kind` indexes `SHIFT_NAMES`. */
 export function shifted(value: bigint, kind: number, amount: number, bits: number): bigint {
-  if (kind === 3) return rotateRight(value, amount, bits);
+  if (kind === 3) return rotateRight(value, bits, BigInt(amount));
   if (kind === 0) return BigInt.asUintN(bits, value << BigInt(amount));
   return (kind === 1 ? value : BigInt.asIntN(bits, value)) >> BigInt(amount);
 }

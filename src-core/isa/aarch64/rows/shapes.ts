@@ -1,13 +1,12 @@
 /** The pieces that rows are made of: widths, operand roles, and helpers for `asm` and `run`. */
 import type { Cpu } from '../../../model/cpu.ts';
-import type { OpcodeRow, OperandFormatter, OperandSpec } from '../../../model/opcode.ts';
-import type { OperandKind } from '../../../model/operand.ts';
+import type { OperandFormatter, OperandSpec } from '../../../model/opcode.ts';
 import type { PhysReg } from '../../../model/register.ts';
+import { range, rangeOrSymbol } from '../../rows.ts';
 import { CONDITION_NAMES } from '../conditions.ts';
 import { NZCV, WZR, XZR } from '../names.ts';
 
-/** Adds a row to the table. Its size is 4 unless it says otherwise. */
-export type Define = (name: string, row: OpcodeRow) => void;
+export { ANY, LABEL, range, SYMBOL, type Define } from '../../rows.ts';
 
 export interface Width {
   readonly letter: 'W' | 'X';
@@ -45,28 +44,11 @@ export function tied(className: string): OperandSpec {
   return { role: 'use', className, tiedTo: 0 };
 }
 
-export function range(lowest: number, highest: number): OperandSpec {
-  return { role: 'other', range: { lowest, highest } };
-}
-
-const SYMBOL_KINDS: readonly OperandKind[] = [
-  'global',
-  'symbol',
-  'pool',
-  'jump-table',
-  'constant',
-  'block',
-  'text',
-];
-
-export const ANY: OperandSpec = { role: 'other' };
-export const SYMBOL: OperandSpec = { role: 'other', kinds: SYMBOL_KINDS };
-export const LABEL: OperandSpec = { role: 'other', kinds: ['block'] };
 export const CONDITION = range(0, 15);
 /** A base register, which is a frame index until frame lowering. */
 export const BASE: OperandSpec = { role: 'use', className: X.gprSp, kinds: ['frame'] };
 /** Twelve bits, or the low bits of a symbol's address. */
-export const LOW_12: OperandSpec = { ...range(0, 4095), kinds: SYMBOL_KINDS };
+export const LOW_12 = rangeOrSymbol(0, 4095);
 
 /** The value of an immediate operand, for `asm` and `run` alike. */
 export function field({ instr }: Cpu | OperandFormatter, index: number): number {

@@ -122,7 +122,7 @@ function defineAtomics(define: Define, letter: string, bytes: number): void {
   define(`CMP_SWAP_${8 * bytes}`, compareAndSwapRow(bytes, size));
 }
 
-export const HINT_NAMES = ['nop', 'yield', 'wfe', 'wfi', 'sev', 'sevl'];
+const HINT_NAMES = ['nop', 'yield', 'wfe', 'wfi', 'sev', 'sevl'];
 const BARRIER_OPTIONS: Readonly<Record<number, string | undefined>> = {
   9: 'ishld',
   10: 'ishst',

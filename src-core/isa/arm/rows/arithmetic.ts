@@ -2,7 +2,7 @@
 import type { Cpu } from '../../../model/cpu.ts';
 import { Trait } from '../../../model/opcode.ts';
 import type { PhysReg } from '../../../model/register.ts';
-import { Flag } from '../conditions.ts';
+import { Flag } from '../../condition-flags.ts';
 import { Shift, unpackShift } from '../immediates.ts';
 import { CPSR } from '../names.ts';
 

@@ -3,7 +3,7 @@ import type { Cpu } from '../../../model/cpu.ts';
 import { Trait, type OpcodeRow, type OperandSpec } from '../../../model/opcode.ts';
 import type { Atomicity } from '../../../model/ordering.ts';
 import { lane, withLane } from '../../lanes.ts';
-import { holds } from '../conditions.ts';
+import { holds } from '../../condition-flags.ts';
 import { CPSR, ZR } from '../names.ts';
 import { CONTROL_ROWS } from './control.ts';
 import { MEMORY_ROWS, transferWords } from './memory.ts';

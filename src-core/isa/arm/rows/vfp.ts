@@ -5,7 +5,8 @@ import { BINARY16, BINARY32, BINARY64 } from '../../../support/binary-format.ts'
 import type { BinaryFormat, Rounding } from '../../../support/binary-format.ts';
 import { comparisonFlags, decodeFloatImmediate, quietExtreme, toFixedPoint } from '../../floats.ts';
 import { extend } from '../../lanes.ts';
-import { Cond, holds } from '../conditions.ts';
+import { holds } from '../../condition-flags.ts';
+import { Cond } from '../conditions.ts';
 import { CPSR, FPSCR_NZCV, FPSCR_RM } from '../names.ts';
 import { CONDITION, family, input, output, PREDICATE, ranged, tied, wide } from './shapes.ts';
 

@@ -1,8 +1,9 @@
 /** Rows for branches, calls, returns and traps. */
 import { Trait } from '../../../model/opcode.ts';
+import { defineCallFrames } from '../../rows.ts';
 import { CONDITIONS } from '../operations.ts';
 import { RA, SP } from '../registers.ts';
-import { addressAt, ANY, LABEL, LOW_12, RD, RS, SYMBOL, type Define } from './shapes.ts';
+import { addressAt, LABEL, LOW_12, RD, RS, SYMBOL, type Define } from './shapes.ts';
 
 const { Terminator, Branch, Barrier, Return, Call, IndirectBranch, SideEffects } = Trait;
 const jumps = Terminator | Branch | Barrier;
@@ -65,20 +66,7 @@ function defineCalls(define: Define): void {
       run: (cpu) => cpu.jumpTo(cpu.getWide(0)),
     });
   }
-  for (const [edge, meaning, sign] of [
-    ['DOWN', 'begins', 1],
-    ['UP', 'ends', -1],
-  ] as const) {
-    define(`ADJCALLSTACK${edge}`, {
-      meaning: `a call sequence ${meaning}`,
-      traits: Trait.CallFrame | SideEffects,
-      operands: [ANY, ANY],
-      implicitDefs: [SP],
-      implicitUses: [SP],
-      size: 0,
-      run: (cpu) => cpu.reserveStack(sign * cpu.get(0)),
-    });
-  }
+  defineCallFrames(define, SP);
 }
 
 export function defineControl(define: Define): void {

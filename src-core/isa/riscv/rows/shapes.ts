@@ -1,31 +1,18 @@
 /** The operands that RISC-V's rows are made of, and how they are read. */
 import type { Cpu } from '../../../model/cpu.ts';
-import type { OpcodeRow, OperandSpec } from '../../../model/opcode.ts';
-import type { OperandKind } from '../../../model/operand.ts';
+import type { OperandSpec } from '../../../model/opcode.ts';
+import { rangeOrSymbol } from '../../rows.ts';
 import { offsetOf } from '../addresses.ts';
 
-/** Adds a row to the table. Its size is 4 unless it says otherwise. */
-export type Define = (name: string, row: OpcodeRow) => void;
-
-const SYMBOL_KINDS: readonly OperandKind[] = [
-  ...(['global', 'symbol', 'pool', 'jump-table'] as const),
-  ...(['constant', 'block', 'text'] as const),
-];
-
-export function range(lowest: number, highest: number): OperandSpec {
-  return { role: 'other', range: { lowest, highest } };
-}
+export { ANY, LABEL, range, SYMBOL, type Define } from '../../rows.ts';
 
 export const RD: OperandSpec = { role: 'def', className: 'GPR' };
 export const EARLY_RD: OperandSpec = { ...RD, earlyClobber: true };
 /** LLVM's releases differ on which instructions may name a frame object before frame lowering. */
 export const RS: OperandSpec = { role: 'use', className: 'GPR', kinds: ['frame'] };
-export const ANY: OperandSpec = { role: 'other' };
-export const SYMBOL: OperandSpec = { role: 'other', kinds: SYMBOL_KINDS };
-export const LABEL: OperandSpec = { role: 'other', kinds: ['block'] };
 /** Twelve signed bits, or the low part of an address. */
-export const LOW_12: OperandSpec = { ...range(-2048, 2047), kinds: SYMBOL_KINDS };
-export const HIGH_20: OperandSpec = { ...range(0, 0xf_ffff), kinds: SYMBOL_KINDS };
+export const LOW_12 = rangeOrSymbol(-2048, 2047);
+export const HIGH_20 = rangeOrSymbol(0, 0xf_ffff);
 
 /** The value of an immediate operand. */
 export function field({ instr }: Cpu, index: number): number {

@@ -24,13 +24,3 @@ export function gatherBits(value: bigint, mask: bigint): bigint {
     if (value & mask & -mask) packed |= next;
   return packed;
 }
-
-/** Castagnoli's polynomial, with its bits reversed. */
-const CRC32C = 0x82f6_3b78n;
-
-export function crc32(sum: bigint, data: bigint, bits: number): bigint {
-  let remainder = BigInt.asUintN(32, sum) ^ data;
-  for (let step = 0; step < bits; step++)
-    remainder = (remainder >> 1n) ^ (remainder & 1n ? CRC32C : 0n);
-  return remainder;
-}

@@ -61,7 +61,7 @@ export function outcomeOf(format: BinaryFormat, a: bigint, b: bigint): string {
 const ROUNDINGS: readonly Rounding[] = ['nearest-even', 'down', 'up', 'toward-zero'];
 
 /** Bit 2 defers to the control register. */
-export function roundingOf(control: bigint): Rounding {
+function roundingOf(control: bigint): Rounding {
   return ROUNDINGS[control & 4n ? 0 : Number(control & 3n)];
 }
 

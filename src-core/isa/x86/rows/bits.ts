@@ -2,16 +2,11 @@
 import type { Cpu } from '../../../model/cpu.ts';
 import { Trait, type OpcodeRow } from '../../../model/opcode.ts';
 import { RegFlag } from '../../../model/operand.ts';
+import { checksum } from '../../checksums.ts';
 import { countOnes, leadingZeros, trailingZeros } from '../../lanes.ts';
 import { AF, CF, flagIf, OF, PF, resultFlags, setFlags, SF, STATUS, ZF } from '../flags.ts';
 import { BYTE, DWORD, FROM_DWORD, FROM_WORD, QWORD, WORD, type Size } from '../names.ts';
-import {
-  crc32,
-  depositBits,
-  extractField,
-  gatherBits,
-  zeroHighBits,
-} from '../operations/bit-fields.ts';
+import { depositBits, extractField, gatherBits, zeroHighBits } from '../operations/bit-fields.ts';
 import { fenced, locked } from './atomics.ts';
 import {
   IMM8,
@@ -204,7 +199,9 @@ export function defineBits(define: Define): void {
     for (const [letter, source] of registerOrMemory(data))
       define(
         `CRC32r${sum.bits}${letter}${data.bits}`,
-        row('add to a CRC-32C', inPlace(sum), [source], ([a, b]) => crc32(a, b, data.bits)),
+        row('add to a CRC-32C', inPlace(sum), [source], ([a, b]) =>
+          checksum('CRC32C', a, b, data.bits),
+        ),
       );
   }
 }

@@ -14,7 +14,7 @@ import { ADDRESS, load, relocated, store, type AccessShape } from './address.ts'
 
 const { asIntN, asUintN } = BigInt;
 
-export type Define = (name: string, row: OpcodeRow) => void;
+export type { Define } from '../../rows.ts';
 
 /** A register class, and how many bits of a member an instruction uses. */
 export interface RegisterShape {

@@ -205,14 +205,8 @@ function defineMasked(define: Define, { bits, shape, name }: VectorEncoding): vo
 /** The operands are the result, the mask that it clears, the lanes to keep, an address and the mask. */
 function gather(bits: number, indexBits: number, width: number): OpcodeRow {
   const count = bits / Math.max(indexBits, width);
-  const [
-    {
-      specs: [out],
-    },
-    {
-      specs: [input],
-    },
-  ] = [result(vectorShape(count * width)), register(vectorShape(count * width))];
+  const shape = vectorShape(count * width);
+  const [out, input] = [result(shape).specs[0], register(shape).specs[0]];
   const [KEPT, START, INDEXES, MASK] = [2, 3, 5, 8];
   return {
     meaning: 'load each enabled lane from its own address',
