@@ -28,6 +28,7 @@ export class Table<Value> {
   readonly values: readonly (Value | undefined)[] = [];
   /** Changes with every entry, in either direction of time, so that a summary knows it is stale. */
   readonly version: number = 0;
+  private latestSummary: { summarise: object; version: number; result: unknown } | undefined;
 
   constructor(readonly name: string) {}
 
@@ -38,6 +39,15 @@ export class Table<Value> {
   /** One past the highest key that was ever set: the next fresh key. */
   get limit(): number {
     return this.values.length;
+  }
+
+  /** What `summarise` makes of the values. The latest summary is kept until an entry changes. */
+  summary<Result>(summarise: (values: readonly (Value | undefined)[]) => Result): Result {
+    const { latestSummary: known, version } = this;
+    if (known?.summarise === summarise && known.version === version) return known.result as Result;
+    const result = summarise(this.values);
+    this.latestSummary = { summarise, version, result };
+    return result;
   }
 
   entries(): [number, Value][] {

@@ -1,28 +1,14 @@
 /** Which functions keep a frame pointer or a base pointer, and so which registers are reserved. */
 import { functionAttribute } from '../../ir/attributes.ts';
 import type { Module } from '../../ir/module.ts';
-import { FRAME_INFO, FRAME_OBJECTS } from '../../mir/tables.ts';
+import { FRAME_INFO } from '../../mir/tables.ts';
 import type { Func } from '../../model/func.ts';
 import type { PhysReg } from '../../model/register.ts';
+import { surveyFrame } from '../frame-survey.ts';
 import { STACK_ALIGNMENT } from './abi.ts';
 import { BASE_POINTER, FP, FPCR, LR, numbered, numberedRange, SP, viewAs, XZR } from './names.ts';
 
 export const CALLEE_SAVED = [FP, LR, ...numberedRange('x', 19, 28), ...numberedRange('d', 8, 15)];
-
-/** Reserved registers are asked for often, and a frame may have thousands of objects. */
-const surveys = new WeakMap<Func, { readonly version: number; readonly overAligned: boolean }>();
-
-function isOverAligned(fn: Func): boolean {
-  const { values, version } = fn.table(FRAME_OBJECTS);
-  let survey = surveys.get(fn);
-  if (survey?.version !== version) {
-    const overAligned = values.some(
-      (object) => object?.kind === 'local' && object.alignment > STACK_ALIGNMENT,
-    );
-    surveys.set(fn, (survey = { version, overAligned }));
-  }
-  return survey.overAligned;
-}
 
 export function hasVariableSize(fn: Func): boolean {
   return fn.table(FRAME_INFO).get(0)?.hasVariableSizedObjects ?? false;
@@ -36,7 +22,7 @@ export function forcedAlignment({ name }: Func, module: Module): number {
 }
 
 function isRealigned(fn: Func, module: Module): boolean {
-  return isOverAligned(fn) || forcedAlignment(fn, module) > 0;
+  return surveyFrame(fn).largestAlignment > STACK_ALIGNMENT || forcedAlignment(fn, module) > 0;
 }
 
 export function usesBasePointer(fn: Func, module: Module): boolean {

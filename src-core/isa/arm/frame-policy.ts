@@ -1,9 +1,10 @@
 /** Which registers a function's frame keeps for itself. Allocation and frame lowering must agree. */
 import { functionAttribute } from '../../ir/attributes.ts';
 import type { Module } from '../../ir/module.ts';
-import { FRAME_INFO, FRAME_OBJECTS } from '../../mir/tables.ts';
+import { FRAME_INFO } from '../../mir/tables.ts';
 import type { Func } from '../../model/func.ts';
 import { physReg, type PhysReg } from '../../model/register.ts';
+import { surveyFrame } from '../frame-survey.ts';
 import { STACK_ALIGNMENT } from './abi.ts';
 import { ARGUMENT_REGISTERS, BASE_POINTER, FRAME_POINTER, LR, PC, R, SP } from './names.ts';
 import type { Subtarget } from './subtarget.ts';
@@ -26,18 +27,12 @@ export function framePolicy(fn: Func, module: Module, { thumb2 }: Subtarget): Fr
   if (attribute('naked') !== undefined)
     return { framePointerReason: undefined, realignment: 0, dynamic: false, hasBasePointer: false };
   const info = fn.table(FRAME_INFO).get(0) ?? {};
-  const objects = fn
-    .table(FRAME_OBJECTS)
-    .entries()
-    .map(([, object]) => object);
-  const dynamic =
-    info.hasVariableSizedObjects === true || objects.some(({ kind }) => kind === 'variable-sized');
-  const locals = objects.filter(({ kind }) => kind === 'local');
-  const largest = locals.reduce((most, { alignment }) => Math.max(most, alignment), 0);
+  const { largestAlignment, hasVariableSizedObject } = surveyFrame(fn);
+  const dynamic = info.hasVariableSizedObjects === true || hasVariableSizedObject;
   // An interrupt can arrive with the stack aligned to a word only.
   const untrusted = (attribute('interrupt') ?? attribute('stackrealign')) !== undefined;
   const realignment = Math.max(
-    largest > STACK_ALIGNMENT ? largest : 0,
+    largestAlignment > STACK_ALIGNMENT ? largestAlignment : 0,
     untrusted ? STACK_ALIGNMENT : 0,
     Number(attribute('alignstack') ?? 0),
   );
