@@ -1,10 +1,12 @@
 /** Spells what a step changed, a line for each instruction, block and simple table entry. */
 import { irNaming } from '../../ir/printer/naming.ts';
 import type { Machine } from '../../machine/machine.ts';
+import { registerName } from '../../mir/printer/spelling.ts';
 import { ASSIGNMENTS } from '../../mir/tables.ts';
 import type { Block } from '../../model/block.ts';
 import type { Func } from '../../model/func.ts';
 import type { Instr } from '../../model/instr.ts';
+import type { VirtReg } from '../../model/register.ts';
 import type { Edit } from '../../timeline/edit.ts';
 import type { Timeline } from '../../timeline/timeline.ts';
 import { instructionText } from '../exec/tracer.ts';
@@ -66,7 +68,7 @@ function describeOther(fn: Func, edit: Edit): string[] {
     return [`${mark} block ${blockName(fn, edit.block)}`];
   }
   if (edit.kind !== 'set-entry' || edit.table.name !== ASSIGNMENTS.name) return [];
-  const reg = `%${fn.registers.get(edit.key)?.label ?? edit.key}`;
+  const reg = registerName(fn, edit.key as VirtReg);
   return [
     edit.to === undefined ? `- ${reg} in $${String(edit.from)}` : `+ ${reg} in $${String(edit.to)}`,
   ];

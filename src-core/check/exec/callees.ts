@@ -1,4 +1,4 @@
-/** What a call may do, as its attributes and its callee's tell. No callee is ever executed. */
+/** What a call may do when its callee is not executed, as its attributes and its callee's tell. */
 import type { HelperTable } from '../../isa/runtime.ts';
 import { expandGroups } from '../../ir/attributes.ts';
 import type { DataLayout } from '../../ir/data-layout.ts';

@@ -3,6 +3,7 @@ import { printInstruction } from '../../ir/printer/instruction.ts';
 import { irNaming } from '../../ir/printer/naming.ts';
 import type { Machine } from '../../machine/machine.ts';
 import { printMachineInstr } from '../../mir/printer/index.ts';
+import { registerName } from '../../mir/printer/spelling.ts';
 import type { Func } from '../../model/func.ts';
 import type { Instr } from '../../model/instr.ts';
 import type { Naming } from '../../model/naming.ts';
@@ -58,7 +59,7 @@ export class Tracer implements Observer {
       return `${this.naming.reg(operand.virtReg)} = ${spell(program, value, fn.typeOf(operand))}`;
     }
     const name = operand.isVirtual
-      ? `%${fn.register(operand.virtReg).label ?? operand.value}`
+      ? registerName(fn, operand.virtReg)
       : `$${physRegName(operand.physReg)}`;
     const bits = value as bigint;
     if (target?.flags && operand.reg === target.flagsRegister) {

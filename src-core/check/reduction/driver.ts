@@ -8,6 +8,7 @@
  */
 import { argumentTypes } from '../../ir/instructions.ts';
 import type { Signature } from '../../model/detail.ts';
+import type { Type } from '../../model/type.ts';
 import type { Program } from '../exec/program.ts';
 import { showEvent, showPlace, showValue } from '../exec/show.ts';
 import {
@@ -175,9 +176,7 @@ class InputWriter {
       `enter(${calls});`,
       ...(this.jumpBuffer?.startsWith('AT') ? [`accept_jump_buffer(${this.jumpBuffer});`] : []),
       ...(returned
-        ? [
-            `expect(${literal(returned)}, spillway_buffer, ${this.valueBytes(result, type.kind === 'int' ? type.bits : undefined)});`,
-          ]
+        ? [`expect(${literal(returned)}, spillway_buffer, ${this.valueBytes(result, type)});`]
         : []),
       ...written.flatMap((span) => this.expect(span)),
     ];
@@ -204,8 +203,7 @@ class InputWriter {
       ) {
         return this.locate(first.pointer, place, call.escaped);
       }
-      const type = types[at];
-      return `expect(${what}, ${place}, ${this.valueBytes(cells, type.kind === 'int' ? type.bits : undefined)});`;
+      return `expect(${what}, ${place}, ${this.valueBytes(cells, types[at])});`;
     });
     return [
       `expect_callee(callee, ${stubOf(program, this.imports, call)}, ${literal(showEvent(program, call))});`,
@@ -273,7 +271,8 @@ class InputWriter {
   }
 
   /** The bits that fill up the last byte of an integer may be anything. */
-  private valueBytes(cells: readonly Cell[], bits = 0): string {
+  private valueBytes(cells: readonly Cell[], type: Type): string {
+    const bits = type.kind === 'int' ? type.bits : 0;
     return bits % 8 === 0
       ? this.bytes(cells)
       : this.bytes(cells).replace(/"$/, `/${((1 << (bits % 8)) - 1).toString(16)}"`);

@@ -145,8 +145,7 @@ export class Explorer implements Goals {
   }
 
   private nextLead(): Lead {
-    const { dice, runs, corpus, options } = this;
-    const { retry } = this;
+    const { dice, runs, corpus, options, retry } = this;
     this.retry = undefined;
     if (retry) return retry;
     const lead = runs >= FIRST_SEEDS && !dice.percent(15) ? this.agenda.take() : undefined;

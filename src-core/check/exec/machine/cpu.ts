@@ -173,12 +173,8 @@ export class SimulatedCpu implements Cpu {
     this.jumpTo(this.getWide(operand));
   }
 
-  jumpTableEntry(operand: number, entry: number): bigint {
-    return BigInt(this.image.tableEntry(this.instr.operands[operand].value, entry));
-  }
-
   jumpThroughTable(operand: number, entry: number): void {
-    this.jumpTo(this.jumpTableEntry(operand, entry));
+    this.jumpTo(BigInt(this.image.tableEntry(this.instr.operands[operand].value, entry)));
   }
 
   jumpTo(address: bigint): void {

@@ -36,7 +36,8 @@ export const FUNCTION_ATTRIBUTES = vocabulary(
     'tune-cpu min-legal-vector-width prefer-vector-width vscale_range disable-tail-calls',
     'function-inline-cost function-inline-cost-multiplier inline-remark no-inline-line-tables',
     'fmv-features branch-target-enforcement',
-    // No callee is executed, so none unwinds, frees, recurses, synchronises or returns twice.
+    // A made-up callee never frees, recurses or synchronises. Which may throw or return twice is
+    // for world/departures.ts to say.
     'nounwind nofree nosync nocallback norecurse mustprogress returns_twice speculatable',
     'nocreateundeforpoison',
     // Only the optimiser uses what it knows of library calls, and it is not judged where it may have.
@@ -74,7 +75,7 @@ export const VALUE_ATTRIBUTES = vocabulary(
   ],
   [
     'immarg noext nofree allocptr allocalign',
-    // No run unwinds.
+    // Front ends give it together with `noalias`, whose memory is not compared when a run unwinds.
     'dead_on_unwind',
     // A store that leaves memory as it was is never a difference.
     'writable',

@@ -62,8 +62,7 @@ function exposedReads(report: Report): Map<VirtReg, ExposedRead[]> {
 
 /** For an operand of a phi, the block at whose end it is read. */
 export function mergesFrom(fn: Func, instr: Instr, index: number): Block | undefined {
-  const merges = isPhi(instr) || instr.opcode.name === 'G_PHI';
-  return merges ? fn.allBlocks.at(instr.operands.at(index + 1)?.value ?? 0) : undefined;
+  return isPhi(instr) ? fn.allBlocks.at(instr.operands.at(index + 1)?.value ?? 0) : undefined;
 }
 
 /** Walks against the edges from a register's reads to its definitions, each block once. */
