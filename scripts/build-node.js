@@ -4,6 +4,7 @@ import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { lightenCore } from './lighten.js';
 import { isMain, ROOT } from './support.js';
 
 const OUTPUT = join(ROOT, 'dist', 'node');
@@ -23,6 +24,7 @@ const COMMON = {
   sourcemap: true,
   sourcesContent: false,
   logLevel: 'warning',
+  plugins: [lightenCore()],
 };
 
 export async function buildNode() {
