@@ -36,7 +36,7 @@ class Solver {
   constructor(fn: Func, module: Module | undefined) {
     const count = fn.allBlocks.length;
     this.frequencies = new Float64Array(count);
-    this.entering = Array.from({ length: count }, () => []);
+    this.entering = fn.allBlocks.map(() => []);
     this.scales = new Float64Array(count).fill(1);
     this.reentered = new Uint8Array(count);
     this.collectEdges(fn, module);

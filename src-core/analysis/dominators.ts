@@ -8,6 +8,7 @@
  */
 import type { Block } from '../model/block.ts';
 import type { Func } from '../model/func.ts';
+import { sortInPlace } from '../support/lists.ts';
 import { cachedByGraph, reversePostOrder } from './graph.ts';
 
 const UNREACHED = -1;
@@ -17,7 +18,7 @@ export class DominatorTree {
   /** By block id, the block's place in `order`. The other arrays are indexed by that place. */
   private readonly places: Int32Array;
   private readonly parents: Int32Array;
-  private readonly childLists: Block[][];
+  private childLists: Block[][] | undefined = undefined;
   /** A subtree is the range of preorder numbers from its root's, of the root's size. */
   private readonly preorder: Int32Array;
   private readonly sizes: Int32Array;
@@ -27,7 +28,6 @@ export class DominatorTree {
     this.places = new Int32Array(fn.allBlocks.length).fill(UNREACHED);
     this.order.forEach((block, place) => (this.places[block.id] = place));
     this.parents = new Int32Array(this.order.length).fill(UNREACHED);
-    this.childLists = this.order.map(() => []);
     this.preorder = new Int32Array(this.order.length);
     this.sizes = new Int32Array(this.order.length).fill(1);
     this.findParents();
@@ -44,7 +44,7 @@ export class DominatorTree {
   }
 
   children(block: Block): readonly Block[] {
-    return this.childLists[this.places[block.id]] ?? [];
+    return (this.childLists ??= this.listChildren())[this.places[block.id]] ?? [];
   }
 
   /** A block dominates itself, and every block dominates an unreachable one. */
@@ -54,6 +54,13 @@ export class DominatorTree {
     const root = this.places[dominator.id];
     const distance = this.preorder[this.places[block.id]] - this.preorder[root];
     return distance >= 0 && distance < this.sizes[root];
+  }
+
+  private listChildren(): Block[][] {
+    const { order, parents } = this;
+    const lists = order.map((): Block[] => []);
+    for (let place = 1; place < order.length; place++) lists[parents[place]].push(order[place]);
+    return lists;
   }
 
   private findParents(): void {
@@ -70,9 +77,9 @@ export class DominatorTree {
 
   private meetPredecessors({ predecessors }: Block): number {
     if (predecessors.length === 1) return this.places[predecessors[0].id];
-    let places = predecessors.map(({ id }) => this.places[id]);
+    const places = predecessors.map(({ id }) => this.places[id]);
     // Latest first, so that a block with very many predecessors climbs the tree only once.
-    if (places.length > 2) places = places.sort((a, b) => b - a);
+    if (places.length > 2) sortInPlace(places, (a, b) => b - a);
     let parent = UNREACHED;
     for (const place of places) {
       if (place === UNREACHED || this.parents[place] === UNREACHED) continue;
@@ -97,7 +104,6 @@ export class DominatorTree {
     const taken = new Int32Array(order.length).fill(1);
     for (let place = 1; place < order.length; place++) {
       const parent = parents[place];
-      this.childLists[parent].push(order[place]);
       preorder[place] = preorder[parent] + taken[parent];
       taken[parent] += sizes[place];
     }

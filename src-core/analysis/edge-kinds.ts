@@ -3,7 +3,7 @@
  * so it needs no edits of its own and cannot fall out of step with the code.
  */
 import { IR } from '../ir/opcodes.ts';
-import { afterPhis, before, beforeTerminators, type Block, type Position } from '../model/block.ts';
+import { isPhi, before, beforeTerminators, type Block, type Position } from '../model/block.ts';
 import type { Instr } from '../model/instr.ts';
 import { Trait } from '../model/opcode.ts';
 
@@ -34,8 +34,9 @@ export function edgeKind(from: Block, to: Block): EdgeKind {
 
 export function isExceptionPad(block: Block): boolean {
   if (block.detail.attributes?.some((attribute) => PAD_ATTRIBUTES.has(attribute))) return true;
-  const first = afterPhis(block).before;
-  return first !== undefined && PADS.has(first.opcode);
+  let first = block.first;
+  while (first && isPhi(first)) first = first.next;
+  return first?.opcode.dialect === 'ir' && PADS.has(first.opcode);
 }
 
 export function landingPadOf({ successors }: Block): Block | undefined {

@@ -62,13 +62,13 @@ export class LoopInfo {
     // An inner header comes after its outer one, so walking backward finds inner loops first.
     for (let place = order.length - 1; place >= 0; place--) {
       const header = order[place];
-      const latches: Block[] = [];
+      let latches: Block[] | undefined;
       for (const block of header.predecessors) {
         // Only an edge that goes back can close a loop, so most functions need no dominators.
         if (places[block.id] >= place && dominatorTree(fn).dominates(header, block))
-          latches.push(block);
+          (latches ??= []).push(block);
       }
-      if (latches.length > 0) this.discover(new Loop(header, this), latches, reachable);
+      if (latches) this.discover(new Loop(header, this), latches, reachable);
     }
     for (const block of order) this.enlist(block);
   }

@@ -1,5 +1,5 @@
 /** Looks up attributes, through the groups that hold most of them. */
-import type { Attribute } from '../model/detail.ts';
+import { type Signature, type Attribute } from '../model/detail.ts';
 import { functionHeader, type Module } from './module.ts';
 
 export function findAttribute(
@@ -7,11 +7,13 @@ export function findAttribute(
   attributes: readonly Attribute[] | undefined,
   name: string,
 ): Attribute | undefined {
-  for (const attribute of attributes ?? []) {
+  if (!attributes) return undefined;
+  for (const attribute of attributes) {
     if (attribute.name === name) return attribute;
-    if (!attribute.name.startsWith('#')) continue;
-    const found = module.attributeGroups.get(attribute.name)?.find((one) => one.name === name);
-    if (found) return found;
+    if (attribute.name[0] !== '#') continue;
+    for (const member of module.attributeGroups.get(attribute.name) ?? []) {
+      if (member.name === name) return member;
+    }
   }
   return undefined;
 }
@@ -23,6 +25,21 @@ export function functionAttribute(module: Module, fn: string, name: string): Att
 
 export function expandGroups(module: Module, attributes: readonly Attribute[]): Attribute[] {
   return attributes.flatMap((one) => module.attributeGroups.get(one.name) ?? [one]);
+}
+
+/** Equal for two signatures that differ at most in the attributes of the function as a whole. */
+export function spellPassing(signature: Signature): string {
+  const { convention = '', type, variadicTypes = [] } = signature;
+  let text = `${convention} ${spellAttributes(signature.resultAttributes)}${type.text}`;
+  for (const variadic of variadicTypes) text += `;${variadic.text}`;
+  for (const attributes of signature.parameterAttributes) text += `,${spellAttributes(attributes)}`;
+  return text;
+}
+
+export function spellAttributes(attributes: readonly Attribute[]): string {
+  let text = '';
+  for (const attribute of attributes) text += `${attribute.text} `;
+  return text;
 }
 
 /** Each module flag's value: a number, a string without its quotes, or the reference to a node. */

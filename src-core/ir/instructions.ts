@@ -37,13 +37,16 @@ export function argumentsOf(call: Instr): Operand[] {
 }
 
 const TYPE_SUFFIXES = /(\.(p\d\w*|[if]\d+|bf16|(nx)?v\d+\w+|ppcf128))+$/;
+const plainNames = new Map<string, string>();
 
 /** `smax` for a call to `llvm.smax.i32`; undefined for any other instruction. */
 export function intrinsicName(instr: Instr): string | undefined {
   const name = instr.opcode.name === 'call' ? calleeName(instr) : undefined;
-  return name?.startsWith('llvm.')
-    ? name.slice('llvm.'.length).replace(TYPE_SUFFIXES, '')
-    : undefined;
+  if (!name?.startsWith('llvm.')) return undefined;
+  let plain = plainNames.get(name);
+  if (plain === undefined)
+    plainNames.set(name, (plain = name.slice('llvm.'.length).replace(TYPE_SUFFIXES, '')));
+  return plain;
 }
 
 /** The index of the value that a phi takes from a predecessor, or -1. */

@@ -27,8 +27,17 @@ export function buildInstr(
     for (const reg of opcode.implicitUses) operands.push(use(reg, RegFlag.Implicit));
     return { opcode, operands, detail };
   }
-  const extras = args.slice(next).map((arg) => (arg instanceof Operand ? arg : imm(arg)));
-  return { opcode, operands: [...operands, ...withImplicitOperands(opcode, extras)], detail };
+  const implicit: Operand[] = [];
+  for (; next < args.length; next++) {
+    const arg = args[next];
+    const operand = arg instanceof Operand ? arg : imm(arg);
+    (operand.has(RegFlag.Implicit) ? implicit : operands).push(operand);
+  }
+  // LLVM's order: explicit operands and masks, the row's implicit operands, then the caller's.
+  for (const reg of opcode.implicitDefs) operands.push(take(implicit, def(reg, RegFlag.Implicit)));
+  for (const reg of opcode.implicitUses) operands.push(take(implicit, use(reg, RegFlag.Implicit)));
+  for (const operand of implicit) operands.push(operand);
+  return { opcode, operands, detail };
 }
 
 function operandFor(spec: OperandSpec, arg: OperandArgument | undefined, opcode: Opcode): Operand {
@@ -43,19 +52,10 @@ function operandFor(spec: OperandSpec, arg: OperandArgument | undefined, opcode:
   return operand.tiedTo === (spec.tiedTo ?? -1) ? operand : operand.withTie(spec.tiedTo ?? -1);
 }
 
-/** LLVM's order: explicit operands and masks, the row's implicit operands, then the caller's. */
-function withImplicitOperands(opcode: Opcode, extras: readonly Operand[]): Operand[] {
-  const explicit = extras.filter((operand) => !operand.has(RegFlag.Implicit));
-  const implicit = extras.filter((operand) => operand.has(RegFlag.Implicit));
-  const take = (wanted: Operand): Operand => {
-    const index = implicit.findIndex(
-      ({ reg, isDef }) => reg === wanted.reg && isDef === wanted.isDef,
-    );
-    return index < 0 ? wanted : implicit.splice(index, 1)[0];
-  };
-  const defs = opcode.implicitDefs.map((reg) => take(def(reg, RegFlag.Implicit)));
-  const uses = opcode.implicitUses.map((reg) => take(use(reg, RegFlag.Implicit)));
-  return [...explicit, ...defs, ...uses, ...implicit];
+/** The caller's own form of an implicit operand, which leaves its list, or else the row's. */
+function take(given: Operand[], wanted: Operand): Operand {
+  const index = given.findIndex(({ reg, isDef }) => reg === wanted.reg && isDef === wanted.isDef);
+  return index < 0 ? wanted : given.splice(index, 1)[0];
 }
 
 export function buildCopy(to: Reg | Operand, from: Reg | Operand): InstrContent {

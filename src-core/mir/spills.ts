@@ -1,4 +1,5 @@
 /** Finds the spills and reloads of machine code, in the same way for LLVM's and for ours. */
+import type { MemoryOperand } from '../model/detail.ts';
 import type { Func } from '../model/func.ts';
 import type { Instr } from '../model/instr.ts';
 import { FRAME_OBJECTS } from './tables.ts';
@@ -17,13 +18,18 @@ export interface SpillCounts {
 /** Folded ones count, so one instruction may have several. Saving a callee-saved register does not. */
 export function spillAccesses(fn: Func, instr: Instr): SpillAccess[] {
   const { memory } = instr.detail;
-  if (!memory || instr.hasFlag('frame-setup') || instr.hasFlag('frame-destroy')) return [];
+  if (!memory?.some(isInFrame) || instr.hasFlag('frame-setup') || instr.hasFlag('frame-destroy'))
+    return [];
   return memory.flatMap(({ base, stores }) => {
     if (base?.kind !== 'frame') return [];
     const object = fn.table(FRAME_OBJECTS).get(base.index);
     const isSpill = object?.kind === 'spill' && !object.savedRegister;
     return isSpill ? { slot: base.index, stores: Boolean(stores) } : [];
   });
+}
+
+function isInFrame({ base }: MemoryOperand): boolean {
+  return base?.kind === 'frame';
 }
 
 export function countSpills(fn: Func): SpillCounts {

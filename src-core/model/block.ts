@@ -65,7 +65,7 @@ export class Block {
 
 /** In both dialects a phi is its result, then pairs of a value and a block. */
 export function isPhi({ opcode }: Instr): boolean {
-  return opcode.name === 'phi' || opcode.name === 'PHI' || opcode.name === 'G_PHI';
+  return opcode.isPhi;
 }
 
 /** Ahead of `before`, or at the end of the block. Inserting there again keeps the order. */

@@ -67,5 +67,7 @@ export function intConstant(type: IntType, value: bigint | number): IntConstant 
 }
 
 export function signedValue({ type, value }: IntConstant): bigint {
-  return type.kind === 'int' ? BigInt.asIntN(type.bits, value) : value;
+  // `asIntN` is a call into C++, and most constants are too small to have their sign bit set.
+  if (type.kind !== 'int' || (type.bits >= 32 && value < 0x8000_0000n && value >= 0n)) return value;
+  return BigInt.asIntN(type.bits, value);
 }

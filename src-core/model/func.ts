@@ -2,7 +2,8 @@
  * A function at one step of its life. The same model holds IR, machine code, and the mixture of the
  * two during selection. It is read-only: `timeline/editor.ts` is the one door to changing it.
  */
-import { required } from '../support/errors.ts';
+import { missing, required } from '../support/errors.ts';
+import { joined, distinct } from '../support/lists.ts';
 import type { Block, BlockId } from './block.ts';
 import { OWN_COMPILER, type TimelineFacts } from './facts.ts';
 import type { Instr, InstrId } from './instr.ts';
@@ -63,7 +64,7 @@ export class Func {
   ) {}
 
   get entry(): Block {
-    return required(this.firstBlock, `entry block of ${this.name}`);
+    return this.firstBlock ?? missing(`entry block of ${this.name}`);
   }
 
   get parameters(): readonly VirtReg[] {
@@ -133,7 +134,7 @@ export class Func {
 
   /** A snapshot of the instructions that define or use a register, each once. */
   references(reg: VirtReg): Instr[] {
-    return [...new Set([...this.defs(reg), ...this.uses(reg)])];
+    return distinct(joined(this.defs(reg), this.uses(reg)));
   }
 
   /** The IR type of a value or constant. */

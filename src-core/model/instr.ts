@@ -29,6 +29,8 @@ export class Instr implements InstrContent, Provenance {
   readonly opcode: Opcode;
   readonly operands: readonly Operand[];
   readonly detail: InstrDetail;
+  /** The virtual register that operand 0 defines, if it does. */
+  readonly result: VirtReg | undefined;
   readonly origins: readonly InstrId[];
   readonly line: number;
   readonly location: string | undefined;
@@ -48,6 +50,7 @@ export class Instr implements InstrContent, Provenance {
     this.opcode = content.opcode;
     this.operands = content.operands;
     this.detail = content.detail;
+    this.result = resultOf(content.operands);
     this.origins = provenance.origins;
     this.line = provenance.line;
     this.location = provenance.location;
@@ -63,15 +66,14 @@ export class Instr implements InstrContent, Provenance {
     return this.detail.flags?.includes(flag) ?? false;
   }
 
-  /** The virtual register that operand 0 defines, if it does. */
-  get result(): VirtReg | undefined {
-    if (this.operands.length === 0) return undefined;
-    const first = this.operands[0];
-    return first.isDef && first.isVirtual ? first.virtReg : undefined;
-  }
-
   /** The operands after the result. */
   get inputs(): readonly Operand[] {
     return this.result === undefined ? this.operands : this.operands.slice(1);
   }
+}
+
+export function resultOf(operands: readonly Operand[]): VirtReg | undefined {
+  if (operands.length === 0) return undefined;
+  const first = operands[0];
+  return first.isDef && first.isVirtual ? first.virtReg : undefined;
 }

@@ -87,6 +87,8 @@ export interface Opcode {
   /** What it does, in a few words, for the listing's tooltip. */
   readonly meaning: string;
   readonly traits: number;
+  /** Of either dialect, or of GlobalISel. */
+  readonly isPhi: boolean;
   /** The explicit operands, in LLVM's order. */
   readonly operands: readonly OperandSpec[];
   readonly implicitDefs: readonly PhysReg[];
@@ -110,7 +112,8 @@ export function canEncode({ range, fits }: OperandSpec, value: number): boolean 
   return value >= range.lowest && value <= range.highest && value % (range.multipleOf ?? 1) === 0;
 }
 
-export type OpcodeRow = Partial<Omit<Opcode, 'name' | 'dialect'>> & Pick<Opcode, 'meaning'>;
+export type OpcodeRow = Partial<Omit<Opcode, 'name' | 'dialect' | 'isPhi'>> &
+  Pick<Opcode, 'meaning'>;
 
 export function makeOpcode(name: string, dialect: Opcode['dialect'], row: OpcodeRow): Opcode {
   return {
@@ -118,6 +121,7 @@ export function makeOpcode(name: string, dialect: Opcode['dialect'], row: Opcode
     dialect,
     meaning: row.meaning,
     traits: row.traits ?? 0,
+    isPhi: name === 'phi' || name === 'PHI' || name === 'G_PHI',
     operands: row.operands ?? [],
     implicitDefs: row.implicitDefs ?? [],
     implicitUses: row.implicitUses ?? [],

@@ -1,4 +1,5 @@
 /** LLVM IR types. They are interned by their spelling, so `===` compares them. */
+import { shared } from './shared.ts';
 
 export type FloatName = 'half' | 'bfloat' | 'float' | 'double' | 'fp128' | 'x86_fp80' | 'ppc_fp128';
 
@@ -72,7 +73,7 @@ const interned = new Map<string, Type>();
 export function internType<T extends Type>(type: T): T {
   const known = interned.get(type.text);
   if (known) return known as T;
-  interned.set(type.text, type);
+  interned.set(type.text, shared(type));
   return type;
 }
 

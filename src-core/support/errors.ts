@@ -44,8 +44,12 @@ export function unsupported(construct: string, wayRound: string, line: number): 
 
 /** Narrows a value that an invariant says is there. */
 export function required<T>(value: T | undefined | null, what: string): T {
-  if (value === undefined || value === null) throw new Error(`missing ${what}`);
-  return value;
+  return value ?? missing(what);
+}
+
+/** `value ?? missing(…)` is `required` for hot code, since it builds its words only on failure. */
+export function missing(what: string): never {
+  throw new Error(`missing ${what}`);
 }
 
 export function placeAt({ path, text }: SourceText, offset: number): SourcePlace {

@@ -1,7 +1,7 @@
 /** Applies and reverts edits. This is the only code that writes to a function. */
 import type { Block } from '../model/block.ts';
 import type { Func } from '../model/func.ts';
-import type { Instr, InstrContent } from '../model/instr.ts';
+import { resultOf, type Instr, type InstrContent } from '../model/instr.ts';
 import { Trait } from '../model/opcode.ts';
 import type { Operand } from '../model/operand.ts';
 import type { Table } from '../model/table.ts';
@@ -78,18 +78,20 @@ function linkInstr(instr: Writable<Instr>, block: Writable<Block>, next?: Writab
   else block.last = instr;
 }
 
-function putOperand(fn: Func, instr: Instr, index: number, operand: Operand): void {
+function putOperand(fn: Func, instr: Writable<Instr>, index: number, operand: Operand): void {
   if (instr.attached) {
     track(fn, instr, instr.operands[index], false);
     track(fn, instr, operand, true);
   }
   (instr.operands as Operand[])[index] = operand;
+  if (index === 0) instr.result = resultOf(instr.operands);
 }
 
 function putContent(fn: Func, instr: Writable<Instr>, content: Required<InstrContent>): void {
   if (instr.attached) trackOperands(fn, instr, false);
   instr.opcode = content.opcode;
   instr.operands = content.operands.slice();
+  instr.result = resultOf(instr.operands);
   instr.detail = content.detail;
   if (instr.attached) trackOperands(fn, instr, true);
 }

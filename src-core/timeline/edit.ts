@@ -84,8 +84,8 @@ export function setOperand(instr: Instr, index: number, to: Operand): SetOperand
 }
 
 export function setContent(instr: Instr, change: Partial<InstrContent>): SetContent {
-  // The instruction's own array changes in place, so the edit keeps a copy.
-  const from = { opcode: instr.opcode, operands: instr.operands.slice(), detail: instr.detail };
+  // Applying the edit gives the instruction a new array, so its old one changes no more.
+  const from = { opcode: instr.opcode, operands: instr.operands, detail: instr.detail };
   const to = {
     opcode: change.opcode ?? from.opcode,
     operands: change.operands?.slice() ?? from.operands,

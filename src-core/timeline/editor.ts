@@ -7,6 +7,7 @@ import { Trait } from '../model/opcode.ts';
 import type { Operand } from '../model/operand.ts';
 import type { VirtReg, VirtRegInfo } from '../model/register.ts';
 import type { TableKey } from '../model/table.ts';
+import { joined, distinct } from '../support/lists.ts';
 import { applyEdit } from './apply.ts';
 import * as edits from './edit.ts';
 
@@ -29,10 +30,10 @@ export class Editor {
     private readonly listener?: (edit: edits.Edit) => void,
   ) {}
 
-  /** Takes over the operand array of `content`, unless that is another instruction. */
   insert(position: Position, content: InstrContent, provenance?: Provenance): Instr {
     const { opcode, detail = NO_DETAIL } = content;
-    const operands = content instanceof Instr ? content.operands.slice() : content.operands;
+    // A copy also drops the spare room of an array that was grown by `push`.
+    const operands = content.operands.slice();
     const origin = content instanceof Instr ? content : this.defaultOrigin;
     const instr = new Instr(
       this.fn.allInstrs.length as InstrId,
@@ -81,7 +82,7 @@ export class Editor {
 
   /** Gives every use of `reg`, debug uses too, another register (keeping flags) or a constant. */
   replaceUses(reg: VirtReg, replacement: Operand): void {
-    for (const user of new Set([...this.fn.uses(reg), ...this.fn.debugUses(reg)])) {
+    for (const user of distinct(joined(this.fn.uses(reg), this.fn.debugUses(reg)))) {
       user.operands.forEach((operand, index) => {
         if (!operand.isUse || operand.reg !== reg) return;
         const subReg = operand.subReg || replacement.subReg;
@@ -148,13 +149,15 @@ export class Editor {
   }
 
   clear(tableKey: TableKey<unknown>): void {
-    const { limit } = this.fn.table(tableKey);
-    for (let key = 0; key < limit; key++) this.set(tableKey, key, undefined);
+    const table = this.fn.table(tableKey);
+    for (let key = 0; key < table.values.length; key++) {
+      if (table.values[key] !== undefined) this.perform(edits.setEntry(table, key, undefined));
+    }
   }
 
   setProperties(given: readonly Property[], dropped: readonly Property[] = []): void {
     const kept = this.fn.properties.filter((property) => !dropped.includes(property));
-    this.set(PROPERTIES, 0, [...new Set([...kept, ...given])]);
+    this.set(PROPERTIES, 0, distinct(joined(kept, given)));
   }
 
   /** The edges of an IR block are whatever its terminator names. */
@@ -163,8 +166,11 @@ export class Editor {
   }
 
   private setEdgesFrom(instr: Instr): void {
-    const targets = instr.operands.filter(({ kind }) => kind === 'block');
-    const successors = [...new Set(targets.map(({ block }) => this.fn.block(block)))];
+    const targets: Block[] = [];
+    for (const { kind, value } of instr.operands) {
+      if (kind === 'block') targets.push(this.fn.block(value as BlockId));
+    }
+    const successors = distinct(targets);
     const current = instr.block.successors;
     const same = successors.length === current.length;
     if (same && successors.every((block, index) => block === current[index])) return;

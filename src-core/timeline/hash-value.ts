@@ -1,6 +1,8 @@
 /** Hashes plain data, the same in any process. */
+import { isShared } from '../model/shared.ts';
 
 const FLOAT_VIEW = new DataView(new ArrayBuffer(8));
+const sharedHashes = new WeakMap<object, number>();
 
 export function mix(hash: number, value: number): number {
   const mixed = Math.imul(hash ^ value, 0x9e37_79b1);
@@ -25,7 +27,7 @@ export function hashValue(value: unknown): number {
   if (typeof value === 'string') return hashString(value);
   if (typeof value === 'bigint') return hashNumber(Number(value)) ^ Number(value & 0xffffn);
   if (typeof value !== 'object' || value === null) return value ? 1 : 0;
-  return Array.isArray(value) ? hashArray(value) : hashRecord(value);
+  return Array.isArray(value) ? hashArray(value) : (sharedHashes.get(value) ?? hashRecord(value));
 }
 
 function hashArray(items: readonly unknown[]): number {
@@ -39,5 +41,6 @@ function hashRecord(record: object): number {
   for (const key in record) {
     hash = mix(mix(hash, key.length), hashValue((record as Record<string, unknown>)[key]));
   }
+  if (isShared(record)) sharedHashes.set(record, hash);
   return hash;
 }

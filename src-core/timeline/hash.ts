@@ -120,9 +120,9 @@ export class StateHasher {
 
 const EMPTY_RECORD = hashValue(NO_DETAIL);
 
-function hashOperand({ kind, value, flags, modifier, data }: Operand): number {
+function hashOperand({ kind, value, flags, modifier, data, isReg }: Operand): number {
   let hash: number;
-  if (kind !== 'reg') hash = mix(hashString(kind), hashNumber(value));
+  if (!isReg) hash = mix(hashString(kind), hashNumber(value));
   else hash = value >= 0 ? value : hashRegister(value as PhysReg);
   hash = mix(mix(1, hash), flags);
   if (modifier !== '') hash = mix(hash, hashString(modifier));

@@ -2,6 +2,7 @@
 import type { Func } from '../model/func.ts';
 import { Instr } from '../model/instr.ts';
 import { required } from '../support/errors.ts';
+import { joined } from '../support/lists.ts';
 import type { Edit } from './edit.ts';
 import { Editor } from './editor.ts';
 import { RecordingWriter } from './encoding/recording-writer.ts';
@@ -82,7 +83,7 @@ export class Recorder<Kind extends string = string> {
     let decision = begun;
     if (this.open) throw new Error(`a ${decision.kind} step was begun inside another step`);
     this.open = true;
-    this.editor.defaultOrigin = decision.subjects.find(isInstr);
+    this.editor.defaultOrigin = firstInstr(decision.subjects);
     let settled = false;
     let result: Result;
     try {
@@ -141,11 +142,12 @@ export class Recorder<Kind extends string = string> {
 
 function completed(decision: Decision, outcome: Outcome): Decision {
   const { found, created, unsettled = decision.unsettled } = outcome;
-  const subjects = created ? [...decision.subjects, ...created] : decision.subjects;
+  const subjects = created ? joined(decision.subjects, created) : decision.subjects;
   const reason = found ? { ...decision.reason, ...found } : decision.reason;
   return { kind: decision.kind, subjects, reason, unsettled };
 }
 
-function isInstr(subject: Subject): subject is Instr {
-  return subject instanceof Instr;
+function firstInstr(subjects: readonly Subject[]): Instr | undefined {
+  for (const subject of subjects) if (subject instanceof Instr) return subject;
+  return undefined;
 }

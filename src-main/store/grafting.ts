@@ -4,7 +4,7 @@ import { MachineWriter } from './machines.ts';
 import { compress, packFunction } from './packing.ts';
 import type { Session } from './session.ts';
 import type { Database } from './sqlite.ts';
-import { insertTimeline } from './timeline-rows.ts';
+import { TimelineWriter } from './timeline-rows.ts';
 
 const UPDATE_FUNCTION = `UPDATE functions
   SET listed_in = module, module = ?, last_step = ?, target = ?, error = ?, warnings = ?, machine = ?,
@@ -37,7 +37,7 @@ export function graft(
     const machine = machines.idOf(captured.machine(from.id), from.target);
     const values = [home, from.steps, ...described, machine, from.spills, from.reloads, id];
     database.prepare(UPDATE_FUNCTION).run(...values.map((value) => value ?? null));
-    if (timeline) insertTimeline(database, id, timeline);
+    if (timeline) new TimelineWriter(database).insert(id, timeline);
   }
   const insertSource = database.prepare('INSERT OR IGNORE INTO sources VALUES (?, ?)');
   for (const path of captured.sourcePaths()) {

@@ -16,8 +16,8 @@ import { compress, packFunction, type PackedFunction } from './packing.ts';
 import { redactedJson, redactModule, redactOrigin } from './redaction.ts';
 import { refuseToLose, replaceSession } from './replace.ts';
 import { migrate } from './schema.ts';
-import { openDatabase, type Database } from './sqlite.ts';
-import { insertTimeline } from './timeline-rows.ts';
+import { openDatabase, type Database, type Statement } from './sqlite.ts';
+import { TimelineWriter } from './timeline-rows.ts';
 import { rememberAsOwn } from './trust.ts';
 
 /** What a request to record may say, whatever it records. */
@@ -47,12 +47,12 @@ const INSERTS = {
 } as const;
 
 type Insert = keyof typeof INSERTS;
-type Statement = { run(...values: unknown[]): { lastInsertRowid: number | bigint } };
 
 export class SessionWriter {
   private readonly statements = new Map<Insert, Statement>();
   private readonly notices: string[] = [];
   private readonly machines: MachineWriter;
+  private timelines: TimelineWriter | undefined;
   private readonly toJson: (value: unknown) => string;
 
   private constructor(
@@ -129,7 +129,7 @@ export class SessionWriter {
         ...values,
         this.machines.idOf(fn.machine, fn.target),
       );
-      if (timeline) insertTimeline(this.database, id, timeline);
+      if (timeline) (this.timelines ??= new TimelineWriter(this.database)).insert(id, timeline);
       return id;
     });
   }

@@ -3,6 +3,7 @@ import type BetterSqlite from 'better-sqlite3';
 import { createRequire } from 'node:module';
 
 export type Database = BetterSqlite.Database;
+export type Statement = BetterSqlite.Statement<unknown[]>;
 
 /** better-sqlite3 13 needs this version of Node-API, and crashes Node 20, which lacks it. */
 const NEEDED_NODE_API = 10;

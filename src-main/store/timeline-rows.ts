@@ -1,14 +1,22 @@
 /** Writes the rows of one function's timeline. */
 import type { PackedTimeline } from './packing.ts';
-import type { Database } from './sqlite.ts';
+import type { Database, Statement } from './sqlite.ts';
 
-export function insertTimeline(database: Database, id: number, timeline: PackedTimeline): void {
-  const { kindNames, stepKinds, checkpoints, assembly, data, facts } = timeline;
-  database
-    .prepare('INSERT INTO timelines VALUES (?, ?, ?, ?, ?, ?, ?)')
-    .run(id, kindNames, stepKinds, checkpoints, assembly, data, facts);
-  const insertPass = database.prepare('INSERT INTO passes VALUES (?, ?, ?, ?, ?, ?)');
-  timeline.passes.forEach(({ name, firstStep, lastStep, allocationProof = null }, position) => {
-    insertPass.run(id, position, name, firstStep, lastStep, allocationProof);
-  });
+/** Preparing a statement costs more than running it, so one writer serves many functions. */
+export class TimelineWriter {
+  private readonly insertTimeline: Statement;
+  private readonly insertPass: Statement;
+
+  constructor(database: Database) {
+    this.insertTimeline = database.prepare('INSERT INTO timelines VALUES (?, ?, ?, ?, ?, ?, ?)');
+    this.insertPass = database.prepare('INSERT INTO passes VALUES (?, ?, ?, ?, ?, ?)');
+  }
+
+  insert(id: number, timeline: PackedTimeline): void {
+    const { kindNames, stepKinds, checkpoints, assembly, data, facts } = timeline;
+    this.insertTimeline.run(id, kindNames, stepKinds, checkpoints, assembly, data, facts);
+    timeline.passes.forEach(({ name, firstStep, lastStep, allocationProof = null }, position) => {
+      this.insertPass.run(id, position, name, firstStep, lastStep, allocationProof);
+    });
+  }
 }

@@ -8,6 +8,7 @@ import type { Func } from '../../model/func.ts';
 import type { Instr } from '../../model/instr.ts';
 import { RegFlag } from '../../model/operand.ts';
 import type { VirtReg } from '../../model/register.ts';
+import { joined, sortInPlace } from '../../support/lists.ts';
 import { UnionFind } from '../../support/union-find.ts';
 import { endOf, isBlockEnd, pointOf, Slot, startOf, type Point } from './points.ts';
 import { numbered, type SlotIndexes } from './slot-indexes.ts';
@@ -39,7 +40,7 @@ interface OpenSpan extends LiveSpan {
 export function accessTo(reg: VirtReg, instr: Instr): number {
   let access = 0;
   for (const operand of instr.operands) {
-    if (operand.value !== reg || operand.kind !== 'reg') continue;
+    if (operand.value !== reg || !operand.isReg) continue;
     if (operand.readsReg) access |= RegisterAccess.Read;
     if (!operand.isDef) continue;
     access |= operand.has(RegFlag.EarlyClobber)
@@ -49,17 +50,26 @@ export function accessTo(reg: VirtReg, instr: Instr): number {
   return access;
 }
 
+const NO_REFS: readonly Instr[] = [];
+/** Blocks are put in order by a scan of the layout, unless they are fewer than one in so many. */
+const SPARSEST_SCAN = 16;
+
 /** Valid while the blocks and edges stay as they are. */
 export class Liveness {
   /** For each block in layout order, the span of whatever only passes through it. */
   private readonly passages: readonly LiveSpan[];
-  /** By block id, the place in the layout. */
+  /** By block id, the place in the layout. The arrays below are indexed by that place. */
   private readonly places: Int32Array;
-  /** By block id. A block is marked when its entry equals `query`, so none is ever cleared. */
-  private readonly liveIns: Int32Array;
+  private readonly predecessors: readonly (readonly number[])[];
+  /** A block is marked when its entry equals `query`, so none is ever cleared. */
   private readonly liveOuts: Int32Array;
   private readonly referenced: Int32Array;
-  /** By block id, for `components`: the span that is live out. */
+  private readonly passedThrough: Int32Array;
+  /** The blocks that are live in: those with references, then from `firstThrough` on the others. */
+  private readonly liveIns: number[] = [];
+  private firstThrough = 0;
+  private liveInCount = 0;
+  /** For `components`: the span that is live out. */
   private readonly lastSpans: Int32Array;
   private query = 0;
 
@@ -67,31 +77,29 @@ export class Liveness {
     private readonly fn: Func,
     readonly slots: SlotIndexes,
   ) {
-    const count = fn.allBlocks.length;
-    this.passages = fn.blocks().map((block) => ({ block, liveIn: true, liveOut: true, refs: [] }));
-    this.places = new Int32Array(count);
-    this.passages.forEach(({ block }, place) => (this.places[block.id] = place));
-    this.liveIns = new Int32Array(count);
-    this.liveOuts = new Int32Array(count);
-    this.referenced = new Int32Array(count);
-    this.lastSpans = new Int32Array(count);
+    const blocks = fn.blocks();
+    const places = (this.places = new Int32Array(fn.allBlocks.length));
+    blocks.forEach(({ id }, place) => (places[id] = place));
+    this.passages = blocks.map((block) => ({ block, liveIn: true, liveOut: true, refs: NO_REFS }));
+    this.predecessors = blocks.map((block) => block.predecessors.map(({ id }) => places[id]));
+    this.liveOuts = new Int32Array(blocks.length);
+    this.referenced = new Int32Array(blocks.length);
+    this.passedThrough = new Int32Array(blocks.length);
+    this.lastSpans = new Int32Array(blocks.length);
   }
 
   /** The instructions that name a register, each once, in layout order. */
   references(reg: VirtReg): Instr[] {
-    return this.inOrder([...this.fn.defs(reg), ...this.fn.uses(reg)]);
+    return this.inOrder(joined(this.fn.defs(reg), this.fn.uses(reg)));
   }
 
   /** Sorts in place, and drops repeats. */
   inOrder(instrs: Instr[]): Instr[] {
     const { slots } = this;
-    let sorted = true;
-    for (let at = 1; sorted && at < instrs.length; at++) {
-      sorted = slots.of(instrs[at - 1]) < slots.of(instrs[at]);
+    for (let at = 1; at < instrs.length; at++) {
+      if (slots.of(instrs[at - 1]) >= slots.of(instrs[at])) return this.sorted(instrs);
     }
-    if (sorted) return instrs;
-    instrs.sort((a, b) => slots.of(a) - slots.of(b));
-    return instrs.filter((instr, at) => at === 0 || instr !== instrs[at - 1]);
+    return instrs;
   }
 
   /** In layout order. */
@@ -106,13 +114,14 @@ export class Liveness {
   /** `refs` is in layout order. */
   spans(refs: readonly Instr[], accessOf: AccessOf): LiveSpan[] {
     const spans = groupReferences(refs, accessOf);
-    if (!spans.some(({ liveIn }) => liveIn)) return spans;
-    const through = this.propagate(spans);
-    spans.forEach((span, at) => {
-      const isLast = at + 1 === spans.length || spans[at + 1].block !== span.block;
-      span.liveOut = isLast && this.liveOuts[span.block.id] === this.query;
-    });
-    return through.length === 0 ? spans : this.interleave(spans, through);
+    if (!spans.some(isLiveIn)) return spans;
+    this.propagate(spans);
+    for (let at = 0; at < spans.length; at++) {
+      const { block } = spans[at];
+      const isLast = at + 1 === spans.length || spans[at + 1].block !== block;
+      spans[at].liveOut = isLast && this.liveOuts[this.places[block.id]] === this.query;
+    }
+    return this.liveInCount === this.firstThrough ? spans : this.interleave(spans);
   }
 
   /** Whether a register holds its value at a debug instruction, which has no index of its own. */
@@ -124,41 +133,69 @@ export class Liveness {
 
   /** Groups the spans that control flow joins. Each group could be a register of its own. */
   components(spans: readonly LiveSpan[]): LiveSpan[][] {
+    const { places, lastSpans } = this;
     const sets = new UnionFind(spans.length);
-    spans.forEach(({ block }, at) => (this.lastSpans[block.id] = at));
+    spans.forEach(({ block }, at) => (lastSpans[places[block.id]] = at));
     spans.forEach(({ block, liveIn }, at) => {
-      if (liveIn) for (const { id } of block.predecessors) sets.join(at, this.lastSpans[id]);
+      if (!liveIn) return;
+      for (const place of this.predecessors[places[block.id]]) sets.join(at, lastSpans[place]);
     });
     return sets.groups(spans);
   }
 
-  /** Marks the blocks that are live out, and returns the places of those with no references. */
-  private propagate(spans: readonly LiveSpan[]): number[] {
-    const { liveIns, liveOuts, referenced } = this;
-    const query = ++this.query;
-    const work: Block[] = [];
-    for (const { block, liveIn } of spans) {
-      referenced[block.id] = query;
-      if (liveIn) work.push(block);
-    }
-    const through: number[] = [];
-    for (let block = work.pop(); block; block = work.pop()) {
-      for (const predecessor of block.predecessors) {
-        const { id } = predecessor;
-        liveOuts[id] = query;
-        if (referenced[id] === query || liveIns[id] === query) continue;
-        liveIns[id] = query;
-        through.push(this.places[id]);
-        work.push(predecessor);
-      }
-    }
-    return through;
+  private sorted(instrs: Instr[]): Instr[] {
+    const { slots } = this;
+    sortInPlace(instrs, (a, b) => slots.of(a) - slots.of(b));
+    return instrs.filter((instr, at) => at === 0 || instr !== instrs[at - 1]);
   }
 
-  private interleave(spans: readonly LiveSpan[], through: readonly number[]): LiveSpan[] {
+  /** Marks the blocks that are live out, and lists those that are live in. */
+  private propagate(spans: readonly LiveSpan[]): void {
+    const { liveIns, liveOuts, referenced, passedThrough, predecessors } = this;
+    const query = ++this.query;
+    let count = 0;
+    for (const { block, liveIn } of spans) {
+      referenced[this.places[block.id]] = query;
+      if (liveIn) liveIns[count++] = this.places[block.id];
+    }
+    this.firstThrough = count;
+    for (let next = 0; next < count; next++) {
+      for (const place of predecessors[liveIns[next]]) {
+        liveOuts[place] = query;
+        if (referenced[place] === query || passedThrough[place] === query) continue;
+        passedThrough[place] = query;
+        liveIns[count++] = place;
+      }
+    }
+    this.liveInCount = count;
+  }
+
+  /** Puts the places of the blocks that are only passed through in order. */
+  private sortPassages(): void {
+    const { liveIns, firstThrough, liveInCount, passedThrough, query } = this;
+    let lowest = liveIns[firstThrough];
+    let highest = lowest;
+    for (let at = firstThrough; at < liveInCount; at++) {
+      lowest = Math.min(lowest, liveIns[at]);
+      highest = Math.max(highest, liveIns[at]);
+    }
+    let at = firstThrough;
+    if (highest - lowest <= SPARSEST_SCAN * (liveInCount - firstThrough)) {
+      for (let place = lowest; place <= highest; place++) {
+        if (passedThrough[place] === query) liveIns[at++] = place;
+      }
+    } else {
+      const places = liveIns.slice(firstThrough, liveInCount);
+      for (const place of sortInPlace(places, (a, b) => a - b)) liveIns[at++] = place;
+    }
+  }
+
+  private interleave(spans: readonly LiveSpan[]): LiveSpan[] {
+    this.sortPassages();
     const all: LiveSpan[] = [];
     let next = 0;
-    for (const place of new Int32Array(through).sort()) {
+    for (let at = this.firstThrough; at < this.liveInCount; at++) {
+      const place = this.liveIns[at];
       while (next < spans.length && this.places[spans[next].block.id] < place) {
         all.push(spans[next++]);
       }
@@ -167,6 +204,10 @@ export class Liveness {
     while (next < spans.length) all.push(spans[next++]);
     return all;
   }
+}
+
+function isLiveIn({ liveIn }: LiveSpan): boolean {
+  return liveIn;
 }
 
 function groupReferences(refs: readonly Instr[], accessOf: AccessOf): OpenSpan[] {
@@ -206,5 +247,6 @@ export function rangeOfSpans(spans: readonly LiveSpan[], accessOf: AccessOf): Li
     range.push(liveOut ? endOf(block) : pointOf(refs[refs.length - 1], lastSlot));
     previous = block;
   }
-  return range;
+  // A copy has no spare room, and ranges are kept.
+  return range.slice();
 }

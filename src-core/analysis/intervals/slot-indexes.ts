@@ -87,7 +87,8 @@ export class SlotIndexes {
   }
 
   covers(range: LiveRange, index: number): boolean {
-    let [low, high] = [0, range.length];
+    let low = 0;
+    let high = range.length;
     while (low < high) {
       const middle = (low + high) >> 1;
       if (this.order[range[middle]] <= index) low = middle + 1;

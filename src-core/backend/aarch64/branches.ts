@@ -38,26 +38,31 @@ export function destinationOf(branch: Instr, fn: Func): Block | undefined {
 
 export function conditionOf(branch: Instr): BranchCondition {
   const operands = branch.operands.slice(0, destinationIndex(branch));
-  return {
-    opcode: branch.opcode.name,
-    operands: operands.map((one) => (one.has(RegFlag.Kill) ? one.withFlags(0, RegFlag.Kill) : one)),
-  };
+  for (let at = 0; at < operands.length; at++) {
+    if (operands[at].has(RegFlag.Kill)) operands[at] = operands[at].withFlags(0, RegFlag.Kill);
+  }
+  return { opcode: branch.opcode.name, operands };
 }
 
 export function analyzeBranch(block: Block, fn: Func): BranchAnalysis | undefined {
-  const branches: Instr[] = [];
-  for (let at = block.firstTerminator; at; at = at.next) if (!at.is(Trait.Debug)) branches.push(at);
-  if (branches.length === 0) {
+  const first = block.firstTerminator;
+  if (!first) {
     // An instruction that we do not know may well be a branch.
     return block.last?.is(Trait.Opaque) && block.successors.length > 1 ? undefined : {};
   }
-  const [first, second] = [branches[0], branches.at(1)];
+  const second = nextReal(first);
   const taken = destinationOf(first, fn);
-  if (!taken || branches.length > 2) return undefined;
+  if (!taken || (second && nextReal(second))) return undefined;
   if (first.is(Trait.Barrier)) return second ? undefined : { taken };
   if (!second) return { taken, condition: conditionOf(first) };
   const otherwise = second.is(Trait.Barrier) ? destinationOf(second, fn) : undefined;
   return otherwise && { taken, condition: conditionOf(first), otherwise };
+}
+
+function nextReal(instr: Instr): Instr | undefined {
+  let at = instr.next;
+  while (at?.is(Trait.Debug)) at = at.next;
+  return at;
 }
 
 export function buildBranch({ taken, condition, otherwise }: BranchAnalysis): InstrContent[] {

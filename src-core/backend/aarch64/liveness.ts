@@ -18,15 +18,16 @@ export function names(operand: Operand, reg: PhysReg): boolean {
 }
 
 export function reads(instr: Instr, reg: PhysReg): boolean {
-  return instr.operands.some((operand) => operand.isUse && names(operand, reg));
+  for (const operand of instr.operands) if (operand.isUse && names(operand, reg)) return true;
+  return false;
 }
 
 export function writes(instr: Instr, reg: PhysReg): boolean {
-  return instr.operands.some((operand) =>
-    operand.kind === 'regmask'
-      ? !AARCH64_REGISTERS.preserves(operand.mask, reg)
-      : operand.isDef && names(operand, reg),
-  );
+  for (const operand of instr.operands) {
+    if (operand.isDef && names(operand, reg)) return true;
+    if (operand.kind === 'regmask' && !AARCH64_REGISTERS.preserves(operand.mask, reg)) return true;
+  }
+  return false;
 }
 
 export function touches(instr: Instr, reg: PhysReg): boolean {

@@ -105,7 +105,9 @@ function failureFrom(error: unknown, runner: PassRunner, functionLine: number): 
 }
 
 function codeBytesOf(fn: Func, target: Target): number {
-  return fn.instrs().reduce((bytes, instr) => bytes + target.instructions.sizeOf(instr, fn), 0);
+  let bytes = 0;
+  for (const instr of fn.instrs()) bytes += target.instructions.sizeOf(instr, fn);
+  return bytes;
 }
 
 function spillFigures(fn: Func): Pick<FunctionResult, 'spills' | 'reloads'> {

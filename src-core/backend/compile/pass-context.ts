@@ -28,15 +28,16 @@ export class RunContext implements PassContext {
   readonly layout: DataLayout;
   readonly level: OptimizationLevel;
   readonly verifies: boolean;
-  readonly warnings: Warning[] = [];
-  readonly counts = new Map<string, number>();
-  private readonly optionValues = new Map<string, OptionValue>();
+  /** Both stay undefined for the many runs that have nothing to put in them. */
+  counts: Map<string, number> | undefined = undefined;
+  private optionValues: Map<string, OptionValue> | undefined = undefined;
 
   constructor(
     private readonly pass: Pass,
     readonly record: Recorder,
     private readonly environment: Environment,
     private readonly settings: RunSettings,
+    private readonly warnings: Warning[],
   ) {
     this.fn = record.fn;
     this.module = environment.module;
@@ -54,7 +55,8 @@ export class RunContext implements PassContext {
   readonly flag = (option: string): boolean => Boolean(this.option(option));
 
   readonly count = (statistic: string, by = 1): void => {
-    this.counts.set(statistic, (this.counts.get(statistic) ?? 0) + by);
+    const counts = (this.counts ??= new Map<string, number>());
+    counts.set(statistic, (counts.get(statistic) ?? 0) + by);
   };
 
   readonly policy = <Choice>({ name, standard }: Policy<Choice>): Choice =>
@@ -65,7 +67,8 @@ export class RunContext implements PassContext {
   };
 
   private option(name: string): OptionValue {
-    const { pass, optionValues } = this;
+    const { pass } = this;
+    const optionValues = (this.optionValues ??= new Map<string, OptionValue>());
     let value = optionValues.get(name);
     if (value === undefined) {
       value =

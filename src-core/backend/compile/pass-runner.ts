@@ -104,14 +104,14 @@ export class PassRunner {
     return missing && `it needs a function that has the property '${missing}'`;
   }
 
-  /** Keeps the warnings and the counts of a pass that throws, too. */
+  /** Keeps the counts of a pass that throws, too. */
   private execute(pass: Pass): void {
-    const context = new RunContext(pass, this.recorder, this.environment, this.settings);
+    const { recorder, environment, settings, warnings } = this;
+    const context = new RunContext(pass, recorder, environment, settings, warnings);
     try {
       pass.run(context);
     } finally {
-      for (const warning of context.warnings) this.warnings.push(warning);
-      for (const [statistic, count] of context.counts) {
+      for (const [statistic, count] of context.counts ?? []) {
         const key = `${pass.name}.${statistic}`;
         this.statistics[key] = (this.statistics[key] ?? 0) + count;
       }

@@ -93,7 +93,10 @@ export class InstructionWriter implements OperandFormatter {
 
   /** `{2}` stands for an operand. Any other brace is the assembler's, as in a register list. */
   private fill(template: string): string {
-    return template.replace(/\{(\d+)\}/g, (_, index: string) => this.operand(Number(index)));
+    let text = '';
+    for (const part of partsOf(template))
+      text += typeof part === 'number' ? this.operand(part) : part;
+    return text;
   }
 
   private register(operand: Operand): string {
@@ -160,6 +163,18 @@ export class InstructionWriter implements OperandFormatter {
       line,
     );
   }
+}
+
+const templateParts = new Map<string, readonly (string | number)[]>();
+
+/** The text of a template, with the indexes of its operands in their places. */
+function partsOf(template: string): readonly (string | number)[] {
+  let parts = templateParts.get(template);
+  if (!parts) {
+    parts = template.split(/\{(\d+)\}/).map((part, at) => (at % 2 === 0 ? part : Number(part)));
+    templateParts.set(template, parts);
+  }
+  return parts;
 }
 
 /** MIR's spelling is the directive's, but for the sigils and a raw escape's commas. */

@@ -20,6 +20,8 @@ export class RequestChecker {
   private readonly refusals = new Map<string, CompileError>();
   readonly warnings: Warning[] = [];
   private readonly checkedCallees = new Set<string>();
+  /** A request is refused once, so what calls and instructions repeat need not be looked up again. */
+  private readonly checked = new Set<Signature | string>();
 
   constructor(
     private readonly module: Module,
@@ -102,14 +104,23 @@ export class RequestChecker {
   private checkInstr(instr: Instr): void {
     const { detail, line } = instr;
     for (const { kind } of detail.metadata ?? [])
-      this.judge(globals.INSTRUCTION_METADATA.find(kind), `the metadata !${kind}`, line);
+      if (this.isNew(kind))
+        this.judge(globals.INSTRUCTION_METADATA.find(kind), `the metadata !${kind}`, line);
     if (!detail.signature || instr.opcode.name === 'dbg') return;
-    this.checkPassing(detail.signature, line);
-    this.checkCallAttributes(detail.signature, line, true);
+    if (this.isNew(detail.signature)) {
+      this.checkPassing(detail.signature, line);
+      this.checkCallAttributes(detail.signature, line, true);
+    }
     const intrinsic = intrinsicName(instr);
     for (const { tag } of intrinsic === 'assume' ? [] : (detail.bundles ?? []))
       this.judge(attributes.OPERAND_BUNDLES.find(tag), `the operand bundle '${tag}'`, line);
     if (intrinsic === undefined) this.checkCallee(instr);
+  }
+
+  private isNew(request: Signature | string): boolean {
+    if (this.checked.has(request)) return false;
+    this.checked.add(request);
+    return true;
   }
 
   private checkCallee(call: Instr): void {

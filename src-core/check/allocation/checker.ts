@@ -40,16 +40,19 @@ export function checkAllocation(baseline: AllocationBaseline, fn: Func): Violati
   const allocated = new Summariser(fn, baseline);
   allocated.summarise();
   const prover = new Prover(fn, baseline, allocated.exits);
-  const violations = new Map<Operand, Violation>();
+  const violations: Violation[] = [];
+  let failed: Obligation | undefined;
   for (const obligation of allocated.obligations) {
-    if (violations.has(obligation.operand)) continue;
+    // The words of one operand follow one another, and make one violation.
+    if (failed?.instr === obligation.instr && failed.index === obligation.index) continue;
     const found = prover.refute(obligation);
-    if (found !== undefined) violations.set(obligation.operand, describe(obligation, found));
-    if (violations.size === MOST_VIOLATIONS) break;
+    if (found === undefined) continue;
+    failed = obligation;
+    if (violations.push(describe(obligation, found)) === MOST_VIOLATIONS) break;
   }
   return [
     ...allocated.altered.slice(0, MOST_VIOLATIONS).map(describeAltered),
-    ...violations.values(),
+    ...violations,
     ...allocated.folds.flatMap(unmetInputs).slice(0, MOST_VIOLATIONS),
   ];
 

@@ -11,6 +11,8 @@ export interface Obligation {
   readonly instr: Instr;
   readonly operand: Operand;
   readonly original: Operand;
+  /** The place of `original` in its instruction. */
+  readonly index: number;
   readonly expected: Sym;
   readonly actual: Sym;
 }
@@ -109,7 +111,7 @@ export class AllocatedSummariser extends Summariser {
       : [this.symbols.constant(this.addressOf(operand.text), 0)];
     for (let word = 0; word < symbols.length && word < expected.length; word++) {
       const actual = symbols[word];
-      this.obligations.push({ instr, operand, original, expected: expected[word], actual });
+      this.obligations.push({ instr, operand, original, index, expected: expected[word], actual });
     }
   }
 }
@@ -123,21 +125,21 @@ function altersConstant({ opcode, operands }: Instr, original: Reading): boolean
 /** A sparse list: each operand that has a counterpart, at the counterpart's index in the baseline. */
 function pairOperands(instr: Instr, original: Reading): Operand[] {
   const paired: Operand[] = [];
-  const unpaired = instr.opcode === original.opcode ? undefined : new Set(instr.operands);
+  const unpaired = instr.opcode === original.opcode ? undefined : instr.operands.slice();
   original.operands.forEach((was, index) => {
     if (!was.isVirtual && !was.isPhysical) return;
     const operand = unpaired ? foldedOperand(was, unpaired) : instr.operands.at(index);
     if (!operand || operand.isDef !== was.isDef) return;
     if (!operand.isReg && !isSymbol(operand)) return;
-    unpaired?.delete(operand);
+    unpaired?.splice(unpaired.indexOf(operand), 1);
     paired[index] = operand;
   });
   return paired;
 }
 
 /** A fold keeps the physical operands, and turns the register that held an address into a symbol. */
-function foldedOperand(was: Operand, candidates: ReadonlySet<Operand>): Operand | undefined {
-  const operands = [...candidates].filter(({ isDef }) => isDef === was.isDef);
+function foldedOperand(was: Operand, candidates: readonly Operand[]): Operand | undefined {
+  const operands = candidates.filter(({ isDef }) => isDef === was.isDef);
   if (was.isPhysical) return operands.find(({ isReg, reg }) => isReg && reg === was.reg);
   return operands.find((one) => (was.isDef ? !one.has(RegFlag.Implicit) : isSymbol(one)));
 }

@@ -1,8 +1,10 @@
 /** Reads calls, and what is written like one: debug records, and our `part` and `join`. */
 import type { Attribute, Signature } from '../../model/detail.ts';
 import { textOperand, type Operand } from '../../model/operand.ts';
+import { shared } from '../../model/shared.ts';
 import { functionType, pointerType, sameType, VOID } from '../../model/type.ts';
 import type { FunctionType, Type } from '../../model/type.ts';
+import { spellAttributes, spellPassing } from '../attributes.ts';
 import { IR } from '../opcodes.ts';
 import { readConvention, readFunctionAttributes, readValueAttributes } from './attributes.ts';
 import type { Draft } from './draft.ts';
@@ -31,10 +33,18 @@ export function readCall(reader: Reader, locals: Locals, draft: Draft): Type {
   if (convention) signature = { ...signature, convention };
   if (type.variadic)
     signature = { ...signature, variadicTypes: types.slice(type.parameters.length) };
-  draft.detail.signature = signature;
+  draft.detail.signature = knownSignature(reader, signature);
   if (reader.accept('[')) readBundles(reader, locals, draft);
   if (draft.opcode === IR.call) recogniseCallee(draft, type);
   return type.result;
+}
+
+/** Most calls have one of a few signatures. */
+function knownSignature({ scope }: Reader, signature: Signature): Signature {
+  const text = `${spellPassing(signature)}) ${spellAttributes(signature.functionAttributes)}`;
+  const known = scope.signatures.get(text);
+  if (!known) scope.signatures.set(text, shared(signature));
+  return known ?? signature;
 }
 
 function accepts({ parameters, variadic }: FunctionType, types: readonly Type[]): boolean {

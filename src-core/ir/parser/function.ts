@@ -7,6 +7,7 @@ import { blockOperand, def, type Operand } from '../../model/operand.ts';
 import type { VirtReg } from '../../model/register.ts';
 import { VOID } from '../../model/type.ts';
 import { InputError, placeAt, required } from '../../support/errors.ts';
+import { joined } from '../../support/lists.ts';
 import { Editor } from '../../timeline/editor.ts';
 import type { FunctionHeader } from '../module.ts';
 import { IR } from '../opcodes.ts';
@@ -83,7 +84,7 @@ function readStatement(reader: Reader, locals: Locals): Draft {
   const name = reader.is('local') ? locals.takeName() : undefined;
   if (name) reader.expect('=');
   const type = readInstruction(reader, locals, draft);
-  if (type !== VOID) draft.operands = [def(locals.defineValue(name, type)), ...draft.operands];
+  if (type !== VOID) draft.operands = joined([def(locals.defineValue(name, type))], draft.operands);
   else if (name) throw reader.error(`this ${draft.opcode.name} has no result to name`, offset);
   return draft;
 }

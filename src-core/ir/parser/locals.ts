@@ -2,6 +2,7 @@
 import type { BlockDetail, BlockId } from '../../model/block.ts';
 import { blockOperand, constantOperand, use, type Operand } from '../../model/operand.ts';
 import type { VirtReg, VirtRegInfo } from '../../model/register.ts';
+import { shared } from '../../model/shared.ts';
 import { sameType, type Type } from '../../model/type.ts';
 import { spellName } from '../names.ts';
 import { readConstant } from './constants.ts';
@@ -92,18 +93,24 @@ export class Locals {
     );
   }
 
-  /** Most constants are the same few integers, which can share their operands. */
+  /** Most constants are the same few integers, null pointers and globals, which share operands. */
   private constant(type: Type): Operand {
     const { reader } = this;
-    const { word } = reader;
-    const known = reader.scope.integers.get(word);
-    if (known?.constant?.type === type) {
-      reader.next();
-      return known;
+    const isGlobal = reader.is('global');
+    const spelling = isGlobal ? reader.value : reader.word;
+    const byType = isGlobal ? reader.scope.addresses : reader.scope.words;
+    let known = byType.get(type);
+    if (!known) byType.set(type, (known = new Map<string, Operand>()));
+    let operand = known.get(spelling);
+    if (operand) reader.next();
+    else {
+      const constant = readConstant(reader, type);
+      operand = constantOperand(constant);
+      if (constant.kind === (isGlobal ? 'global' : 'int') || constant.kind === 'null') {
+        shared(constant);
+        known.set(spelling, operand);
+      }
     }
-    const constant = readConstant(reader, type);
-    const operand = constantOperand(constant);
-    if (constant.kind === 'int') reader.scope.integers.set(word, operand);
     return operand;
   }
 

@@ -1,4 +1,5 @@
 /** The module's names as the parsers see them, and the lexer that goes with them. */
+import type { Signature } from '../../model/detail.ts';
 import type { Operand } from '../../model/operand.ts';
 import type { StructType, Type } from '../../model/type.ts';
 import type { SourceText } from '../../support/errors.ts';
@@ -31,8 +32,11 @@ export class Scope {
   readonly comdats = new Map<string, string>();
   /** Where each numbered node's definition begins, by `!7`. */
   readonly metadataOffsets = new Map<string, number>();
-  /** The last integer operand with each spelling. */
-  readonly integers = new Map<string, Operand>();
+  /** The operands of constants that are one word, and of globals, by type and spelling. */
+  readonly words = new Map<Type, Map<string, Operand>>();
+  readonly addresses = new Map<Type, Map<string, Operand>>();
+  /** The signatures of calls, by their spelling. */
+  readonly signatures = new Map<string, Signature>();
   typedPointers = false;
   isExcerpt = false;
   /** The uses that came ahead of their definitions. Undefined once the whole module is skimmed. */

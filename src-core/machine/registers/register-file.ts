@@ -1,7 +1,7 @@
 /** Answers every question about a target's registers from its description. */
 import type { RegisterMask } from '../../model/operand.ts';
 import { physReg, physRegIndex, type PhysReg } from '../../model/register.ts';
-import { required } from '../../support/errors.ts';
+import { missing } from '../../support/errors.ts';
 import type { RegisterClass, RegisterInfo, SubRegisterIndex } from '../register-info.ts';
 import { Bank, type BankRegister } from './bank.ts';
 import type { ClassDeclaration, RegisterDescription } from './declarations.ts';
@@ -43,7 +43,7 @@ export class RegisterFile implements RegisterInfo {
   }
 
   classNamed(name: string): RegisterClass {
-    return this.findClass(name) ?? required<RegisterClass>(undefined, `register class ${name}`);
+    return this.findClass(name) ?? missing(`register class ${name}`);
   }
 
   findClass(name: string): RegisterClass | undefined {

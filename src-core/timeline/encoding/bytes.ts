@@ -5,6 +5,7 @@ export class DamagedRecordingError extends Error {
 }
 
 const LONGEST_NUMBER = 10;
+const LONGEST_CODE_UNIT = 3;
 
 const FLOAT_BYTES = new Uint8Array(8);
 const FLOAT_VIEW = new DataView(FLOAT_BYTES.buffer);
@@ -19,14 +20,11 @@ export class ByteWriter {
 
   /** Any integer from 0 to 2^53. */
   unsigned(value: number): void {
-    if (this.length + LONGEST_NUMBER > this.bytes.length) this.reserve(LONGEST_NUMBER);
-    const { bytes } = this;
-    let at = this.length;
-    let rest = value;
-    for (; rest > 0x7fff_ffff; rest = Math.floor(rest / 128)) bytes[at++] = (rest % 128) | 128;
-    for (; rest > 127; rest >>>= 7) bytes[at++] = rest | 128;
-    bytes[at] = rest;
-    this.length = at + 1;
+    const { bytes, length } = this;
+    if (value < 128 && length < bytes.length) {
+      bytes[length] = value;
+      this.length = length + 1;
+    } else this.longNumber(value);
   }
 
   signed(value: number): void {
@@ -46,19 +44,52 @@ export class ByteWriter {
   /** Code units one by one, so that any string comes back as it was. */
   string(text: string): void {
     this.unsigned(text.length);
-    for (let index = 0; index < text.length; index++) this.unsigned(text.charCodeAt(index));
+    this.reserve(LONGEST_CODE_UNIT * text.length);
+    const { bytes } = this;
+    let at = this.length;
+    for (let index = 0; index < text.length; index++) {
+      let rest = text.charCodeAt(index);
+      for (; rest > 127; rest >>>= 7) bytes[at++] = rest | 128;
+      bytes[at++] = rest;
+    }
+    this.length = at;
   }
 
-  /** Another stream, preceded by its length. */
-  section(other: ByteWriter): void {
-    this.unsigned(other.length);
-    this.reserve(other.length);
-    this.bytes.set(other.bytes.subarray(0, other.length), this.length);
-    this.length += other.length;
+  /** Takes the end of another stream away from it, from `start` on, and writes that as a section. */
+  moveSection(other: ByteWriter, start: number): void {
+    this.unsigned(other.length - start);
+    this.reserve(other.length - start);
+    for (let at = start; at < other.length; at++) this.bytes[this.length++] = other.bytes[at];
+    other.length = start;
   }
 
-  finish(): Uint8Array {
-    return this.bytes.slice(0, this.length);
+  /** The streams one after another, each preceded by its length. */
+  static joinSections(streams: readonly ByteWriter[]): Uint8Array {
+    const lengths = streams.map(({ length }) => {
+      const header = new ByteWriter();
+      header.unsigned(length);
+      return header;
+    });
+    const parts = streams.flatMap((stream, at) => [lengths[at], stream]);
+    const joined = new Uint8Array(parts.reduce((total, { length }) => total + length, 0));
+    let at = 0;
+    for (const { bytes, length } of parts) {
+      joined.set(bytes.subarray(0, length), at);
+      at += length;
+    }
+    return joined;
+  }
+
+  private longNumber(value: number): void {
+    this.reserve(LONGEST_NUMBER);
+    const { bytes } = this;
+    let at = this.length;
+    let rest = value;
+    for (; rest > 0x7fff_ffff; rest = Math.floor(rest / 128)) bytes[at++] = (rest % 128) | 128;
+    let low = rest | 0;
+    for (; low > 127; low >>= 7) bytes[at++] = low | 128;
+    bytes[at] = low;
+    this.length = at + 1;
   }
 
   private floatBytes(count: number): void {
@@ -67,7 +98,10 @@ export class ByteWriter {
   }
 
   private reserve(count: number): void {
-    if (this.length + count <= this.bytes.length) return;
+    if (this.length + count > this.bytes.length) this.grow(count);
+  }
+
+  private grow(count: number): void {
     const grown = new Uint8Array(2 * (this.length + count));
     grown.set(this.bytes);
     this.bytes = grown;

@@ -4,7 +4,7 @@ import type { InstrDetail } from '../../model/detail.ts';
 import type { Func } from '../../model/func.ts';
 import { Instr, type InstrId } from '../../model/instr.ts';
 import type { Opcode, OpcodeResolver } from '../../model/opcode.ts';
-import { Operand, type OperandData } from '../../model/operand.ts';
+import { makeOperand, type Operand, type OperandData } from '../../model/operand.ts';
 import { physReg } from '../../model/register.ts';
 import { defineTable, type Table } from '../../model/table.ts';
 import { applyEdit } from '../apply.ts';
@@ -23,6 +23,8 @@ export class EditReader {
   private lastRegister = 0;
   private lastKey = 0;
   private lastLine = 0;
+  private lastTable: Table<unknown> | undefined = undefined;
+  private lastInteger = 0;
 
   constructor(
     private readonly input: ByteReader,
@@ -66,6 +68,16 @@ export class EditReader {
         return edits.setEntry(this.table(), this.key(), this.value());
       case EditTag.ExtendEntry:
         return this.extension(this.table(), this.key());
+      case EditTag.SetNextEntry:
+        return edits.setEntry(this.sameTable(), this.key(), this.value());
+      case EditTag.ExtendNextEntry:
+        return this.extension(this.sameTable(), this.key());
+      case EditTag.SetNextInteger:
+        return edits.setEntry(
+          this.sameTable(),
+          this.key(),
+          (this.lastInteger += this.input.signed()),
+        );
       default:
         throw new DamagedRecordingError(`unknown edit tag ${tag}`);
     }
@@ -113,7 +125,11 @@ export class EditReader {
   }
 
   private table(): Table<unknown> {
-    return this.fn.table(defineTable(this.values.name(this.input)));
+    return (this.lastTable = this.fn.table(defineTable(this.values.name(this.input))));
+  }
+
+  private sameTable(): Table<unknown> {
+    return known(this.lastTable, 'table');
   }
 
   private key(): number {
@@ -163,7 +179,7 @@ export class EditReader {
     const flags = header & OperandField.Flags ? this.input.signed() : 0;
     const modifier = header & OperandField.Modifier ? this.values.name(this.input) : '';
     const data = header & OperandField.Data ? this.value<OperandData>() : undefined;
-    return new Operand(kind, value, flags, modifier, data);
+    return makeOperand(kind, value, flags, modifier, data);
   }
 
   private register(header: number): number {

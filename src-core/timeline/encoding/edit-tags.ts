@@ -16,6 +16,11 @@ export enum EditTag {
   SetEntry = 11,
   /** A `SetEntry` that only adds to a list. */
   ExtendEntry = 12,
+  /** These two leave out the table, which is that of the entry before. */
+  SetNextEntry = 13,
+  ExtendNextEntry = 14,
+  /** A `SetNextEntry` whose value is an integer, stored as the difference from the last such. */
+  SetNextInteger = 15,
 }
 
 export const OPERAND_KINDS: readonly OperandKind[] = [

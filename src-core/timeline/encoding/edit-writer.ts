@@ -15,22 +15,28 @@ import { ContentField, EditTag, OPERAND_KINDS, OperandField } from './edit-tags.
 import type { ValueWriter } from './value-writer.ts';
 
 const REGISTER_KIND = OPERAND_KINDS.indexOf('reg');
+/** About what a compile writes for each instruction of its input, so that the stream seldom grows. */
+const EDIT_BYTES = 200;
 
 export class EditWriter {
-  readonly out = new ByteWriter(4096);
+  readonly out: ByteWriter;
   private lastInstr = 0;
   private lastCreated = 0;
   private lastBlock = 0;
   private lastRegister = 0;
   private lastKey = 0;
   private lastLine = 0;
+  private lastTable: Table<unknown> | undefined = undefined;
+  private lastInteger = 0;
   /** By `physRegIndex`, the place of the register's name in the dictionary. */
   private readonly registerNames: (number | undefined)[] = [];
 
   constructor(
     private readonly fn: Func,
     private readonly values: ValueWriter,
-  ) {}
+  ) {
+    this.out = new ByteWriter(EDIT_BYTES * fn.instrCount);
+  }
 
   /** The edits that build the function as it is now, from nothing. */
   state(): void {
@@ -41,7 +47,9 @@ export class EditWriter {
       this.edges(block, block);
     }
     for (const table of this.fn.tables.values()) {
-      for (const [key, value] of table.entries()) this.entry(table, key, undefined, value);
+      table.values.forEach((value, key) => {
+        if (value !== undefined) this.entry(table, key, undefined, value);
+      });
     }
   }
 
@@ -136,11 +144,21 @@ export class EditWriter {
 
   private entry(table: Table<unknown>, key: number, from: unknown, to: unknown): void {
     const kept = prefixLength(from, to);
-    this.out.unsigned(kept > 0 ? EditTag.ExtendEntry : EditTag.SetEntry);
-    this.name(table.name);
+    const isNext = table === this.lastTable;
+    const isInteger = isNext && typeof to === 'number' && (to | 0) === to;
+    if (isInteger) this.out.unsigned(EditTag.SetNextInteger);
+    else if (isNext) this.out.unsigned(kept > 0 ? EditTag.ExtendNextEntry : EditTag.SetNextEntry);
+    else {
+      this.out.unsigned(kept > 0 ? EditTag.ExtendEntry : EditTag.SetEntry);
+      this.name(table.name);
+      this.lastTable = table;
+    }
     this.out.signed(key - this.lastKey);
     this.lastKey = key;
-    if (kept > 0) this.values.array(this.out, to as unknown[], kept);
+    if (isInteger) {
+      this.out.signed(to - this.lastInteger);
+      this.lastInteger = to;
+    } else if (kept > 0) this.values.array(this.out, to as unknown[], kept);
     else this.values.value(this.out, to);
   }
 
@@ -180,10 +198,10 @@ export class EditWriter {
   }
 
   private operand(operand: Operand): void {
-    const { kind, value, flags, modifier, data } = operand;
-    const physical = kind === 'reg' && value < 0;
+    const { kind, value, flags, modifier, data, isReg } = operand;
+    const physical = isReg && value < 0;
     this.out.unsigned(
-      (kind === 'reg' ? REGISTER_KIND : OPERAND_KINDS.indexOf(kind)) |
+      (isReg ? REGISTER_KIND : OPERAND_KINDS.indexOf(kind)) |
         (flags === 0 ? 0 : OperandField.Flags) |
         (physical ? OperandField.Physical : 0) |
         (data === undefined ? 0 : OperandField.Data) |
@@ -194,7 +212,7 @@ export class EditWriter {
       this.out.unsigned(
         (this.registerNames[physRegIndex(reg)] ??= this.values.indexOf(physRegName(reg))),
       );
-    } else if (kind === 'reg') {
+    } else if (isReg) {
       this.out.signed(value - this.lastRegister);
       this.lastRegister = value;
     } else {

@@ -19,11 +19,15 @@ import { ValueWriter } from './value-writer.ts';
 /** Hashing walks the function, so large functions get their checkpoints further apart. */
 const LEAST_STEPS_BETWEEN_CHECKPOINTS = 1024;
 
+/** About what a compile writes for each instruction of its input, so that streams seldom grow. */
+const STEP_BYTES = 16;
+const REASON_BYTES = 64;
+
 export class RecordingWriter {
   private readonly values = new ValueWriter();
   private readonly edits: EditWriter;
-  private readonly steps = new ByteWriter(1024);
-  private readonly reasons = new ByteWriter(4096);
+  private readonly steps: ByteWriter;
+  private readonly reasons: ByteWriter;
   private readonly refusals = new ByteWriter();
   private readonly hasher = new StateHasher();
   private readonly passes: PassRun[] = [];
@@ -36,6 +40,8 @@ export class RecordingWriter {
 
   constructor(private readonly fn: Func) {
     this.edits = new EditWriter(fn, this.values);
+    this.steps = new ByteWriter(STEP_BYTES * fn.instrCount);
+    this.reasons = new ByteWriter(REASON_BYTES * fn.instrCount);
     this.edits.state();
     this.endStep({ kind: INPUT_STEP, subjects: [], reason: { rule: INPUT_STEP } }, true);
     this.checkpoint();
@@ -89,10 +95,6 @@ export class RecordingWriter {
     // The last hash reads everything, so that it would show a change that no edit made.
     this.checkpoints.splice(-1, 1, { step: this.lastStep, hash: this.hasher.hash(this.fn) });
     const { values, edits, steps, reasons, refusals } = this;
-    const data = new ByteWriter();
-    for (const stream of [values.dictionary, edits.out, steps, reasons, refusals]) {
-      data.section(stream);
-    }
     return {
       name: this.fn.name,
       facts: this.fn.facts,
@@ -100,7 +102,7 @@ export class RecordingWriter {
       checkpoints: this.checkpoints,
       kindNames: [...this.kindIndexes.keys()],
       stepKinds: new Uint16Array(this.stepKinds),
-      data: data.finish(),
+      data: ByteWriter.joinSections([values.dictionary, edits.out, steps, reasons, refusals]),
     };
   }
 
@@ -119,7 +121,10 @@ export class RecordingWriter {
 
   private endPass(): void {
     const { pass, lastStep } = this;
-    if (pass) this.passes.push({ ...pass, lastStep });
+    if (pass) {
+      const { name, firstStep, allocationProof } = pass;
+      this.passes.push({ name, firstStep, allocationProof, lastStep });
+    }
     this.pass = undefined;
     this.checkpoint();
   }

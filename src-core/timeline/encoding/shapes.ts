@@ -4,16 +4,12 @@ export class Shape {
   private static count = 0;
   /** Valid in this process only. */
   readonly id: number = Shape.count++;
-  /** Whether an IR type could have this shape. */
-  readonly hasText: boolean;
   private readonly longer = new Map<string, Shape>();
   /** Most shapes go on in one way only. */
   private lastKey = '';
   private last: Shape | undefined = undefined;
 
-  constructor(readonly keys: readonly string[]) {
-    this.hasText = keys.includes('text');
-  }
+  constructor(readonly keys: readonly string[]) {}
 
   followedBy(key: string): Shape {
     if (key === this.lastKey && this.last) return this.last;

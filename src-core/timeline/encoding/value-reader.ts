@@ -3,11 +3,12 @@ import { internType, type Type } from '../../model/type.ts';
 import { DamagedRecordingError, unzigzag, type ByteReader } from './bytes.ts';
 import { EntryTag, OtherValue, ValueTag } from './value-tags.ts';
 
-/** A shape is the list of its keys. */
-type Entry = string | Type | string[];
+class Shape {
+  constructor(readonly keys: readonly string[]) {}
+}
 
 export class ValueReader {
-  private readonly entries: Entry[] = [];
+  private readonly entries: unknown[] = [];
 
   constructor(dictionary: ByteReader) {
     while (!dictionary.atEnd) this.entries.push(this.dictionaryEntry(dictionary));
@@ -43,17 +44,19 @@ export class ValueReader {
   private entry(input: ByteReader, index: number): unknown {
     if (index >= this.entries.length) throw new DamagedRecordingError('a value is missing');
     const entry = this.entries[index];
-    if (!Array.isArray(entry)) return entry;
+    if (!(entry instanceof Shape)) return entry;
     const record: Record<string, unknown> = {};
-    for (let at = 0; at < entry.length; at++) record[entry[at]] = this.value(input);
+    const { keys } = entry;
+    for (let at = 0; at < keys.length; at++) record[keys[at]] = this.value(input);
     return record;
   }
 
-  private dictionaryEntry(input: ByteReader): Entry {
+  private dictionaryEntry(input: ByteReader): unknown {
     const tag = input.unsigned();
     if (tag === EntryTag.String) return input.string();
-    if (tag === EntryTag.Shape) return input.list(() => this.name(input));
-    return internType(this.value(input.section()) as Type);
+    if (tag === EntryTag.Shape) return new Shape(input.list(() => this.name(input)));
+    const value = this.value(input.section());
+    return tag === EntryTag.Type ? internType(value as Type) : value;
   }
 }
 

@@ -30,4 +30,6 @@ export enum EntryTag {
   String = 0,
   Shape = 1,
   Type = 2,
+  /** Any other value that is `shared`. */
+  Shared = 3,
 }

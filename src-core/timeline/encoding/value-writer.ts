@@ -1,8 +1,9 @@
 /**
- * Packs plain data. Strings, record shapes and IR types go once into the recording's own
+ * Packs plain data. Strings, record shapes and shared values go once into the recording's own
  * dictionary, so stored data never depends on today's code, and any value can be read on its own.
  */
-import { isType, type Type } from '../../model/type.ts';
+import { isShared } from '../../model/shared.ts';
+import { isType } from '../../model/type.ts';
 import { ByteWriter, zigzag } from './bytes.ts';
 import { shapeOf, type Shape } from './shapes.ts';
 import { EntryTag, OtherValue, ValueTag } from './value-tags.ts';
@@ -14,7 +15,7 @@ export class ValueWriter {
   readonly dictionary = new ByteWriter(4096);
   private entryCount = 0;
   private readonly strings = new Map<string, number>();
-  private readonly types = new Map<object, number>();
+  private readonly sharedValues = new Map<object, number>();
   /** By shape id. */
   private readonly shapes: (number | undefined)[] = [];
 
@@ -27,7 +28,7 @@ export class ValueWriter {
     if (typeof value === 'string') writeHeader(out, ValueTag.Entry, this.indexOf(value));
     else if (typeof value === 'number') writeNumber(out, value);
     else if (typeof value !== 'object' || value === null) writeOther(out, value);
-    else if (Array.isArray(value)) this.array(out, value, 0);
+    else if (isShared(value)) this.shared(out, value);
     else this.object(out, value);
   }
 
@@ -38,13 +39,12 @@ export class ValueWriter {
   }
 
   private object(out: ByteWriter, value: object): void {
-    const shape = shapeOf(value);
-    const type = shape.hasText ? this.typeIndex(value, shape) : undefined;
-    if (type === undefined) this.record(out, value, shape);
-    else writeHeader(out, ValueTag.Entry, type);
+    if (Array.isArray(value)) this.array(out, value, 0);
+    else this.record(out, value);
   }
 
-  private record(out: ByteWriter, record: object, shape: Shape): void {
+  private record(out: ByteWriter, record: object): void {
+    const shape = shapeOf(record);
     const index = this.shapes[shape.id];
     // An object of a class has a shape that is new, or like a `Map` has no fields to show.
     if (index === undefined || shape.keys.length === 0) assertPlain(record);
@@ -52,8 +52,8 @@ export class ValueWriter {
     for (const key in record) this.value(out, (record as Record<string, unknown>)[key]);
   }
 
-  private typeIndex(value: object, shape: Shape): number | undefined {
-    return this.types.get(value) ?? (isType(value) ? this.addType(value, shape) : undefined);
+  private shared(out: ByteWriter, value: object): void {
+    writeHeader(out, ValueTag.Entry, this.sharedValues.get(value) ?? this.addShared(out, value));
   }
 
   private addString(text: string): number {
@@ -63,13 +63,13 @@ export class ValueWriter {
     return this.entryCount++;
   }
 
-  private addType(type: Type, shape: Shape): number {
-    // Written aside first, because the type's parts must enter the dictionary ahead of it.
-    const body = new ByteWriter();
-    this.record(body, type, shape);
-    this.dictionary.unsigned(EntryTag.Type);
-    this.dictionary.section(body);
-    this.types.set(type, this.entryCount);
+  /** It is written to `out` first, because its parts must enter the dictionary ahead of it. */
+  private addShared(out: ByteWriter, value: object): number {
+    const start = out.length;
+    this.object(out, value);
+    this.dictionary.unsigned(isType(value) ? EntryTag.Type : EntryTag.Shared);
+    this.dictionary.moveSection(out, start);
+    this.sharedValues.set(value, this.entryCount);
     return this.entryCount++;
   }
 
@@ -95,7 +95,7 @@ function writeHeader(out: ByteWriter, tag: ValueTag, payload: number): void {
 }
 
 function writeNumber(out: ByteWriter, value: number): void {
-  if (Number.isInteger(value) && Math.abs(value) < LARGEST_PACKED) {
+  if ((value | 0) === value || (Number.isInteger(value) && Math.abs(value) < LARGEST_PACKED)) {
     writeHeader(out, ValueTag.Integer, zigzag(value));
   } else if (Math.fround(value) === value) {
     writeHeader(out, ValueTag.Other, OtherValue.Float32);

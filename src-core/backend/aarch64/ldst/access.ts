@@ -25,7 +25,8 @@ export function accessOf(instr: Instr): Access | undefined {
     ? accessForms().get(instr.opcode.name)
     : undefined;
   if (!form) return undefined;
-  const [base, amount] = [instr.operands[form.base], instr.operands[form.base + 1]];
+  const base = instr.operands[form.base];
+  const amount = instr.operands[form.base + 1];
   if (!base.isPhysical || amount.kind !== 'imm') return undefined;
   const stated = amount.value * form.scale;
   const offset = form.mode === 'pre' ? 0 : form.mode === 'post' ? -stated : stated;

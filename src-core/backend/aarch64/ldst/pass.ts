@@ -22,9 +22,11 @@ const LATER_REWRITES: readonly Rewrite[] = [
 ];
 
 function accessesIn(block: Block): Instr[] {
-  return block
-    .instrs()
-    .filter((instr) => instr.is(Trait.MayLoad | Trait.MayStore) && !instr.is(Trait.Call));
+  const accesses: Instr[] = [];
+  for (let instr = block.first; instr; instr = instr.next) {
+    if (instr.is(Trait.MayLoad | Trait.MayStore) && !instr.is(Trait.Call)) accesses.push(instr);
+  }
+  return accesses;
 }
 
 function optimizeBlock(scope: Scope, block: Block): void {

@@ -16,10 +16,10 @@ interface UnwindState {
   readonly offset: string;
   readonly isSigned: boolean;
   /** Where each saved register is. */
-  readonly saved: Readonly<Record<string, string | undefined>>;
+  readonly saved: ReadonlyMap<string, string | undefined>;
 }
 
-const ON_ENTRY: UnwindState = { base: '$wsp', offset: '0', isSigned: false, saved: {} };
+const ON_ENTRY: UnwindState = { base: '$wsp', offset: '0', isSigned: false, saved: new Map() };
 
 function applied(state: UnwindState, directive: Instr): UnwindState {
   const [name, first, second] = directive.operands[0].text.split(/,? +/);
@@ -28,18 +28,18 @@ function applied(state: UnwindState, directive: Instr): UnwindState {
   if (name === 'def_cfa_offset') return { ...state, offset: first };
   if (name === 'def_cfa_register') return { ...state, base: first };
   return name === 'offset' || name === 'restore'
-    ? { ...state, saved: { ...state.saved, [first]: second } }
+    ? { ...state, saved: new Map(state.saved).set(first, second) }
     : state;
 }
 
 function differences(from: UnwindState, to: UnwindState): string[] {
   if (from === to) return [];
   const sameFrame = from.base === to.base && from.offset === to.offset;
-  const moved = Object.keys({ ...from.saved, ...to.saved }).filter(
-    (reg) => from.saved[reg] !== to.saved[reg],
+  const moved = [...new Set([...from.saved.keys(), ...to.saved.keys()])].filter(
+    (reg) => from.saved.get(reg) !== to.saved.get(reg),
   );
   const places = moved.map((reg) =>
-    to.saved[reg] ? `offset ${reg}, ${to.saved[reg]}` : `restore ${reg}`,
+    to.saved.get(reg) ? `offset ${reg}, ${to.saved.get(reg)}` : `restore ${reg}`,
   );
   return [
     ...(from.isSigned === to.isSigned ? [] : [TOGGLE_SIGNED]),
@@ -49,7 +49,11 @@ function differences(from: UnwindState, to: UnwindState): string[] {
 }
 
 function directivesIn(block: Block): Instr[] {
-  return block.instrs().filter(({ opcode }) => opcode === GENERIC.CFI_INSTRUCTION);
+  const directives: Instr[] = [];
+  for (let instr = block.first; instr; instr = instr.next) {
+    if (instr.opcode === GENERIC.CFI_INSTRUCTION) directives.push(instr);
+  }
+  return directives;
 }
 
 /** The state in which control enters each block. */

@@ -15,7 +15,7 @@ import type { Instr } from '../../../model/instr.ts';
 import { def, RegFlag, use, type Operand } from '../../../model/operand.ts';
 import type { Reg, VirtReg } from '../../../model/register.ts';
 import type { Type } from '../../../model/type.ts';
-import { required } from '../../../support/errors.ts';
+import { missing, required } from '../../../support/errors.ts';
 import type { Address, MemoryPlace } from '../../target/selection.ts';
 import { addIndex, addOffset } from './arithmetic.ts';
 import { extensionOf, withoutLeftShift } from './operands.ts';
@@ -37,16 +37,27 @@ type Addressing = [name: string, args: OperandArgument[]];
 
 const MOST_INDEXED_USERS = 4;
 const INTEGER_SUFFIXES = ['BB', 'HH', 'W', 'X'];
+const FLOAT_SUFFIXES = ['B', 'H', 'S', 'D', 'Q'];
 
 export function scaledForm(name: string): AccessForm {
-  return required(accessForms().get(`${name}ui`), `access ${name}`);
+  return accessForms().get(`${name}ui`) ?? missing(`access ${name}`);
+}
+
+/** By verb, then by the logarithm of the size. */
+const SCALED_NAMES = {
+  integer: { LDR: scaledNames('LDR', INTEGER_SUFFIXES), STR: scaledNames('STR', INTEGER_SUFFIXES) },
+  float: { LDR: scaledNames('LDR', FLOAT_SUFFIXES), STR: scaledNames('STR', FLOAT_SUFFIXES) },
+};
+
+function scaledNames(verb: string, suffixes: readonly string[]): string[] {
+  return suffixes.map((suffix) => `${verb}${suffix}ui`);
 }
 
 function formFor(context: Context, verb: 'LDR' | 'STR', type: Type, asInteger = false): AccessForm {
-  const bytes = context.layout.storeSizeOf(type);
-  if ((type.kind === 'float' || type.kind === 'vector') && !asInteger)
-    return scaledForm(verb + 'BHSDQ'[Math.log2(bytes)]);
-  return scaledForm(verb + INTEGER_SUFFIXES[Math.log2(bytes)]);
+  const isFloat = (type.kind === 'float' || type.kind === 'vector') && !asInteger;
+  const names = (isFloat ? SCALED_NAMES.float : SCALED_NAMES.integer)[verb];
+  const name = names[Math.log2(context.layout.storeSizeOf(type))];
+  return accessForms().get(name) ?? missing(`${verb} of ${type.text}`);
 }
 
 function indexedName({ siblings }: AccessForm, mode: 'roW' | 'roX'): string {

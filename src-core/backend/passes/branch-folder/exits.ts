@@ -19,9 +19,10 @@ export function exitsOf({ fn, target }: PassContext, block: Block): Exits | unde
   const taken = branch?.taken ?? block.next;
   if (!branch || !taken) return undefined;
   const otherwise = branch.condition && (branch.otherwise ?? block.next);
-  const named = new Set([taken, otherwise ?? taken]);
-  if (named.size !== successors.length || !successors.every((one) => named.has(one)))
-    return undefined;
+  const other = otherwise ?? taken;
+  if (successors.length !== (other === taken ? 1 : 2)) return undefined;
+  for (const successor of successors)
+    if (successor !== taken && successor !== other) return undefined;
   return otherwise && otherwise !== taken
     ? { taken, condition: branch.condition, otherwise }
     : { taken };

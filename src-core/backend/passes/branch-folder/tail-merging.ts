@@ -81,10 +81,10 @@ function exitKey(context: PassContext, block: Block): string | undefined {
     exits.taken.id > exits.otherwise.id &&
     context.target.instructions.reverseCondition(exits.condition);
   const { opcode, operands } = reversed || exits.condition;
-  const targets = reversed
-    ? [exits.otherwise.id, exits.taken.id]
-    : [exits.taken.id, exits.otherwise.id];
-  return [...targets, opcode, ...operands.map(operandKey)].join();
+  const [first, second] = reversed
+    ? [exits.otherwise, exits.taken]
+    : [exits.taken, exits.otherwise];
+  return `${first.id},${second.id},${opcode},${operands.map(operandKey).join()}`;
 }
 
 function isWhole({ block, above }: Member): boolean {

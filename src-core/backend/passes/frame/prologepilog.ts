@@ -15,7 +15,7 @@ import type { Block } from '../../../model/block.ts';
 import type { Instr } from '../../../model/instr.ts';
 import { Trait } from '../../../model/opcode.ts';
 import { physRegName } from '../../../model/register.ts';
-import { required } from '../../../support/errors.ts';
+import { missing, required } from '../../../support/errors.ts';
 import type { Editor } from '../../../timeline/editor.ts';
 import type { Subject } from '../../../timeline/step.ts';
 import type { FramePlan } from '../../target/frame.ts';
@@ -42,9 +42,7 @@ class FrameBuilder {
 
   run(): void {
     const { fn, record } = this.context;
-    const exits = fn
-      .blocks()
-      .flatMap((block) => block.instrs().filter((instr) => instr.is(Trait.Return)));
+    const exits = fn.instrs().filter((instr) => instr.is(Trait.Return));
     this.warnOfSize();
     this.placeObjects();
     this.insertPrologue();
@@ -129,32 +127,33 @@ class FrameBuilder {
 
   private lowerBlock(block: Block): void {
     for (const instr of block.instrs()) {
-      if (!instr.is(Trait.CallFrame)) {
-        this.resolveIndexes(instr);
-        continue;
+      if (instr.is(Trait.CallFrame)) this.lowerCallFrame(instr);
+      else {
+        for (let at = 0; instr.attached && at < instr.operands.length; at++) {
+          if (instr.operands[at].kind === 'frame') this.resolveIndex(instr, at);
+        }
       }
-      this.step('call-frame', [instr], { rule: 'call-frame-lowered' }, (edit) =>
-        this.plan.lowerCallFrame(edit, instr),
-      );
     }
   }
 
-  private resolveIndexes(instr: Instr): void {
-    for (let at = 0; instr.attached && at < instr.operands.length; at++) {
-      if (instr.operands[at].kind !== 'frame') continue;
-      if (instr.is(Trait.Meta)) {
-        return this.step('remove', [instr], { rule: 'frame-marker-dropped' }, (edit) =>
-          edit.remove(instr),
-        );
-      }
-      const index = instr.operands[at].value;
-      const offset = required(
-        this.context.fn.table(FRAME_OBJECTS).get(index)?.offset,
-        `offset of stack object ${index}`,
-      );
-      this.step('frame-index', [instr], { rule: 'frame-index-resolved', index, offset }, (edit) =>
-        this.plan.resolve(edit, instr, at, offset),
+  private lowerCallFrame(instr: Instr): void {
+    this.step('call-frame', [instr], { rule: 'call-frame-lowered' }, (edit) =>
+      this.plan.lowerCallFrame(edit, instr),
+    );
+  }
+
+  private resolveIndex(instr: Instr, at: number): void {
+    if (instr.is(Trait.Meta)) {
+      return this.step('remove', [instr], { rule: 'frame-marker-dropped' }, (edit) =>
+        edit.remove(instr),
       );
     }
+    const index = instr.operands[at].value;
+    const offset =
+      this.context.fn.table(FRAME_OBJECTS).get(index)?.offset ??
+      missing(`offset of stack object ${index}`);
+    this.step('frame-index', [instr], { rule: 'frame-index-resolved', index, offset }, (edit) =>
+      this.plan.resolve(edit, instr, at, offset),
+    );
   }
 }

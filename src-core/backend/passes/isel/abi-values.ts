@@ -33,6 +33,8 @@ export function outgoingRegisters(
   const values = outgoingValues(selection, value);
   if (values[0] === value && isWholeVector(selection, value))
     return [{ piece: asWhole(selection, value, pieces), reg: selection.use(value) }];
+  if (pieces.length === 1 && !pieces[0].field)
+    return [carriedWhole(selection, pieces[0], values[0])];
   if (values[0] === value && pieces.length === 2) {
     const double = selection.use(value);
     return pieces.map((piece, word) => {
@@ -42,9 +44,7 @@ export function outgoingRegisters(
     });
   }
   return carriersOf(pieces).map(({ piece, members, first }) => {
-    if (piece.extension)
-      return { piece, reg: selection.useExtended(values[first], piece.extension) };
-    if (!piece.field) return { piece, reg: selection.use(values[first]) };
+    if (piece.extension || !piece.field) return carriedWhole(selection, piece, values[first]);
     const slot = scratchFor(selection, piece.type);
     // A lone lane is stored in every field, so that all of the carrier is defined.
     for (let index = 0; index < piece.field.of / piece.field.bits; index++) {
@@ -55,6 +55,11 @@ export function outgoingRegisters(
     loadFrom(selection, slot, 0, piece.type, reg);
     return { piece, reg };
   });
+}
+
+function carriedWhole(selection: Selection, piece: AbiPiece, value: Operand): Carried {
+  const { extension } = piece;
+  return { piece, reg: extension ? selection.useExtended(value, extension) : selection.use(value) };
 }
 
 function isWholeVector({ fn }: Selection, value: Operand): boolean {

@@ -14,11 +14,13 @@ const LARGEST_OFFSET = 2 ** 30;
 const LONGEST_CHAIN = 8;
 
 export function isIndexed(gep: Instr): boolean {
-  return signedConstant(gep.operands[2]) === undefined || !isSmall(constantOffset(gep));
+  return smallOffset(gep) === undefined;
 }
 
-function constantOffset(gep: Instr): number {
-  return Number(signedConstant(gep.operands[2]));
+function smallOffset(gep: Instr): number | undefined {
+  const constant = signedConstant(gep.operands[2]);
+  const offset = constant === undefined ? Infinity : Number(constant);
+  return isSmall(offset) ? offset : undefined;
 }
 
 function isSmall(offset: number): boolean {
@@ -39,12 +41,13 @@ export function decomposeAddress(
   for (let depth = 0; depth < LONGEST_CHAIN; depth++) {
     const instr = producer(base);
     if (instr?.opcode === IR.getelementptr) {
-      if (isIndexed(instr)) {
+      const added = smallOffset(instr);
+      if (added === undefined) {
         if (index || !mayAbsorb(instr)) break;
         index = instr.operands[2];
         shift = Math.log2(layout.sizeOf(required(instr.detail.elementType, 'element type')));
-      } else if (isSmall(offset + constantOffset(instr))) {
-        offset += constantOffset(instr);
+      } else if (isSmall(offset + added)) {
+        offset += added;
       } else {
         break;
       }
@@ -69,10 +72,8 @@ export function describeAccess(
   { base, offset }: Address,
 ): MemoryOperand {
   const isInvariant = instr.detail.metadata?.some(({ kind }) => kind === 'invariant.load');
-  const flags = [
-    ...(instr.hasFlag('volatile') ? ['volatile'] : []),
-    ...(isInvariant ? ['invariant'] : []),
-  ];
+  let flags = instr.hasFlag('volatile') ? ['volatile'] : undefined;
+  if (isInvariant) (flags ??= []).push('invariant');
   const isExchange = instr.opcode !== IR.load && instr.opcode !== IR.store;
   return {
     loads: instr.opcode !== IR.store,
@@ -81,7 +82,7 @@ export function describeAccess(
     alignment,
     base: memoryBase(base),
     offset,
-    flags: flags.length > 0 ? flags : undefined,
+    flags,
     ordering: isExchange ? 'seq_cst' : instr.detail.ordering,
   };
 }

@@ -19,6 +19,7 @@ import type { PhysReg, VirtReg } from '../../../model/register.ts';
 import { PTR, VOID, type Type } from '../../../model/type.ts';
 import { alignTo } from '../../../support/bits.ts';
 import { unsupported } from '../../../support/errors.ts';
+import { distinct, joined } from '../../../support/lists.ts';
 import type { CallSite } from '../../target/selection.ts';
 import { plainSignature } from '../legalise/calls.ts';
 import { memoryPieces } from '../legalise/pieces.ts';
@@ -39,10 +40,10 @@ export function selectCall(selection: Selection, call: Instr): void {
   selector.callFrame(selection, 'begin', frameBytes);
   const site = prepareSite(selection, call, layout, resultRegion);
   const resultRegisters = resultRegion ? [] : layout.result.pieces.map(({ register }) => register);
-  const results = [...new Set(resultRegisters)].flatMap((reg) =>
+  const results = distinct(resultRegisters).flatMap((reg) =>
     reg === undefined ? [] : [operands.def(reg, RegFlag.Implicit)],
   );
-  selector.call(selection, { ...site, extraOperands: [...site.extraOperands, ...results] });
+  selector.call(selection, { ...site, extraOperands: joined(site.extraOperands, results) });
   selector.callFrame(selection, 'end', frameBytes);
   receiveResult(selection, call, layout, resultRegion);
 }
@@ -226,10 +227,9 @@ function copyBlock(selection: Selection, instr: Instr, piece: AbiPiece, source: 
 }
 
 function callOperands({ preserved }: CallLayout, used: readonly PhysReg[]): Operand[] {
-  return [
-    operands.maskOperand(preserved),
-    ...used.map((reg) => operands.use(reg, RegFlag.Implicit)),
-  ];
+  const all = [operands.maskOperand(preserved)];
+  for (const reg of used) all.push(operands.use(reg, RegFlag.Implicit));
+  return all;
 }
 
 function receiveResult(

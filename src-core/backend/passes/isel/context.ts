@@ -18,7 +18,7 @@ import * as operands from '../../../model/operand.ts';
 import type { Operand } from '../../../model/operand.ts';
 import { physRegName, type PhysReg, type VirtReg } from '../../../model/register.ts';
 import { I32, I64, PTR, type IntType, type Type } from '../../../model/type.ts';
-import { required } from '../../../support/errors.ts';
+import { missing, required } from '../../../support/errors.ts';
 import type { Address, SaveArea, SelectionContext } from '../../target/selection.ts';
 import type { PassContext } from '../pass.ts';
 import { decomposeAddress, describeAccess } from './addresses.ts';
@@ -59,7 +59,7 @@ export class Selection extends MachineEmitter implements SelectionContext {
 
   /** Forgets what a rule that did not match has looked at. */
   beginRule(): void {
-    this.sources.length = 1;
+    while (this.sources.length > 1) this.sources.pop();
   }
 
   bitsOf(value: Operand): number {
@@ -67,7 +67,7 @@ export class Selection extends MachineEmitter implements SelectionContext {
   }
 
   result(instr: Instr): VirtReg {
-    const reg = required(instr.result, `result of ${instr.opcode.name}`);
+    const reg = instr.result ?? missing(`result of ${instr.opcode.name}`);
     this.classOf(reg);
     return reg;
   }
@@ -168,7 +168,7 @@ export class Selection extends MachineEmitter implements SelectionContext {
   }
 
   forward(instr: Instr, reg: VirtReg): void {
-    const result = required(instr.result, `result of ${instr.opcode.name}`);
+    const result = instr.result ?? missing(`result of ${instr.opcode.name}`);
     if (this.constrain(operands.use(reg), this.fn.register(result).className)) {
       this.edit.replaceUses(result, operands.use(reg));
     } else {
@@ -224,9 +224,8 @@ export class Selection extends MachineEmitter implements SelectionContext {
 
   updateFrameInfo(change: tables.FrameInfo): void {
     const known = this.fn.table(tables.FRAME_INFO).get(0) ?? {};
-    const changes = Object.entries(change).some(
-      ([key, value]) => known[key as keyof tables.FrameInfo] !== value,
-    );
+    const keys = Object.keys(change) as (keyof tables.FrameInfo)[];
+    const changes = keys.some((key) => known[key] !== change[key]);
     if (changes) this.edit.set(tables.FRAME_INFO, 0, { ...known, ...change });
   }
 
@@ -250,10 +249,8 @@ export class Selection extends MachineEmitter implements SelectionContext {
     }
     if (type.kind === 'vector')
       return selector.materialize(this, to, operands.constantOperand(constant), type);
-    const { symbol, offset } = required(
-      linkValue(constant, this.layout),
-      `value of a ${kind} constant`,
-    );
+    const { symbol, offset } =
+      linkValue(constant, this.layout) ?? missing(`value of a ${kind} constant`);
     if (symbol?.kind === 'global') {
       selector.materialize(this, to, operands.globalOperand(symbol.name, Number(offset)), PTR);
     } else if (symbol) {

@@ -8,8 +8,9 @@ import type { Func } from '../../../model/func.ts';
 import type { Instr, InstrContent, Provenance } from '../../../model/instr.ts';
 import type { Opcode } from '../../../model/opcode.ts';
 import { use, type Operand } from '../../../model/operand.ts';
-import type { Reg, VirtReg } from '../../../model/register.ts';
-import { required } from '../../../support/errors.ts';
+import { type VirtRegInfo, type Reg, type VirtReg } from '../../../model/register.ts';
+import { shared } from '../../../model/shared.ts';
+import { missing, required } from '../../../support/errors.ts';
 import { madeFrom, type Editor } from '../../../timeline/editor.ts';
 import type { Target } from '../../target/target.ts';
 
@@ -19,6 +20,7 @@ const SMALLEST_SHARED_CLASS = 6;
 export class MachineEmitter {
   /** The IR instruction being selected, then those that it has looked through. */
   protected sources: Instr[] = [];
+  private readonly plainRegisters = new Map<string, VirtRegInfo>();
   private editor: Editor | undefined;
   private place: Position | undefined;
 
@@ -43,7 +45,9 @@ export class MachineEmitter {
   }
 
   newRegister(className: string): VirtReg {
-    return this.edit.createRegister({ className });
+    let info = this.plainRegisters.get(className);
+    if (!info) this.plainRegisters.set(className, (info = shared({ className })));
+    return this.edit.createRegister(info);
   }
 
   emit(opcode: Opcode, args: readonly OperandArgument[], detail?: InstrDetail): Instr {
@@ -52,8 +56,9 @@ export class MachineEmitter {
     const copiesOut: InstrContent[] = [];
     for (let index = 0; index < operands.length; index++) {
       const operand = operands[index];
+      if (!operand.isVirtual) continue;
       const className = opcode.operands[index]?.className;
-      if (!operand.isVirtual || this.constrain(operand, className) || !className) continue;
+      if (this.constrain(operand, className) || !className) continue;
       const temporary = this.newRegister(this.allocatableSubClass(className));
       if (operand.isDef) copiesOut.push(buildCopy(operand, temporary));
       else this.copy(temporary, use(operand.reg, 0, operand.subReg));
@@ -65,7 +70,7 @@ export class MachineEmitter {
   }
 
   compute(opcode: Opcode, args: readonly OperandArgument[], detail?: InstrDetail): VirtReg {
-    const className = required(opcode.operands[0].className, `result class of ${opcode.name}`);
+    const className = opcode.operands[0].className ?? missing(`result class of ${opcode.name}`);
     const result = this.newRegister(this.allocatableSubClass(className));
     this.emit(opcode, [result, ...args], detail);
     return result;
@@ -79,7 +84,7 @@ export class MachineEmitter {
   classOf(reg: VirtReg): RegisterClass {
     const { className, type } = this.fn.register(reg);
     if (className !== undefined) return this.target.registers.classNamed(className);
-    const initial = this.target.selector.classFor(required(type, `type of %${reg}`));
+    const initial = this.target.selector.classFor(type ?? missing(`type of %${reg}`));
     this.edit.updateRegister(reg, { className: initial });
     return this.target.registers.classNamed(initial);
   }
@@ -104,8 +109,9 @@ export class MachineEmitter {
   }
 
   private provenance(): Provenance | undefined {
-    const [first, ...others] = this.sources;
-    return first && madeFrom(first, ...others);
+    const { sources } = this;
+    if (sources.length < 2) return sources[0] && madeFrom(sources[0]);
+    return madeFrom(sources[0], ...sources.slice(1));
   }
 
   private allocatableSubClass(className: string): string {

@@ -5,6 +5,7 @@
  *     %p = getelementptr i8, ptr %a, i32 8      (dead, since its one user has folded it)
  *     %x = load i32, ptr %p               =>    %x = LDR %a, 8
  */
+import { joined } from '../../../support/lists.ts';
 import { roleOf } from '../stack-protector/marks.ts';
 import { findAttribute, functionAttribute } from '../../../ir/attributes.ts';
 import { edgeProbabilities, toNumerators } from '../../../analysis/branch-probability.ts';
@@ -41,8 +42,15 @@ function forbidMerging(edit: Editor, instrs: readonly Instr[]): void {
   }
 }
 
+interface Rules {
+  readonly scalar: readonly SharedRule[];
+  readonly vector: readonly SharedRule[] | undefined;
+}
+
 class InstructionSelector {
   private readonly selection: Selection;
+  /** By the name of an opcode or an intrinsic. */
+  private readonly rules = new Map<string, Rules>();
 
   constructor(private readonly context: PassContext) {
     this.selection = new Selection(context);
@@ -183,11 +191,14 @@ class InstructionSelector {
     return stated !== undefined;
   }
 
-  private rulesFor(instr: Instr, key: string): (readonly SharedRule[] | undefined)[] {
-    const { rules, vectorRules } = this.context.target.selector;
-    const forVectors = vectorRules?.[key];
-    if (forVectors && hasVectorOperand(this.context.fn, instr)) return [forVectors];
-    return [rules[key], SHARED_RULES[key]];
+  private rulesFor(instr: Instr, key: string): readonly SharedRule[] {
+    let rules = this.rules.get(key);
+    if (!rules) {
+      const { rules: own, vectorRules } = this.context.target.selector;
+      const scalar = joined<SharedRule>(own[key] ?? [], SHARED_RULES[key] ?? []);
+      this.rules.set(key, (rules = { scalar, vector: vectorRules?.[key] }));
+    }
+    return rules.vector && hasVectorOperand(this.context.fn, instr) ? rules.vector : rules.scalar;
   }
 
   /** Returns the name of the rule that matched. */
@@ -195,11 +206,9 @@ class InstructionSelector {
     const { selection } = this;
     const intrinsic = intrinsicName(instr);
     const key = intrinsic ?? instr.opcode.name;
-    for (const rules of this.rulesFor(instr, key)) {
-      for (const rule of rules ?? []) {
-        selection.beginRule();
-        if (rule.select(selection, instr) !== false) return rule.name;
-      }
+    for (const rule of this.rulesFor(instr, key)) {
+      selection.beginRule();
+      if (rule.select(selection, instr) !== false) return rule.name;
     }
     const construct = intrinsic ? `the intrinsic llvm.${intrinsic}` : `this form of '${key}'`;
     throw unsupported(

@@ -2,18 +2,20 @@
 import type { MachineSsaReason } from '../../../explain/passes/machine-ssa.ts';
 import type { Func } from '../../../model/func.ts';
 import type { Instr } from '../../../model/instr.ts';
-import { use } from '../../../model/operand.ts';
+import { type Operand, use } from '../../../model/operand.ts';
 import { NO_REG } from '../../../model/register.ts';
-import type { Pass } from '../pass.ts';
+import { type PassContext, type Pass } from '../pass.ts';
 import { onlyComputes } from './effects.ts';
 
+/** Whether it writes something, and no other instruction reads any virtual register that it writes. */
 function isUnread(fn: Func, instr: Instr): boolean {
-  return instr.operands.every(
-    (operand) =>
-      !operand.isVirtual ||
-      !operand.isDef ||
-      fn.uses(operand.virtReg).every((user) => user === instr),
-  );
+  let writes = false;
+  for (const { isDef, isVirtual, virtReg } of instr.operands) {
+    if (!isDef) continue;
+    writes = true;
+    if (isVirtual) for (const user of fn.uses(virtReg)) if (user !== instr) return false;
+  }
+  return writes;
 }
 
 export const deadMachineCode: Pass = {
@@ -23,29 +25,24 @@ export const deadMachineCode: Pass = {
   optional: true,
   statistics: { NumDeletes: 'Dead instructions removed' },
   run(context) {
-    const { fn, target, record } = context;
+    const { fn, target } = context;
     if (!fn.has('ssa')) return;
-    const reason: MachineSsaReason = { rule: 'machine-result-unused' };
     const work = fn.instrs();
     for (let instr = work.pop(); instr; instr = work.pop()) {
-      const dead = instr;
-      if (
-        !dead.attached ||
-        !isUnread(fn, dead) ||
-        !dead.operands.some(({ isDef }) => isDef) ||
-        !onlyComputes(target, dead)
-      )
-        continue;
-      const registers = dead.operands.filter(({ isVirtual }) => isVirtual);
-      const removed = record.optionalStep({ kind: 'remove', subjects: [dead], reason }, (edit) => {
-        edit.remove(dead);
-        for (const { isDef, virtReg } of registers)
-          if (isDef) edit.replaceUses(virtReg, use(NO_REG));
-      });
-      if (!removed) continue;
+      if (!instr.attached || !isUnread(fn, instr) || !onlyComputes(target, instr)) continue;
+      const registers = instr.operands.filter(({ isVirtual }) => isVirtual);
+      if (!remove(context, instr, registers)) continue;
       context.count('NumDeletes');
       for (const { virtReg } of registers)
         if (fn.uses(virtReg).length <= 1) work.push(...fn.defs(virtReg));
     }
   },
 };
+
+function remove({ record }: PassContext, dead: Instr, registers: readonly Operand[]): boolean {
+  const reason: MachineSsaReason = { rule: 'machine-result-unused' };
+  return record.optionalStep({ kind: 'remove', subjects: [dead], reason }, (edit) => {
+    edit.remove(dead);
+    for (const { isDef, virtReg } of registers) if (isDef) edit.replaceUses(virtReg, use(NO_REG));
+  });
+}

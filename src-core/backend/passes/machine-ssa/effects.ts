@@ -36,9 +36,10 @@ export function onlyComputes(target: Target, instr: Instr): boolean {
   const { memory } = instr.detail;
   if (instr.is(Trait.MayLoad) && !instr.is(Trait.Rematerializable) && !memory?.every(isPlainAccess))
     return false;
-  return instr.operands.every(
-    (operand) => !operand.isPhysical || !operand.isDef || isIdle(target, instr, operand),
-  );
+  for (const operand of instr.operands) {
+    if (operand.isPhysical && operand.isDef && !isIdle(target, instr, operand)) return false;
+  }
+  return true;
 }
 
 function isConstantMemory({ base }: MemoryOperand): boolean {
@@ -51,6 +52,7 @@ function operandKey(target: Target, operand: Operand): string | undefined {
   if (operand.isDef) return operand.isVirtual ? undefined : `=${value}`;
   if (operand.isPhysical && !target.isConstantRegister(operand.physReg)) return undefined;
   if (operand.isReg) return operand.has(RegFlag.Undef) ? undefined : `%${value}${modifier}`;
+  if (kind === 'imm' && data === undefined && modifier === '') return `${value}`;
   return typeof data === 'object'
     ? undefined
     : `${kind} ${value} ${operand.flags} ${modifier} ${data}`;

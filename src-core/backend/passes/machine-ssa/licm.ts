@@ -64,10 +64,11 @@ class ConstantHoister {
   /** The constant that an instruction finishes, as a load from the pool finishes its page's address. */
   private sourceOf(instr: Instr): Instr | undefined {
     const { fn, target } = this.context;
-    const inputs = instr.inputs.filter(({ isVirtual }) => isVirtual);
-    const source = inputs.length === 1 ? fn.definition(inputs[0].virtReg) : undefined;
+    const input = soleVirtualInput(instr);
+    if (input === undefined) return undefined;
+    const source = fn.definition(input);
     if (!source?.is(Trait.Rematerializable) || source.block !== instr.block) return undefined;
-    if (source.inputs.some(({ isVirtual }) => isVirtual) || fn.uses(inputs[0].virtReg).length > 1)
+    if (source.inputs.some(({ isVirtual }) => isVirtual) || fn.uses(input).length > 1)
       return undefined;
     return [source, instr].every((one) => valueKey(target, one) !== undefined) ? source : undefined;
   }
@@ -84,11 +85,13 @@ class ConstantHoister {
     const overlaps = (other: RegisterClass | undefined): boolean =>
       other?.members.some((reg) => target.registers.overlaps(reg, regClass.members[0])) ?? false;
     const through = new Set(loop.header.phis().map(({ operands }) => operands[0].virtReg));
-    for (const { isVirtual, virtReg } of this.instrs.flatMap((one) =>
-      isPhi(one) ? [] : one.inputs,
-    ))
-      if (isVirtual && !loop.contains(fn.definition(virtReg)?.block ?? loop.header))
-        through.add(virtReg);
+    for (const instr of this.instrs) {
+      if (isPhi(instr)) continue;
+      for (const { isVirtual, virtReg } of instr.inputs) {
+        if (isVirtual && !loop.contains(fn.definition(virtReg)?.block ?? loop.header))
+          through.add(virtReg);
+      }
+    }
     const classes = [...through].map((reg) => this.classOf(reg));
     const competing = new Set([...new Set(classes)].filter(overlaps));
     const taken = classes.filter((one) => competing.has(one)).length;
@@ -135,6 +138,16 @@ class ConstantHoister {
     });
     return undefined;
   }
+}
+
+function soleVirtualInput({ operands, result }: Instr): VirtReg | undefined {
+  let sole: VirtReg | undefined;
+  for (let at = result === undefined ? 0 : 1; at < operands.length; at++) {
+    if (!operands[at].isVirtual) continue;
+    if (sole !== undefined) return undefined;
+    sole = operands[at].virtReg;
+  }
+  return sole;
 }
 
 export const machineLicm: Pass = {

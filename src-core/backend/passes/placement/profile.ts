@@ -19,7 +19,9 @@ export class Profile {
     this.hottest = this.frequencies.reduce((most, one) => Math.max(most, one));
     this.probabilities = fn.allBlocks.map((block) => {
       if (block.successors.length < 2) return undefined;
-      return new Map(edgeProbabilities(fn, block).map((one, at) => [block.successors[at], one]));
+      const bySuccessor = new Map<Block, number>();
+      edgeProbabilities(fn, block).forEach((one, at) => bySuccessor.set(block.successors[at], one));
+      return bySuccessor;
     });
   }
 

@@ -1,6 +1,7 @@
 /** Chooses the chain that goes next. */
 import type { Candidate, PlacementBasis } from '../../../explain/passes/placement.ts';
 import type { Block } from '../../../model/block.ts';
+import { sortInPlace } from '../../../support/lists.ts';
 import type { Chain } from './chains.ts';
 import type { TailDuplicator } from './duplication.ts';
 import type { Layout } from './layout.ts';
@@ -24,7 +25,8 @@ const MOST_CANDIDATES_KEPT = 8;
 export function chooseNext(layout: Layout, duplicator: TailDuplicator): Choice | undefined {
   const { chains, profile, context } = layout;
   const { tail } = chains.growing;
-  const ranked = tail.successors.toSorted(
+  const ranked = sortInPlace(
+    tail.successors.slice(),
     (a, b) => profile.probability(tail, b) - profile.probability(tail, a),
   );
   const candidates: Candidate[] = [];

@@ -6,7 +6,8 @@ import { GENERIC } from '../../../../mir/opcodes.ts';
 import type { Instr } from '../../../../model/instr.ts';
 import { RegFlag } from '../../../../model/operand.ts';
 import type { VirtReg } from '../../../../model/register.ts';
-import { required } from '../../../../support/errors.ts';
+import { missing } from '../../../../support/errors.ts';
+import { joined } from '../../../../support/lists.ts';
 import type { Editor } from '../../../../timeline/editor.ts';
 import type { PassContext } from '../../pass.ts';
 import type { Classes } from '../shared/classes.ts';
@@ -32,8 +33,8 @@ export class Joiner {
       return undefined;
     }
     const [wholeClass, partClass] = [this.classes.of(whole), this.classes.of(part)];
-    const joined = this.context.target.registers.matchingSuperClass(wholeClass, partClass, index);
-    if (!joined || this.classes.size(joined) === 0) {
+    const common = this.context.target.registers.matchingSuperClass(wholeClass, partClass, index);
+    if (!common || this.classes.size(common) === 0) {
       return { rule: 'no-common-class', classes: [wholeClass.name, partClass.name], index };
     }
     const redundant = new Set([copy]);
@@ -43,7 +44,7 @@ export class Joiner {
       return true;
     });
     if (conflict) return { rule: 'values-differ', ...conflict, definition: conflict.definition.id };
-    this.merge(copy, move, joined, redundant);
+    this.merge(copy, move, common, redundant);
     return undefined;
   }
 
@@ -71,18 +72,18 @@ export class Joiner {
     return dominatorTree(this.context.fn).dominates(a.block, b.block);
   }
 
-  private merge(copy: Instr, move: Move, joined: RegisterClass, redundant: Set<Instr>): void {
+  private merge(copy: Instr, move: Move, common: RegisterClass, redundant: Set<Instr>): void {
     const { context } = this;
     const { index } = move;
     const keepsPart = index === '' && this.outranks(move.part, move.whole);
     const [survivor, absorbed] = keepsPart ? [move.part, move.whole] : [move.whole, move.part];
-    this.classes.change(survivor, joined, 'class-narrowed-to-join');
+    this.classes.change(survivor, common, 'class-narrowed-to-join');
     const reason: CoalescerReason = { rule: 'registers-joined', index, removed: redundant.size };
     const subjects = [survivor, absorbed, copy];
     context.record.optionalStep({ kind: 'coalesce', subjects, reason }, (edit) => {
       this.webs.merge(survivor, absorbed);
       for (const instr of redundant) edit.remove(instr);
-      for (const instr of [...context.fn.references(absorbed), ...context.fn.debugUses(absorbed)]) {
+      for (const instr of joined(context.fn.references(absorbed), context.fn.debugUses(absorbed))) {
         this.substitute(edit, instr, { whole: survivor, part: absorbed, index });
       }
       this.survivors.add(survivor);
@@ -103,7 +104,7 @@ export class Joiner {
       if (operand.value !== part || !operand.isReg) return;
       const inner = operand.subReg;
       const subReg = index && inner ? registers.composeIndexes(index, inner) : index || inner;
-      const moved = operand.withReg(whole, required(subReg, `${inner} part of ${index}`));
+      const moved = operand.withReg(whole, subReg ?? missing(`${inner} part of ${index}`));
       // The rest of `whole` is dead wherever `part` is written, or they would not be joined.
       const startsAfresh = index !== '' && inner === '' && operand.isDef;
       edit.setOperand(instr, at, startsAfresh ? moved.withFlags(RegFlag.Undef) : moved);

@@ -69,7 +69,7 @@ export class Webs {
       this.cover(large, segments.start, segments.end, segments.tag);
     }
     this.webs.delete(absorbed);
-    this.webs.set(survivor, { ...large, reg: survivor });
+    this.webs.set(survivor, { reg: survivor, segments: large.segments, size: large.size });
   }
 
   private overlapAt({ reg, segments }: Web, other: Web): Overlap | undefined {

@@ -9,6 +9,7 @@ import {
   type Reg,
   type VirtReg,
 } from '../../../../model/register.ts';
+import { sortInPlace } from '../../../../support/lists.ts';
 import type { Allocation } from './allocation.ts';
 
 /** The copies between one register and another. */
@@ -20,6 +21,8 @@ export interface Hint {
   /** How often they run. */
   frequency: number;
 }
+
+const NO_HINTS: readonly Hint[] = [];
 
 export class Hints {
   private readonly known = new Map<VirtReg, readonly Hint[]>();
@@ -68,15 +71,14 @@ export class Hints {
     return total;
   }
 
-  private collect(reg: VirtReg): Hint[] {
+  private collect(reg: VirtReg): readonly Hint[] {
     const { fn, liveness } = this.allocation;
-    const isCopy = ({ opcode }: Instr): boolean => opcode === GENERIC.COPY;
-    const copies = liveness.inOrder(
-      fn.defs(reg).filter(isCopy).concat(fn.uses(reg).filter(isCopy)),
-    );
-    if (copies.length === 0) return [];
+    const copies: Instr[] = [];
+    for (const instr of fn.defs(reg)) if (instr.opcode === GENERIC.COPY) copies.push(instr);
+    for (const instr of fn.uses(reg)) if (instr.opcode === GENERIC.COPY) copies.push(instr);
+    if (copies.length === 0) return NO_HINTS;
     const hints = new Map<Reg, Hint>();
-    for (const { operands, block } of copies) {
+    for (const { operands, block } of liveness.inOrder(copies)) {
       const [own, other] = operands[0].reg === reg ? operands : [operands[1], operands[0]];
       if (own.reg !== reg || other.reg === reg || other.reg === NO_REG) continue;
       const fresh = { partner: other.reg, mine: own.subReg, theirs: other.subReg, frequency: 0 };
@@ -84,7 +86,8 @@ export class Hints {
       hint.frequency += this.allocation.frequencyOf(block);
       hints.set(other.reg, hint);
     }
-    return [...hints.values()].filter((hint) => this.isUsable(reg, hint)).sort(byStrength);
+    const usable = [...hints.values()].filter((hint) => this.isUsable(reg, hint));
+    return sortInPlace(usable, byStrength);
   }
 
   private isUsable(reg: VirtReg, hint: Hint): boolean {

@@ -151,7 +151,7 @@ export class Matrix {
       for (let at = this.nextOverlap(segments, range, 0); at < range.length;) {
         do {
           const reg = segments.tag as VirtReg;
-          if (found.some((occupant) => occupant.reg === reg)) continue;
+          if (lists(found, reg)) continue;
           const first = Math.max(order[segments.start], order[range[at]]);
           if (found.push({ reg, at: first }) >= limit) return found;
         } while (segments.next(order[range[at + 1]]));
@@ -188,4 +188,9 @@ export class Matrix {
       calls: this.maskSites.filter(({ mask }) => !this.registers.preserves(mask, register)),
     };
   }
+}
+
+function lists(occupants: readonly Occupant[], reg: VirtReg): boolean {
+  for (const occupant of occupants) if (occupant.reg === reg) return true;
+  return false;
 }

@@ -8,6 +8,8 @@ import {
 import type { Obstacle, Standing } from '../../../../explain/allocation/greedy/reasons.ts';
 import type { RegisterClass } from '../../../../machine/register-info.ts';
 import { physRegName, type PhysReg, type VirtReg } from '../../../../model/register.ts';
+import { joined } from '../../../../support/lists.ts';
+import type { AllocationOrder } from '../shared/orders.ts';
 import type { Allocation } from './allocation.ts';
 import type { Crossing } from './matrix.ts';
 import { INTERFERENCE } from './policies.ts';
@@ -18,11 +20,10 @@ export class Turn {
   readonly stage: Stage;
   readonly regClass: RegisterClass;
   readonly hinted: PhysReg[] = [];
-  /** The hinted registers, then the rest of the allocation order. */
-  readonly order: readonly PhysReg[];
+  private readonly classOrder: AllocationOrder;
   private readonly calls: readonly Crossing[];
   /** What `findFree` found in the way of each register that no call rules out. */
-  private readonly obstacles: Obstacle[] = [];
+  private obstacles: Obstacle[] = [];
 
   constructor(
     readonly allocation: Allocation,
@@ -34,17 +35,23 @@ export class Turn {
     this.stage = stageOf(fn, reg);
     this.regClass = classes.of(reg);
     this.calls = matrix.callsCrossed(this.range);
-    const { registers } = classes.order(this.regClass);
+    this.classOrder = classes.order(this.regClass);
     for (const hint of hints.of(reg)) {
       const register = hints.resolve(reg, hint);
       if (register === undefined || this.hinted.includes(register)) continue;
-      if (registers.includes(register)) this.hinted.push(register);
+      if (this.classOrder.registers.includes(register)) this.hinted.push(register);
     }
+  }
+
+  /** The hinted registers, then the rest of the allocation order. */
+  get order(): readonly PhysReg[] {
     const { hinted } = this;
-    this.order =
-      hinted.length === 0
-        ? registers
-        : [...hinted, ...registers.filter((register) => !hinted.includes(register))];
+    const { registers } = this.classOrder;
+    if (hinted.length === 0) return registers;
+    return joined(
+      hinted,
+      registers.filter((register) => !hinted.includes(register)),
+    );
   }
 
   get isSpillable(): boolean {
@@ -53,12 +60,12 @@ export class Turn {
 
   /** The first register in the order that nothing stands in the way of. */
   findFree(except?: PhysReg): PhysReg | undefined {
-    this.obstacles.length = 0;
-    for (const register of this.order) {
-      if (register === except || this.isClobbered(register)) continue;
-      const obstacle = this.obstacleTo(register);
-      if (!obstacle) return register;
-      this.obstacles.push(obstacle);
+    this.obstacles = [];
+    const { hinted } = this;
+    for (const register of hinted) if (register !== except && this.tries(register)) return register;
+    for (const register of this.classOrder.registers) {
+      if (register !== except && !hinted.includes(register) && this.tries(register))
+        return register;
     }
     return undefined;
   }
@@ -75,8 +82,8 @@ export class Turn {
 
   /** The evidence that every decision on this turn starts from. */
   standing(): Standing {
-    const { fn, classes } = this.allocation;
-    const { text, reserved } = classes.order(this.regClass);
+    const { fn } = this.allocation;
+    const { text, reserved } = this.classOrder;
     return {
       stage: this.stage,
       priority: fn.table(QUEUE).get(this.reg) ?? 0,
@@ -84,9 +91,17 @@ export class Turn {
       className: this.regClass.name,
       order: text,
       reserved,
-      hints: this.hinted.map(physRegName).join(' '),
-      obstacles: [...this.callObstacles(), ...this.obstacles],
+      hints: this.hinted.length === 0 ? '' : this.hinted.map(physRegName).join(' '),
+      obstacles: joined(this.callObstacles(), this.obstacles),
     };
+  }
+
+  /** As `isFree`, and notes what is in the way. */
+  private tries(register: PhysReg): boolean {
+    if (this.isClobbered(register)) return false;
+    const obstacle = this.obstacleTo(register);
+    if (obstacle) this.obstacles.push(obstacle);
+    return !obstacle;
   }
 
   private isClobbered(register: PhysReg): boolean {
@@ -109,8 +124,9 @@ export class Turn {
 
   /** One call rules out many registers, which share a row. */
   private callObstacles(): Obstacle[] {
-    const { classes, matrix } = this.allocation;
-    const order = classes.order(this.regClass).registers;
+    if (this.calls.length === 0) return [];
+    const { matrix } = this.allocation;
+    const order = this.classOrder.registers;
     return this.calls
       .map(({ sites, at }): Obstacle => ({
         registers: matrix.clobbered(sites, order),

@@ -4,7 +4,7 @@ import type { Instr } from '../../../../model/instr.ts';
 import { Trait } from '../../../../model/opcode.ts';
 import { def, RegFlag, use, type Operand } from '../../../../model/operand.ts';
 import { physRegName, type PhysReg, type VirtReg } from '../../../../model/register.ts';
-import { required } from '../../../../support/errors.ts';
+import { missing } from '../../../../support/errors.ts';
 import type { Editor } from '../../../../timeline/editor.ts';
 import type { Target } from '../../../target/target.ts';
 import { subRegisterNamed } from '../shared/operands.ts';
@@ -34,7 +34,7 @@ export function substitute(
 
 function partOf({ registers }: Target, reg: PhysReg, index: string): PhysReg {
   if (index === '') return reg;
-  return required(registers.subRegister(reg, index), `${index} of $${physRegName(reg)}`);
+  return registers.subRegister(reg, index) ?? missing(`${index} of $${physRegName(reg)}`);
 }
 
 /** Lowers a `SUBREG_TO_REG` too. Returns whether a copy turned out to move nothing. */

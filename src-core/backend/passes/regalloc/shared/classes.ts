@@ -1,6 +1,6 @@
 /** The register classes of one function: what they may be given, and how far they may widen. */
 import type { ClassReason } from '../../../../explain/allocation/shared.ts';
-import type { RegisterClass } from '../../../../machine/register-info.ts';
+import { type RegisterInfo, type RegisterClass } from '../../../../machine/register-info.ts';
 import { GENERIC } from '../../../../mir/opcodes.ts';
 import type { Instr } from '../../../../model/instr.ts';
 import type { PhysReg, VirtReg } from '../../../../model/register.ts';
@@ -12,16 +12,19 @@ const UNCONSTRAINING = new Set([GENERIC.COPY, GENERIC.IMPLICIT_DEF, GENERIC.KILL
 
 export class Classes {
   private readonly orders: AllocationOrders;
+  private readonly registers: RegisterInfo;
 
   constructor(private readonly context: PassContext) {
     this.orders = allocationOrders(context);
+    this.registers = context.target.registers;
   }
 
   of(reg: VirtReg): RegisterClass {
-    const { fn, target } = this.context;
-    const { className, label } = fn.register(reg);
-    const regClass = className === undefined ? undefined : target.registers.findClass(className);
+    const { fn } = this.context;
+    const { className } = fn.register(reg);
+    const regClass = className === undefined ? undefined : this.registers.findClass(className);
     if (regClass) return regClass;
+    const { label } = fn.register(reg);
     const problem =
       className === undefined ? 'no register class' : `the unknown class ${className}`;
     throw new CompileError(`%${label ?? reg} has ${problem}`, fn.references(reg).at(0)?.line);

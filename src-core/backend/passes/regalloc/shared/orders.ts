@@ -2,6 +2,7 @@
 import type { ReservedRegister } from '../../../../explain/allocation/shared.ts';
 import type { RegisterClass } from '../../../../machine/register-info.ts';
 import { physRegName, type PhysReg } from '../../../../model/register.ts';
+import { shared } from '../../../../model/shared.ts';
 import type { Target } from '../../../target/target.ts';
 import type { PassContext } from '../../pass.ts';
 
@@ -20,13 +21,21 @@ interface Conditions {
   readonly prefersShortCode: boolean;
 }
 
+/** Nearly all the functions of a module have the same conditions. */
+const knownOrders = new WeakMap<Target, Map<string, AllocationOrders>>();
+
 export function allocationOrders({ fn, module, target, level }: PassContext): AllocationOrders {
   const conditions: Conditions = {
     calleeSaved: target.calleeSavedRegisters(fn, module),
     reserved: [...target.reservedRegisters(fn, module)],
     prefersShortCode: level === 'Os' || level === 'Oz',
   };
-  return new AllocationOrders(target, conditions);
+  let known = knownOrders.get(target);
+  if (!known) knownOrders.set(target, (known = new Map<string, AllocationOrders>()));
+  const key = JSON.stringify(conditions);
+  let orders = known.get(key);
+  if (!orders) known.set(key, (orders = new AllocationOrders(target, conditions)));
+  return orders;
 }
 
 export class AllocationOrders {
@@ -66,6 +75,6 @@ export class AllocationOrders {
       const why = this.reserved.get(reg);
       return why === undefined ? [] : [{ register: physRegName(reg), why }];
     });
-    return { registers, text: registers.map(physRegName).join(' '), reserved };
+    return { registers, text: registers.map(physRegName).join(' '), reserved: shared(reserved) };
   }
 }

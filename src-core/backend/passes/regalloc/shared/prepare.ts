@@ -6,6 +6,7 @@ import { GENERIC } from '../../../../mir/opcodes.ts';
 import { BLOCK_LIVE_INS } from '../../../../mir/tables.ts';
 import { isPhi } from '../../../../model/block.ts';
 import type { Instr } from '../../../../model/instr.ts';
+import type { Operand } from '../../../../model/operand.ts';
 import type { VirtReg } from '../../../../model/register.ts';
 import { CompileError } from '../../../../support/errors.ts';
 import type { PassContext } from '../../pass.ts';
@@ -49,14 +50,16 @@ function obstacleIn(instr: Instr): string | undefined {
   const { opcode, operands } = instr;
   if (isPhi(instr)) return 'a PHI; run phi-node-elimination first';
   const isBuilder = opcode === GENERIC.INSERT_SUBREG || opcode === GENERIC.REG_SEQUENCE;
-  if (
-    isBuilder ||
-    operands.some(({ tiedTo, reg }) => tiedTo >= 0 && operands[tiedTo].reg !== reg)
-  ) {
+  if (isBuilder || hasUnmetTie(operands))
     return `this ${opcode.name}; run twoaddressinstruction first`;
-  }
   const isBundled = instr.detail.bundled === true && operands.some(({ isVirtual }) => isVirtual);
   return isBundled ? 'a virtual register inside a bundle; unbundle it first' : undefined;
+}
+
+function hasUnmetTie(operands: readonly Operand[]): boolean {
+  for (const { tiedTo, reg } of operands)
+    if (tiedTo >= 0 && operands[tiedTo].reg !== reg) return true;
+  return false;
 }
 
 /** Deletes the dead definitions of the chosen registers, and parts those that are unconnected. */

@@ -38,6 +38,7 @@ export interface Region {
 
 export class Placement {
   private readonly biases: Float64Array;
+  private readonly initialBiases: Float64Array;
   /** By node, the weighted sum of its neighbours' values. */
   private readonly pulls: Float64Array;
   private readonly values: Int8Array;
@@ -58,6 +59,9 @@ export class Placement {
   ) {
     const { nodeCount, spans } = graph;
     this.biases = new Float64Array(nodeCount);
+    this.initialBiases = this.biases.map((_, node) =>
+      graph.sizes[node] > LARGE_BUNDLE ? LARGE_BUNDLE_BIAS : 0,
+    );
     this.pulls = new Float64Array(nodeCount);
     this.values = new Int8Array(nodeCount);
     this.grown = new Uint8Array(nodeCount);
@@ -87,10 +91,11 @@ export class Placement {
 
   private reset(interference: BlockInterference | undefined): void {
     this.interference = interference;
-    for (const array of [this.pulls, this.values, this.grown, this.waiting]) array.fill(0);
-    this.graph.sizes.forEach((size, node) => {
-      this.biases[node] = size > LARGE_BUNDLE ? LARGE_BUNDLE_BIAS : 0;
-    });
+    this.pulls.fill(0);
+    this.values.fill(0);
+    this.grown.fill(0);
+    this.waiting.fill(0);
+    this.biases.set(this.initialBiases);
     for (const at of this.seen) this.through[at] = Through.Unseen;
     this.seen = [];
     this.work = [];
