@@ -68,3 +68,19 @@ test('the shared variable is aligned for all, and a stack protector keeps its ki
 test.each(TRIPLES)('sharing changes no behaviour on %s', async (target) => {
   expect((await bisectText(program(IN_TURN), { target })).verdict).toBe('clean');
 });
+
+test('a variable that LICM writes back while it is dead keeps its own memory', async () => {
+  const text = program(`br i1 %x, label %l, label %r
+    l:; call void @llvm.lifetime.start.p0(ptr %b); br label %loop
+    r:; call void @llvm.lifetime.start.p0(ptr %c); br label %loop
+    loop:; %i = phi i32 [0, %l], [0, %r], [%next, %latch]; %next = add i32 %i, 1
+    br i1 %x, label %toB, label %toC
+    toB:; store i32 %next, ptr %b; br label %latch
+    toC:; store i32 %next, ptr %c; br label %latch
+    latch:; %done = icmp eq i32 %next, 3; br i1 %done, label %exit, label %loop
+    exit:; br i1 %x, label %fromB, label %fromC
+    fromB:; -b; ret void
+    fromC:; -c`);
+  expect(allocasLeft(text, ['licm', 'stack-coloring'])).toBe('abc');
+  expect((await bisectText(text, { target: 'aarch64-linux-gnu' })).verdict).toBe('clean');
+});

@@ -19,11 +19,11 @@ import { refusesSharing } from '../regalloc/shared/returns-twice.ts';
 import { roleOf } from '../stack-protector/marks.ts';
 import { markedLocals, type Local } from './lifetimes.ts';
 
-/** `members` and `aliveAtStarts` are sets of variables, for the host and those that have joined it. */
+/** `members` and `rivals` are sets of variables, for the host and those that have joined it. */
 interface Color {
   readonly host: Local;
   members: bigint;
-  aliveAtStarts: bigint;
+  rivals: bigint;
 }
 
 export const stackColoring: Pass = {
@@ -35,21 +35,21 @@ export const stackColoring: Pass = {
   statistics: { merged: 'local variables merged', bytes: 'bytes of stack saved' },
   run(context) {
     const locals = markedLocals(context.fn, context.layout);
-    if (locals.length < 2 || refusesSharing(context, 'merge-slot')) return;
+    if (locals.length === 0 || refusesSharing(context, 'merge-slot')) return;
     const colors: Color[] = [];
     for (const local of locals.sort((a, b) => b.bytes - a.bytes || a.alloca.id - b.alloca.id)) {
       const color = colors.find((other) => admits(other, local));
       if (color && merge(context, local, color.host)) {
         color.members |= local.bit;
-        color.aliveAtStarts |= local.aliveAtStart;
-      } else colors.push({ host: local, members: local.bit, aliveAtStarts: local.aliveAtStart });
+        color.rivals |= local.rivals;
+      } else colors.push({ host: local, members: local.bit, rivals: local.rivals });
     }
   },
 };
 
 /** A stack protector keeps each kind of variable in a part of the frame of its own. */
-function admits({ host, members, aliveAtStarts }: Color, local: Local): boolean {
-  const overlaps = (members & local.aliveAtStart) | (aliveAtStarts & local.bit);
+function admits({ host, members, rivals }: Color, local: Local): boolean {
+  const overlaps = (members & local.rivals) | (rivals & local.bit);
   return overlaps === 0n && roleOf(host.alloca) === roleOf(local.alloca);
 }
 
