@@ -44,6 +44,15 @@ describe('legalise', () => {
     expect(assembly).not.toMatch(/strex|__sync/);
   });
 
+  test.each([
+    '%r = load atomic i32, ptr %p seq_cst, align 1',
+    'store atomic i32 1, ptr %p monotonic, align 2',
+  ])('refuses an access that could not be atomic: %s', (access) => {
+    const text = `define void @f(ptr %p) {\n${access}\nret void\n}`;
+    const { failure } = timeTravel(text, { target: 'aarch64-linux-gnu', fails: true }).result;
+    expect(failure).toMatchObject({ line: 2, message: expect.stringContaining('unaligned') });
+  });
+
   test('reads the thread pointer as each target does', () => {
     const text =
       'declare ptr @llvm.thread.pointer.p0()\ndefine ptr @f() {\n%r = call ptr @llvm.thread.pointer.p0()\nret ptr %r\n}';

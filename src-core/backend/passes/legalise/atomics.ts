@@ -24,9 +24,13 @@ const FETCH_OPERATIONS = ['add', 'sub', 'and', 'or', 'xor', 'nand'];
 
 type Route = 'selected' | 'sync' | 'atomic';
 
-export function atomicRoute(builder: Builder, type: Type, { alignment }: InstrDetail): Route {
+export function isUnaligned(bits: number, { alignment }: InstrDetail): boolean {
+  return alignment !== undefined && 8 * alignment < bits;
+}
+
+function atomicRoute(builder: Builder, type: Type, detail: InstrDetail): Route {
   const bits = builder.layout.bitsOf(type);
-  if (bits > 128 || 8 * (alignment ?? bits) < bits) {
+  if (bits > 128 || isUnaligned(bits, detail)) {
     throw unsupported(
       `an unaligned or oversized atomic access of ${type.text}`,
       'guard it with a lock',

@@ -14,6 +14,7 @@ import { I32, I8 } from '../../../model/type.ts';
 import { exactLog2 } from '../../../support/bits.ts';
 import { required, unsupported } from '../../../support/errors.ts';
 import { hasStoredOutputs } from './assembly-outputs.ts';
+import { isUnaligned } from './atomics.ts';
 import type { Builder } from './builder.ts';
 import { hasExpansion, isDropped, isIdentity, isSelected } from './intrinsics.ts';
 import { isSingleAccess } from './memory.ts';
@@ -96,8 +97,10 @@ function operationObstacle(builder: Builder, instr: Instr): LegalityObstacle | u
     case IR.load:
     case IR.store: {
       const type = fn.typeOf(operands[0]);
-      if (detail.ordering)
-        return type.kind === 'float' || bitsAt(0) > legality.atomicBits ? 'atomic' : undefined;
+      if (detail.ordering) {
+        const fits = type.kind !== 'float' && bitsAt(0) <= legality.atomicBits;
+        return fits && !isUnaligned(bitsAt(0), detail) ? undefined : 'atomic';
+      }
       return isSingleAccess(builder, type, detail.alignment, instr.opcode === IR.store)
         ? undefined
         : 'access';
