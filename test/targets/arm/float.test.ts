@@ -49,3 +49,15 @@ test("an A-profile interrupt handler may not overwrite the unit's registers", ()
   const { failure } = compileFor('thumbv7a-none-eabi', text, { fails: true }).result;
   expect(failure?.message).toContain('interrupt handler');
 });
+
+test.each([
+  ['i64', DOUBLE],
+  ['double', SINGLE],
+])("inline assembly that wants %s in the unit's registers is not given core ones", (type, unit) => {
+  const text = `define void @f(${type} %a) ${unit} {
+    call void asm sideeffect "vpush {$0}", "w"(${type} %a)
+    ret void
+  }`;
+  const { failure } = compileFor(HARD, text, { fails: true }).result;
+  expect(failure?.message).toContain(`'w' cannot take this operand of type ${type}`);
+});

@@ -4,6 +4,7 @@ import { CPSR, R } from '../../../isa/arm/names.ts';
 import { ARM_REGISTERS } from '../../../isa/arm/registers.ts';
 import type { Subtarget } from '../../../isa/arm/subtarget.ts';
 import { physReg } from '../../../model/register.ts';
+import type { Type } from '../../../model/type.ts';
 import type { InlineAssemblySupport } from '../../target/selection.ts';
 import { assemblySize } from '../sizes.ts';
 import { HALVES } from '../spills.ts';
@@ -40,9 +41,17 @@ const ALIASES: Readonly<Record<string, number | undefined>> = {
   r15: 15,
 };
 
+/** A value that is held as two words cannot be put in one register of the unit. */
+function floatClassFor(type: Type, floatTypes: readonly string[]): string | undefined {
+  if (type.kind === 'float')
+    return floatTypes.includes(type.text) ? FLOAT_CLASSES[type.bits] : undefined;
+  const isWide = type.kind === 'int' && type.bits > 32;
+  return floatTypes.length > 0 && !isWide ? FLOAT_CLASSES[32] : undefined;
+}
+
 export function inlineAssemblySupport(
   { thumb2 }: Subtarget,
-  hasFloats: boolean,
+  floatTypes: readonly string[],
 ): InlineAssemblySupport {
   const classes: Record<string, string | undefined> = {
     r: thumb2 ? 'rGPR' : 'tGPR',
@@ -52,9 +61,7 @@ export function inlineAssemblySupport(
   const immediates = thumb2 ? THUMB2_IMMEDIATES : THUMB1_IMMEDIATES;
   return {
     classFor: (constraint, type) =>
-      hasFloats && /^[tw]$/.test(constraint)
-        ? FLOAT_CLASSES[type.kind === 'float' ? type.bits : 32]
-        : classes[constraint],
+      /^[tw]$/.test(constraint) ? floatClassFor(type, floatTypes) : classes[constraint],
     registerFor: (spelled) => {
       const name = spelled.toLowerCase();
       if (name === 'cc') return CPSR;

@@ -76,7 +76,7 @@ export function createSelector(subtarget: Subtarget, unit: FloatUnit | undefined
     };
   return {
     rules: rulesFor(subtarget, hasFloats),
-    inlineAssembly: inlineAssemblySupport(subtarget, hasFloats),
+    inlineAssembly: inlineAssemblySupport(subtarget, unit?.types ?? []),
     classFor: (type) =>
       type.kind === 'float'
         ? FLOAT_CLASSES[type.bits]

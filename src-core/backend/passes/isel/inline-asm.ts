@@ -208,7 +208,7 @@ class InlineAssemblyBuilder {
     const codes = constraint.codes.map((code) => (code === 'X' || code === 'g' ? 'r' : code));
     const className = codes.map((code) => support.classFor(code, type)).find(Boolean);
     const fitsClass = !this.isSplit(type) && className !== undefined && this.holds(className, type);
-    if (wide && support.pair && name === undefined && !fitsClass)
+    if (wide && support.pair && name === undefined && className && !fitsClass)
       return selection.newRegister(support.pair.className);
     const reg =
       name === undefined
