@@ -44,7 +44,10 @@ export const GENERIC = defineOpcodes({
   /** The text as a symbol, the extra information, then groups of a flag word and its operands. */
   INLINEASM: { meaning: 'inline assembly', traits: Variadic | SideEffects | NotDuplicable },
   /** The directive as text: `def_cfa_offset 16`. */
-  CFI_INSTRUCTION: { meaning: 'describe the frame to unwinders', traits: marker | NotDuplicable },
+  CFI_INSTRUCTION: {
+    meaning: 'describe the frame to unwinders',
+    traits: marker | NotDuplicable | Trait.Unwind,
+  },
   EH_LABEL: { meaning: 'label for exception tables', traits: marker | NotDuplicable },
   LIFETIME_START: { meaning: 'a stack object comes into use', traits: marker },
   LIFETIME_END: { meaning: 'a stack object goes out of use', traits: marker },

@@ -37,6 +37,8 @@ export enum Trait {
   Opaque = 1 << 17,
   /** `ADJCALLSTACKDOWN` and `ADJCALLSTACKUP`. */
   CallFrame = 1 << 18,
+  /** Describes the frame to unwinders, as it is at this place in the code. */
+  Unwind = 1 << 19,
 }
 
 export interface ImmediateRange {

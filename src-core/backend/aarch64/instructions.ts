@@ -18,7 +18,7 @@ import { analyzeBranch, buildBranch, reverseCondition } from './branches.ts';
 const NZCV_SYSTEM_REGISTER = 0xda10;
 
 /** An upper bound: four bytes for each statement, and whatever a `.space` asks for. */
-export function inlineAssemblySize(text: string): number {
+function inlineAssemblySize(text: string): number {
   const statements = text.split(/[\n;]/).filter((statement) => statement.trim() !== '');
   const sizeOfOne = (statement: string): number =>
     Number(/\.(?:space|zero|skip)\s+(\d+)/.exec(statement)?.[1] ?? 4);

@@ -31,7 +31,7 @@ function tableBranchSize(instr: InstrContent, fn: Func): number {
 }
 
 /** An upper bound, as long as the text repeats nothing by macro. */
-export function assemblySize(text: string): number {
+function assemblySize(text: string): number {
   const statements = text.replace(/(@|\/\/).*/g, '').split(/[\n;]/);
   return statements.reduce((total, statement) => total + statementSize(statement), 0);
 }

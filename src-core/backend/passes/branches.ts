@@ -2,20 +2,21 @@
 import { normalSuccessors } from '../../analysis/edge-kinds.ts';
 import { isPredicated } from '../../mir/queries.ts';
 import { atEnd, type Block } from '../../model/block.ts';
-import type { Func } from '../../model/func.ts';
 import type { Instr, InstrContent } from '../../model/instr.ts';
 import { Trait } from '../../model/opcode.ts';
 import { madeFrom, type Editor } from '../../timeline/editor.ts';
 import type { BranchAnalysis, BranchCondition, InstructionInfo } from '../target/instructions.ts';
+import type { PassContext } from './pass.ts';
 
 /** A branch with no fall-through left implicit. */
 export type Route = BranchAnalysis & { readonly taken: Block };
 
 /** Undefined for a block with no successors, and for one whose branches cannot be rewritten. */
-export function routeOf(info: InstructionInfo, fn: Func, block: Block): Route | undefined {
+export function routeOf({ fn, target }: PassContext, block: Block): Route | undefined {
   const { next } = block;
   const successors = normalSuccessors(block);
-  const branch = successors.length > 0 && successors.length <= 2 && info.analyzeBranch(block, fn);
+  const branch =
+    successors.length > 0 && successors.length <= 2 && target.instructions.analyzeBranch(block, fn);
   if (!branch || (block.last?.is(Trait.Opaque) && namesBlock(block.last))) return undefined;
   const { condition, taken = next } = branch;
   const otherwise = condition && (branch.otherwise ?? next);

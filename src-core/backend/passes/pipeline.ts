@@ -57,12 +57,13 @@ export const PIPELINE: readonly PipelineRow[] = [
   { pass: interleavedAccess },
   { pass: legalise },
 
-  // Selection, and machine code in SSA form
+  // IR: preparation for selection
   { pass: loopReduce },
   { pass: mergeStores },
   { pass: codegenPrepare },
   { pass: tailReturns },
   { pass: shareEdges },
+  // Selection, and machine code in SSA form
   { pass: isel },
   { slot: 'after-selection', unless: 'no-vregs' },
 

@@ -15,7 +15,8 @@
  * - a `switch` is a jump table: its value is pointer-wide and known to be within 0 and its last case;
  * - a constant is an integer, a float, null, undef, a block address, or a global plus an offset;
  * - the only intrinsics are those that `Legality.selects` accepts, `va_start`, `stacksave`,
- *   `stackrestore`, `trap`, `debugtrap`, `frameaddress`, `returnaddress`, and the target's own.
+ *   `stackrestore`, `trap`, `debugtrap`, `frameaddress`, `returnaddress`, `threadlocal.address`, and
+ *   the target's own.
  *
  * An integer narrower than 32 bits (or of 33 to 63) sits in a register whose upper bits are
  * arbitrary. Shared code tracks when they are zero, and relies on rules for this much: loads and
@@ -28,7 +29,7 @@ import type { CallLayout } from '../../isa/abi.ts';
 import type { OperandArgument } from '../../mir/build.ts';
 import type { FrameInfo, FrameObject } from '../../mir/tables.ts';
 import type { OptimizationLevel } from '../../model/compile-options.ts';
-import type { Constant, InlineAssembly } from '../../model/constant.ts';
+import type { Constant } from '../../model/constant.ts';
 import type { InstrDetail, MemoryOperand } from '../../model/detail.ts';
 import type { Func } from '../../model/func.ts';
 import type { Instr } from '../../model/instr.ts';
@@ -151,8 +152,6 @@ export interface InlineAssemblySupport {
   acceptsImmediate(constraint: string, value: bigint): boolean | undefined;
   /** The class and the two sub-register indexes for a value that is twice a register's width. */
   readonly pair?: { readonly className: string; readonly indexes: readonly [string, string] };
-  /** An upper bound on the bytes that the text assembles to. */
-  sizeOf(assembly: InlineAssembly['template']): number;
 }
 
 export interface Selector {

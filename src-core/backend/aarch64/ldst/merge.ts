@@ -11,6 +11,7 @@
 import type { Attempt, Obstacle } from '../../../explain/targets/aarch64-load-store.ts';
 import { before } from '../../../model/block.ts';
 import type { Instr, InstrContent } from '../../../model/instr.ts';
+import { Trait } from '../../../model/opcode.ts';
 import type { Operand } from '../../../model/operand.ts';
 import { physRegName } from '../../../model/register.ts';
 import { madeFrom, type Editor } from '../../../timeline/editor.ts';
@@ -31,7 +32,7 @@ import {
   type Access,
 } from './access.ts';
 import { substituteDebugValues } from './debug-values.ts';
-import { isCfi, memoryObstacle, registerObstacle } from './motion.ts';
+import { memoryObstacle, registerObstacle } from './motion.ts';
 import { applyRenaming, planRenaming, type Renaming } from './rename.ts';
 import { refuse, rewrite, type Scope } from './scope.ts';
 
@@ -112,7 +113,7 @@ function chooseMotion(
     )
   )
     return { direction: 'up' };
-  const cfi = crossed.find(isCfi);
+  const cfi = crossed.find((instr) => instr.is(Trait.Unwind));
   if (
     !works(
       'move the first down',

@@ -1,15 +1,10 @@
 /** What keeps an access from moving past other instructions. */
 import type { Obstacle } from '../../../explain/targets/aarch64-load-store.ts';
-import { GENERIC } from '../../../mir/opcodes.ts';
 import type { Instr } from '../../../model/instr.ts';
 import { Trait } from '../../../model/opcode.ts';
 import { touchedIn, writtenIn, type Access } from './access.ts';
 import { ALIAS_CHECK } from './alias.ts';
 import type { Scope } from './scope.ts';
-
-export function isCfi({ opcode }: Instr): boolean {
-  return opcode === GENERIC.CFI_INSTRUCTION || opcode.name.startsWith('SEH_');
-}
 
 export function memoryObstacle(
   { context }: Scope,
@@ -18,7 +13,8 @@ export function memoryObstacle(
 ): Obstacle | undefined {
   const mayAlias = context.policy(ALIAS_CHECK);
   for (const instr of crossed) {
-    if (instr.is(Trait.SideEffects) && !isCfi(instr)) return { kind: 'side-effects', by: instr.id };
+    if (instr.is(Trait.SideEffects) && !instr.is(Trait.Unwind))
+      return { kind: 'side-effects', by: instr.id };
     if (instr.is(Trait.MayLoad | Trait.MayStore) && mayAlias(context, access, instr)) {
       return { kind: 'may-alias', by: instr.id };
     }

@@ -1,11 +1,12 @@
 /** Gets an `i1` value into the flags: as a compare, or as a chain of conditional compares. */
-import { argumentsOf, intrinsicName, unsignedConstant } from '../../../ir/instructions.ts';
+import { argumentsOf, intrinsicName } from '../../../ir/instructions.ts';
 import { Cond, flagsSatisfying, invert } from '../../../isa/aarch64/conditions.ts';
 import { W, widthFor, X } from '../../../isa/aarch64/rows/shapes.ts';
 import type { OperandArgument } from '../../../mir/build.ts';
 import type { Instr } from '../../../model/instr.ts';
 import { type Operand } from '../../../model/operand.ts';
 import { required } from '../../../support/errors.ts';
+import { isWideComparison, junctionOf } from '../../target/patterns.ts';
 import {
   compareIntegers,
   comparisonOf,
@@ -106,22 +107,6 @@ function compareIf(context: Context, compare: Instr, guard: number, fallback: bo
   );
 }
 
-export interface Junction {
-  readonly isOr: boolean;
-  readonly inputs: readonly [Operand, Operand];
-}
-
-/** Recognises `and` and `or` of `i1`, also as the `select`s that keep poison out of them. */
-export function junctionOf(context: Context, { opcode, operands }: Instr): Junction | undefined {
-  const [result, a, b, c] = operands;
-  if (context.bitsOf(result) !== 1) return undefined;
-  if (opcode.name === 'and' || opcode.name === 'or')
-    return { isOr: opcode.name === 'or', inputs: [a, b] };
-  if (opcode.name !== 'select') return undefined;
-  if (unsignedConstant(c) === 0n) return { isOr: false, inputs: [a, b] };
-  return unsignedConstant(b) === 1n ? { isOr: true, inputs: [a, c] } : undefined;
-}
-
 function chainableCompare(context: Context, value: Operand): Instr | undefined {
   const compare = producedBy(context, value, 'icmp', 'fcmp');
   const needsTwo =
@@ -132,14 +117,15 @@ function chainableCompare(context: Context, value: Operand): Instr | undefined {
 
 /** Emits a junction as `ccmp` after its other input, if one input is a compare. */
 export function emitJunction(context: Context, instr: Instr, depth = 0): number | undefined {
-  const junction = junctionOf(context, instr);
+  const junction = junctionOf(instr);
   if (!junction || depth >= LONGEST_CHAIN) return undefined;
-  const [a, b] = junction.inputs;
+  const { first: a, second: b } = junction;
+  const isOr = junction.operation === 'or';
   const [first, second] = chainableCompare(context, b) ? [a, b] : [b, a];
   const compare = chainableCompare(context, second);
   if (!compare) return undefined;
   const earlier = emitCondition(context, first, depth + 1);
-  return compareIf(context, compare, junction.isOr ? invert(earlier) : earlier, junction.isOr);
+  return compareIf(context, compare, isOr ? invert(earlier) : earlier, isOr);
 }
 
 /** Sets the flags from `icmp`, `fcmp` or a wide comparison, and returns the condition for "true". */
@@ -154,9 +140,7 @@ export function emitCompare(context: Context, compare: Instr): number {
 
 export function compareBehind(context: Context, value: Operand): Instr | undefined {
   const call = foldableAs(context, value, 'call');
-  return call && intrinsicName(call)?.endsWith('lt.wide')
-    ? call
-    : producedBy(context, value, 'icmp', 'fcmp');
+  return call && isWideComparison(call) ? call : producedBy(context, value, 'icmp', 'fcmp');
 }
 
 /** Sets the flags from any `i1`. Building a constant never touches them, so it may come after. */

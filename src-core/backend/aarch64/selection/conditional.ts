@@ -5,12 +5,12 @@ import type { Instr } from '../../../model/instr.ts';
 import type { Operand } from '../../../model/operand.ts';
 import type { Reg } from '../../../model/register.ts';
 import { lowBitMask } from '../../../support/bits.ts';
+import { junctionOf } from '../../target/patterns.ts';
 import {
   compareBehind,
   emitCompare,
   emitCondition,
   emitJunction,
-  junctionOf,
   materializeCondition,
   precisionLetter,
 } from './compares.ts';
@@ -88,7 +88,8 @@ const compareAndSet = always('compare-and-set', (context, instr) =>
 );
 
 export const chainedCompares = rule('chained-compares', (context, instr) => {
-  const inputs = junctionOf(context, instr)?.inputs;
+  const junction = context.bitsOf(instr.operands[0]) === 1 ? junctionOf(instr) : undefined;
+  const inputs = junction && [junction.first, junction.second];
   if (!inputs?.every((input) => foldableAs(context, input, 'icmp', 'fcmp', 'and', 'or', 'select')))
     return false;
   const condition = emitJunction(context, instr);

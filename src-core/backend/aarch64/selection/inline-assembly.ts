@@ -8,7 +8,6 @@ import { FP, LR, numbered, NZCV, SP } from '../../../isa/aarch64/names.ts';
 import type { PhysReg } from '../../../model/register.ts';
 import type { Type } from '../../../model/type.ts';
 import type { InlineAssemblySupport } from '../../target/selection.ts';
-import { inlineAssemblySize } from '../instructions.ts';
 
 const NAMED: Readonly<Record<string, PhysReg | undefined>> = { fp: FP, lr: LR, sp: SP, nzcv: NZCV };
 
@@ -42,5 +41,4 @@ export const INLINE_ASSEMBLY: InlineAssemblySupport = {
   },
   registerFor,
   acceptsImmediate: (constraint, value) => IMMEDIATES[constraint]?.(value),
-  sizeOf: inlineAssemblySize,
 };

@@ -10,6 +10,7 @@ import { ARM } from '../../../isa/arm/opcodes.ts';
 import type { Instr } from '../../../model/instr.ts';
 import type { Operand } from '../../../model/operand.ts';
 import type { VirtReg } from '../../../model/register.ts';
+import { isWideComparison } from '../../target/patterns.ts';
 import { lowWordByImmediate } from './arithmetic.ts';
 import { commuted, signed, unsigned, type ThumbBuilder } from './builder.ts';
 import { narrowCost, number } from './constants.ts';
@@ -66,11 +67,7 @@ export function setFlags(build: ThumbBuilder, value: Operand): number {
   const producer = context.producer(value);
   if (producer) {
     context.foldable(value); // links the new instructions to it
-    if (
-      producer.opcode === IR.icmp ||
-      producer.opcode === IR.fcmp ||
-      intrinsicName(producer)?.endsWith('lt.wide')
-    ) {
+    if (producer.opcode === IR.icmp || producer.opcode === IR.fcmp || isWideComparison(producer)) {
       return flagsOfComparison(build, producer);
     }
     if (producer.opcode === IR.xor && unsigned(producer.operands[2]) === 1) {

@@ -6,7 +6,6 @@ import type { Subtarget } from '../../../isa/arm/subtarget.ts';
 import { physReg } from '../../../model/register.ts';
 import type { Type } from '../../../model/type.ts';
 import type { InlineAssemblySupport } from '../../target/selection.ts';
-import { assemblySize } from '../sizes.ts';
 import { HALVES } from '../spills.ts';
 import { FLOAT_CLASSES } from './float.ts';
 
@@ -71,6 +70,5 @@ export function inlineAssemblySupport(
     acceptsImmediate: (constraint, value) =>
       immediates[constraint]?.(Number(BigInt.asIntN(32, value))),
     pair: { className: 'GPRPair', indexes: HALVES },
-    sizeOf: assemblySize,
   };
 }

@@ -1,32 +1,10 @@
-/** Where a block goes, apart from the layout, and the changes that keep its branches and edges in step. */
-import { normalSuccessors } from '../../../analysis/edge-kinds.ts';
+/** The changes that keep a block's branches and edges in step. */
 import { JUMP_TABLES } from '../../../mir/tables.ts';
 import { atEnd, type Block } from '../../../model/block.ts';
 import { Trait } from '../../../model/opcode.ts';
 import type { Editor } from '../../../timeline/editor.ts';
-import type { BranchAnalysis } from '../../target/instructions.ts';
+import { shortestBranch, type Route } from '../branches.ts';
 import type { PassContext } from '../pass.ts';
-
-/** As `BranchAnalysis`, with a fall-through spelled out. */
-export interface Exits extends BranchAnalysis {
-  readonly taken: Block;
-}
-
-/** Undefined unless the block's branches can be rewritten, and account for all but a landing pad. */
-export function exitsOf({ fn, target }: PassContext, block: Block): Exits | undefined {
-  const successors = normalSuccessors(block);
-  const branch = successors.length > 0 ? target.instructions.analyzeBranch(block, fn) : undefined;
-  const taken = branch?.taken ?? block.next;
-  if (!branch || !taken) return undefined;
-  const otherwise = branch.condition && (branch.otherwise ?? block.next);
-  const other = otherwise ?? taken;
-  if (successors.length !== (other === taken ? 1 : 2)) return undefined;
-  for (const successor of successors)
-    if (successor !== taken && successor !== other) return undefined;
-  return otherwise && otherwise !== taken
-    ? { taken, condition: branch.condition, otherwise }
-    : { taken };
-}
 
 export function removeBranches(edit: Editor, block: Block): void {
   for (let branch = block.firstTerminator; branch; branch = block.firstTerminator)
@@ -38,19 +16,11 @@ export function writeBranches(
   { target }: PassContext,
   edit: Editor,
   block: Block,
-  exits: Exits,
+  route: Route,
 ): void {
   const { instructions } = target;
-  const { taken, condition, otherwise } = exits;
-  const reversed =
-    condition && taken === block.next ? instructions.reverseCondition(condition) : undefined;
-  let branch: BranchAnalysis = exits;
-  if (!condition || taken === otherwise) branch = taken === block.next ? {} : { taken };
-  else if (otherwise === block.next) branch = { taken, condition };
-  else if (reversed) branch = { taken: otherwise, condition: reversed };
-
-  const old = block.firstTerminator;
-  edit.defaultOrigin = old;
+  const branch = shortestBranch(instructions, route, block.next);
+  edit.defaultOrigin = block.firstTerminator;
   removeBranches(edit, block);
   for (const content of instructions.buildBranch(branch)) edit.insert(atEnd(block), content);
 }
@@ -61,14 +31,14 @@ export function tableOf({ last }: Block): number | undefined {
   return last.operands.find(({ kind }) => kind === 'jump-table')?.value;
 }
 
-/** Changes the edges and the jump table of a block; `exits` comes back changed, for `writeBranches`. */
+/** Changes the edges and the jump table of a block; `route` comes back changed, for `writeBranches`. */
 export function redirect(
   edit: Editor,
   block: Block,
-  exits: Exits | undefined,
+  route: Route | undefined,
   from: Block,
   to: Block,
-): Exits | undefined {
+): Route | undefined {
   const swap = (one: Block): Block => (one === from ? to : one);
   const weights = new Map<Block, number>();
   block.successors.forEach((successor, index) => {
@@ -86,13 +56,9 @@ export function redirect(
       ?.map((id) => (id === from.id ? to.id : id));
     edit.set(JUMP_TABLES, table, entries);
   }
-  return (
-    exits && {
-      ...exits,
-      taken: swap(exits.taken),
-      otherwise: exits.otherwise && swap(exits.otherwise),
-    }
-  );
+  if (!route) return undefined;
+  const [taken, otherwise] = [swap(route.taken), route.otherwise && swap(route.otherwise)];
+  return taken === otherwise ? { taken } : { ...route, taken, otherwise };
 }
 
 /** Predecessors have no lasting order of their own. */

@@ -2,9 +2,9 @@
 import type { FoldingReason } from '../../../explain/passes/branch-folder.ts';
 import { atEnd, type Block } from '../../../model/block.ts';
 import { Trait } from '../../../model/opcode.ts';
+import { routeOf } from '../branches.ts';
 import type { PassContext } from '../pass.ts';
 import {
-  exitsOf,
   isPinned,
   predecessorsOf,
   redirect,
@@ -26,24 +26,24 @@ function doesNothing(block: Block): boolean {
 }
 
 function bypass(context: PassContext, block: Block): boolean {
-  const own = doesNothing(block) ? exitsOf(context, block) : undefined;
+  const own = doesNothing(block) ? routeOf(context, block) : undefined;
   if (!own || own.condition || own.taken === block) return false;
   const sources = predecessorsOf(block)
-    .map((source) => ({ source, exits: exitsOf(context, source) }))
-    .filter(({ source, exits }) => exits !== undefined || tableOf(source) !== undefined);
+    .map((source) => ({ source, route: routeOf(context, source) }))
+    .filter(({ source, route }) => route !== undefined || tableOf(source) !== undefined);
   const removed = sources.length === block.predecessors.length;
   if (sources.length === 0 && !removed) return false;
   const reason: FoldingReason = { rule: 'block-only-passes-on', removed };
   return context.record.optionalStep(
     { kind: 'remove-block', subjects: [block, own.taken], reason },
     (edit) => {
-      const changed = sources.map(({ source, exits }) => ({
+      const changed = sources.map(({ source, route }) => ({
         source,
-        exits: redirect(edit, source, exits, block, own.taken),
+        route: redirect(edit, source, route, block, own.taken),
       }));
       if (removed) edit.removeBlock(block);
-      for (const { source, exits } of changed)
-        if (exits) writeBranches(context, edit, source, exits);
+      for (const { source, route } of changed)
+        if (route) writeBranches(context, edit, source, route);
       context.count('blocks');
     },
   );
@@ -52,9 +52,9 @@ function bypass(context: PassContext, block: Block): boolean {
 function joinPredecessor(context: PassContext, block: Block): void {
   const [source] = block.predecessors;
   if (block.predecessors.length !== 1 || source === block || source.successors.length !== 1) return;
-  const exits = exitsOf(context, block);
+  const route = routeOf(context, block);
   const stops = block.successors.length === 0 || tableOf(block) !== undefined;
-  if (!exitsOf(context, source) || !(exits ?? stops)) return;
+  if (!routeOf(context, source) || !(route ?? stops)) return;
   const reason: FoldingReason = { rule: 'block-has-one-way-in' };
   context.record.optionalStep(
     { kind: 'remove-block', subjects: [block, source], reason },
@@ -63,7 +63,7 @@ function joinPredecessor(context: PassContext, block: Block): void {
       for (const instr of block.instrs()) edit.move(instr, atEnd(source));
       edit.setSuccessors(source, block.successors, block.probabilities);
       edit.removeBlock(block);
-      if (exits) writeBranches(context, edit, source, exits);
+      if (route) writeBranches(context, edit, source, route);
       context.count('blocks');
     },
   );

@@ -13,9 +13,10 @@ import { atEnd, type Block } from '../../../model/block.ts';
 import type { Instr } from '../../../model/instr.ts';
 import { Trait } from '../../../model/opcode.ts';
 import type { Editor } from '../../../timeline/editor.ts';
+import { routeOf } from '../branches.ts';
 import type { PassContext } from '../pass.ts';
 import { keyOf, operandKey, standFor } from './equality.ts';
-import { exitsOf, isPinned, writeBranches } from './exits.ts';
+import { isPinned, writeBranches } from './exits.ts';
 
 /** When optimising for speed, a shorter tail does not pay for the jump to it. */
 const SHORTEST_FAST_TAIL = 3;
@@ -75,7 +76,7 @@ function groupBy(
 function exitKey(context: PassContext, block: Block): string | undefined {
   if (block.successors.length === 0) return 'stops';
   if (landingPadOf(block)) return undefined;
-  const exits = exitsOf(context, block);
+  const exits = routeOf(context, block);
   if (!exits?.condition || !exits.otherwise) return exits && `${exits.taken.id}`;
   const reversed =
     exits.taken.id > exits.otherwise.id &&

@@ -1,6 +1,6 @@
 /** Finds the narrow integers whose registers will have definite upper bits, before selection starts. */
 import { findAttribute } from '../../../ir/attributes.ts';
-import { intrinsicName, unsignedConstant } from '../../../ir/instructions.ts';
+import { unsignedConstant } from '../../../ir/instructions.ts';
 import { functionHeader, type Module } from '../../../ir/module.ts';
 import { IR } from '../../../ir/opcodes.ts';
 import type { Attribute } from '../../../model/detail.ts';
@@ -8,6 +8,7 @@ import type { Func } from '../../../model/func.ts';
 import type { Instr } from '../../../model/instr.ts';
 import type { Operand } from '../../../model/operand.ts';
 import type { Type } from '../../../model/type.ts';
+import { isWideComparison } from '../../target/patterns.ts';
 
 export type Extension = 'zero' | 'sign';
 
@@ -133,7 +134,7 @@ export class KnownExtensions {
           BOTH,
         );
       case IR.call:
-        if (intrinsicName(instr)?.endsWith('lt.wide')) return BIT.zero;
+        if (isWideComparison(instr)) return BIT.zero;
         return this.promised(instr.detail.signature?.resultAttributes);
       default:
         return 0;

@@ -155,7 +155,7 @@ const FLOAT_SUFFIXES: Readonly<Record<string, string | undefined>> = {
 };
 
 /** As the name of an intrinsic spells it. */
-export function typeSuffix(type: Type): string {
+function typeSuffix(type: Type): string {
   if (type.kind === 'vector') return `v${type.count}${typeSuffix(type.element)}`;
   return type.kind === 'pointer'
     ? `p${type.addressSpace}`

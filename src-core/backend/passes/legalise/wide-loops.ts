@@ -73,8 +73,9 @@ function forEachWord(
 ): Value {
   const zero = builder.int(builder.shapes.word, 0);
   return buildLoop(builder, [zero, zero], ([index, carry]) => {
-    const next = [body(index, carry), builder.binary('add', index, 1)].reverse();
-    return { next, repeats: builder.compare('ne', next[0], count) };
+    const carried = body(index, carry);
+    const following = builder.binary('add', index, 1);
+    return { next: [following, carried], repeats: builder.compare('ne', following, count) };
   })[1];
 }
 

@@ -8,7 +8,7 @@
 import { dominatorTree } from '../../../analysis/dominators.ts';
 import { loopInfo, type Loop } from '../../../analysis/loops.ts';
 import type { MachineSsaReason } from '../../../explain/passes/machine-ssa.ts';
-import { after, isPhi, type Position } from '../../../model/block.ts';
+import { after, afterPhis, isPhi, type Position } from '../../../model/block.ts';
 import type { Instr } from '../../../model/instr.ts';
 import { Trait } from '../../../model/opcode.ts';
 import { RegFlag } from '../../../model/operand.ts';
@@ -35,7 +35,7 @@ function placeFor(
     block !== update.block && dominatorTree(fn).dominates(latch, block);
   const toLatch = [...old].some(isLater) && loopInfo(fn).loopOf(latch) === loop;
   if (toLatch && !readsNext.every((user) => fitsLatch(user) && !isPhi(user))) return undefined;
-  let place: Position | undefined = toLatch ? firstAfterPhis(latch.first) : undefined;
+  let place: Position | undefined = toLatch ? afterPhis(latch) : undefined;
   let blocked = false;
   for (let at = toLatch ? place?.before : update.next; at; at = at.next) {
     if (old.has(at) && (blocked || next.has(at) || at.is(Trait.Terminator | Trait.Call)))
@@ -44,12 +44,6 @@ function placeFor(
     blocked ||= next.has(at);
   }
   return place;
-}
-
-function firstAfterPhis(first: Instr | undefined): Position | undefined {
-  let at = first;
-  while (at && isPhi(at)) at = at.next;
-  return at && { block: at.block, before: at };
 }
 
 function hasKills({ fn }: PassContext, { inputs }: Instr): boolean {

@@ -33,7 +33,7 @@ export class Layout {
   }
 
   routeOf(block: Block): Route | undefined {
-    return routeOf(this.info, this.context.fn, block);
+    return routeOf(this.context, block);
   }
 
   /** It falls into the next block, and cannot be made to jump there. */

@@ -7,7 +7,6 @@
  *     br %both, yes, no        =>    second: br %b, yes, no
  */
 import type { PrepareReason } from '../../../explain/passes/prepare.ts';
-import { intrinsicName, unsignedConstant } from '../../../ir/instructions.ts';
 import { IR } from '../../../ir/opcodes.ts';
 import { atEnd, atStart, type Block } from '../../../model/block.ts';
 import type { Func } from '../../../model/func.ts';
@@ -16,14 +15,12 @@ import { Trait } from '../../../model/opcode.ts';
 import { blockOperand, type Operand } from '../../../model/operand.ts';
 import { I1 } from '../../../model/type.ts';
 import type { Editor } from '../../../timeline/editor.ts';
+import { isWideComparison, junctionOf, type Junction } from '../../target/patterns.ts';
 import type { Pass } from '../pass.ts';
 
-/** The `and` or `or` of two conditions, which may be written as a `select`. */
-interface Junction {
+/** A junction that has one user, in its own block. */
+interface SoleJunction extends Junction {
   readonly instr: Instr;
-  readonly operation: 'and' | 'or';
-  readonly first: Operand;
-  readonly second: Operand;
 }
 
 /** How many levels of what computes the second condition go with it. */
@@ -42,7 +39,7 @@ export const codegenPrepare: Pass = {
     for (let block = work.pop(); block; block = work.pop()) {
       const branch = block.last;
       if (branch?.opcode !== IR.br || block.successors.length !== 2) continue;
-      const junction = junctionOf(context.fn, branch.operands[0], block);
+      const junction = soleJunction(context.fn, branch.operands[0], block);
       if (!junction || !paysToSplit(context.fn, junction)) continue;
       const reason: PrepareReason = {
         rule: 'branch-on-each-condition',
@@ -68,31 +65,27 @@ function soleSource(fn: Func, value: Operand, block: Block): Instr | undefined {
   return instr?.block === block ? instr : undefined;
 }
 
-function junctionOf(fn: Func, condition: Operand, block: Block): Junction | undefined {
+function soleJunction(fn: Func, condition: Operand, block: Block): SoleJunction | undefined {
   const instr = soleSource(fn, condition, block);
-  if (!instr) return undefined;
-  const [first, second, third] = instr.inputs;
-  if (instr.opcode === IR.and) return { instr, operation: 'and', first, second };
-  if (instr.opcode === IR.or) return { instr, operation: 'or', first, second };
-  if (instr.opcode !== IR.select) return undefined;
-  if (unsignedConstant(third) === 0n) return { instr, operation: 'and', first, second };
-  return unsignedConstant(second) === 1n
-    ? { instr, operation: 'or', first, second: third }
-    : undefined;
+  const junction = instr && junctionOf(instr);
+  return junction && { ...junction, instr };
 }
 
-function paysToSplit(fn: Func, { first, second, instr }: Junction): boolean {
+function paysToSplit(fn: Func, { first, second, instr }: SoleJunction): boolean {
   if (!first.isVirtual || !second.isVirtual) return false;
   return [first, second].some((side) => {
     const source = fn.definition(side.virtReg);
-    const compares =
-      source && (source.is(Trait.Compare) || intrinsicName(source)?.endsWith('lt.wide'));
-    return compares === true || junctionOf(fn, side, instr.block) !== undefined;
+    const compares = source && (source.is(Trait.Compare) || isWideComparison(source));
+    return compares === true || soleJunction(fn, side, instr.block) !== undefined;
   });
 }
 
 /** Returns the new block, which tests the second condition. */
-function split(edit: Editor, branch: Instr, { instr, operation, first, second }: Junction): Block {
+function split(
+  edit: Editor,
+  branch: Instr,
+  { instr, operation, first, second }: SoleJunction,
+): Block {
   const { fn } = edit;
   const head = branch.block;
   const [, ifTrue, ifFalse] = branch.operands;

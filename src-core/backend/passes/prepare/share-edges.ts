@@ -12,6 +12,7 @@ import { atEnd, type Block } from '../../../model/block.ts';
 import type { Func } from '../../../model/func.ts';
 import { blockOperand, type Operand } from '../../../model/operand.ts';
 import type { Editor } from '../../../timeline/editor.ts';
+import { redirect } from '../loop-simplify/split.ts';
 import type { Pass } from '../pass.ts';
 import { loopInfo } from '../../../analysis/loops.ts';
 
@@ -68,11 +69,8 @@ function join(edit: Editor, block: Block, group: readonly Block[]): void {
     });
   }
   for (const from of group) {
-    const { last, probabilities } = from;
-    if (!last) continue;
-    const retarget = (operand: Operand): Operand =>
-      operand.kind === 'block' && operand.block === block.id ? blockOperand(shared.id) : operand;
-    edit.update(last, { operands: last.operands.map(retarget) });
+    const { probabilities } = from;
+    redirect(edit, from, block, shared);
     if (probabilities) edit.setSuccessors(from, from.successors, probabilities);
   }
 }

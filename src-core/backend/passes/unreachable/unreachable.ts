@@ -39,7 +39,7 @@ function decideBranch({ fn, record }: PassContext, branch: Instr): void {
   });
 }
 
-export function removeUnreachableBlocks({ fn, record }: PassContext): void {
+function removeUnreachableBlocks({ fn, record }: PassContext): void {
   const reachable = new Set(reversePostOrder(fn));
   const dead = fn.blocks().filter((block) => !reachable.has(block));
   if (dead.length === 0) return;

@@ -184,7 +184,7 @@ const UNWIND_CODES = [
 
 export function defineSystem(define: Define): void {
   for (const code of UNWIND_CODES) {
-    const traits = Trait.Meta | Trait.Variadic | SideEffects;
+    const traits = Trait.Meta | Trait.Unwind | Trait.Variadic | SideEffects;
     define(`SEH_${code}`, {
       meaning: 'describe the frame to the Windows unwinder',
       traits,

@@ -95,7 +95,7 @@ export function defineStack(define: Define): void {
     run: saveVectorArguments,
   });
   for (const marker of UNWIND_MARKERS) {
-    const traits = Trait.Meta | Trait.SideEffects | Trait.Variadic;
+    const traits = Trait.Meta | Trait.Unwind | Trait.SideEffects | Trait.Variadic;
     define(`SEH_${marker}`, { meaning: "describe the frame to Windows's unwinder", traits });
   }
 }

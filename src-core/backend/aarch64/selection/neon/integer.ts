@@ -134,7 +134,7 @@ const multiplyInGeneralRegisters = rule('multiply-each-lane', (context, instr) =
 });
 
 /** `x`, for `xor x, -1`. */
-export function complementOf(context: Context, xor: Instr | undefined): Operand | undefined {
+function complementOf(context: Context, xor: Instr | undefined): Operand | undefined {
   const ones = xor && lowBitMask(shapeOf(context, xor.operands[0]).bits);
   return xor && splatBits(xor.operands[2]) === ones ? xor.operands[1] : undefined;
 }

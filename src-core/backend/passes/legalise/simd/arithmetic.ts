@@ -14,7 +14,7 @@ import { slice } from './shuffles.ts';
 /** The comparison that picks the first input. */
 const EXTREMES = new Map(Object.entries({ smax: 'sgt', smin: 'slt', umax: 'ugt', umin: 'ult' }));
 
-export function eachRegister(
+function eachRegister(
   builder: Builder,
   inputs: readonly Packed[],
   lane: Type,
