@@ -103,7 +103,8 @@ export class Image {
     if (!entry) cannotExecute(`a load of the missing pool entry ${index}`);
     if (entry.opaque) return this.relocated(index, entry.text ?? '');
     const value = this.program.evaluate(entry.constant, { fn: this.fn, leavesOpen: false });
-    return this.program.codec.encode(value, entry.constant.type);
+    const cells = this.program.codec.encode(value, entry.constant.type);
+    return cells.length <= POOL_ENTRY_BYTES ? cells : cannotExecute('a load of a large pool entry');
   }
 
   /** There is no global offset table, so the word after an entry stands in for it. */
