@@ -110,3 +110,22 @@ test('a crash is the same whatever its registers are called, and another in anot
   expect(crash('cannot spill X8', 'Frames')).toBe(crash('cannot spill X21', 'Frames'));
   expect(crash('cannot spill X8', 'Frames')).not.toBe(crash('cannot spill X8', 'Greedy'));
 });
+
+test('a candidate keeps what the unwinder and an invoke call', () => {
+  const text = `declare i32 @catcher(...)
+declare void @risky()
+define void @f(i1 %c) personality ptr @catcher {
+  br i1 %c, label %try, label %done
+try:
+  invoke void @risky() to label %done unwind label %pad
+pad:
+  %e = landingpad { ptr, i32 } cleanup
+  resume { ptr, i32 } %e
+done:
+  ret void
+}`;
+  const isSound = soundnessCheck(text, setting('f'))!;
+  expect(isSound(text)).toBe(true);
+  expect(isSound(text.replace('ptr @catcher', 'ptr null'))).toBe(false);
+  expect(isSound(text.replace('invoke void @risky', 'invoke void null'))).toBe(false);
+});

@@ -37,9 +37,9 @@ interface Health {
   readonly isDefined: boolean;
 }
 
-/** Only a null pointer that is accessed or called matters, and `icmp` and `ret` do neither. */
+/** Only a null pointer that is accessed or called matters. The unwinder calls a personality. */
 const UNDEFINED_CONSTANT =
-  /"[^"]*"|\b(undef|poison|unreachable|(?<=(?:load|store|getelementptr|call) .*)null)\b(?!:)/g;
+  /"[^"]*"|\b(undef|poison|unreachable|(?<=(?:load|store|getelementptr|call|invoke|personality) .*)null)\b(?!:)/g;
 const EFFORT = 0.1;
 
 /** Throws an `InputError` if the text cannot be read. */
