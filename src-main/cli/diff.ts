@@ -8,7 +8,7 @@ import type {
   FunctionDiff,
   ModuleDifference,
 } from '../../src-core/session/reports/bisect.ts';
-import { counted } from '../../src-core/session/reports/words.ts';
+import { counted, excerptsOf } from '../../src-core/session/reports/words.ts';
 import { diffSessions } from '../services/diff.ts';
 import { InputError } from '../../src-core/support/errors.ts';
 import { printRanking, rankSessions, type RankingFlags } from './ranking.ts';
@@ -21,8 +21,6 @@ type Flags = Partial<RankingFlags>;
 
 /** Beyond this many changed lines, a diff takes long to find and is no use to read. */
 const MOST_CHANGES = 2000;
-/** An initialiser may be megabytes long, so only the part around the difference is shown. */
-const LONGEST_EXCERPT = 160;
 
 export function define(command: Command): void {
   command
@@ -78,19 +76,9 @@ function conclusion({ same, functions, outside }: DiffResult): string {
   return `${functions.length} differ${outside.length > 0 ? rest : ''}`;
 }
 
-function outsideLines({ subject, left, right }: ModuleDifference): string[] {
-  let parting = 0;
-  while (left && parting < left.length && left[parting] === right?.[parting]) parting++;
-  const start = Math.max(0, parting - LONGEST_EXCERPT / 2);
-  const excerpt = (mark: string, text = '(absent)'): string => {
-    const [before, after] = [start > 0, text.length > start + LONGEST_EXCERPT];
-    const shown = text.slice(start, start + LONGEST_EXCERPT).replaceAll('\n', '; ');
-    return `${mark} ${before ? '…' : ''}${shown}${after ? '…' : ''}`;
-  };
-  return [
-    `The modules differ in ${subject}`,
-    ...indented([excerpt('-', left), excerpt('+', right)]),
-  ];
+function outsideLines(difference: ModuleDifference): string[] {
+  const [left = '(absent)', right = '(absent)'] = excerptsOf(difference);
+  return [`The modules differ in ${difference.subject}`, ...indented([`- ${left}`, `+ ${right}`])];
 }
 
 function linesOf(

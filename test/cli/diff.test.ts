@@ -3,6 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { excerptsOf } from '../../src-core/session/reports/words.ts';
 import { compile, diffSessions } from '../../src-main/library.ts';
 import { CLI, spillway } from '../support/process.ts';
 import { scratchFolder } from '../support/scratch.ts';
@@ -82,4 +83,12 @@ test('a reader that stops early does not hide a difference from the exit status'
 test('a session on standard input can be opened twice', async () => {
   const { left } = await sessionsOf(`${MODULE}\n`);
   expect(spillway(['diff', '-', '-'], { input: readFileSync(left) }).status).toBe(0);
+});
+
+test('a long initialiser is shown where it differs', () => {
+  const [left, right] = ['7', '8'].map((odd) => `${'0, '.repeat(500)}${odd}${', 0'.repeat(500)}`);
+  expect(excerptsOf({ subject: '@table', left, right })).toEqual([
+    expect.stringMatching(/^…[0, ]{40}7[0, ]+…$/),
+    expect.stringMatching(/^…[0, ]{40}8[0, ]+…$/),
+  ]);
 });

@@ -1,8 +1,9 @@
 /** The parts of a verdict in words, for the terminal and the window alike. */
-import type { Coverage, Gap } from './bisect.ts';
+import type { Coverage, Gap, ModuleDifference } from './bisect.ts';
 import type { InputReport, MemoryReport } from './run.ts';
 
 const MOST_PASSES_NAMED = 4;
+const LONGEST_EXCERPT = 160;
 
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
@@ -60,4 +61,18 @@ export function chiefCause(gaps: readonly Gap[]): string {
 /** `count = 3` where the source's name is known, and otherwise `i32 3`. */
 export function argumentText({ type, name, value }: InputReport['arguments'][number]): string {
   return name === undefined ? `${type} ${value}` : `${name} = ${value}`;
+}
+
+/** Each side on one line. An initialiser may be megabytes long, so this is the part where they differ. */
+export function excerptsOf({ left, right }: ModuleDifference): (string | undefined)[] {
+  let parting = 0;
+  while (left && parting < left.length && left[parting] === right?.[parting]) parting++;
+  // Most of the room goes to what follows, since a narrow column cuts the end off.
+  const start = Math.max(0, parting - LONGEST_EXCERPT / 4);
+  const end = start + LONGEST_EXCERPT;
+  return [left, right].map((text) => {
+    if (text === undefined) return undefined;
+    const shown = text.slice(start, end).replaceAll('\n', '; ');
+    return `${start > 0 ? '…' : ''}${shown}${text.length > end ? '…' : ''}`;
+  });
 }

@@ -14,6 +14,7 @@
   import { Timeline } from '../../../src-core/timeline/timeline.ts';
   import { counted } from '../../ui/format.ts';
   import VirtualList from '../../ui/VirtualList.svelte';
+  import ComparedLine from './ComparedLine.svelte';
   import Curves from './Curves.svelte';
 
   interface Props {
@@ -66,12 +67,6 @@
   </h3>
 {/snippet}
 
-{#snippet line(text: string | undefined, sign: '−' | '+' | false)}
-  {const shown = $derived(text !== undefined && sign)}
-  <pre class={['clip', { bad: shown === '−', good: shown === '+' }]} title={text}>{shown ||
-      ' '}{text}</pre>
-{/snippet}
-
 <div class="pane">
   <div class="row padded">
     <p class="grow">
@@ -93,8 +88,8 @@
     {#snippet row(index)}
       {const pair = $derived(pairs[index])}
       <div class="sides">
-        {@render line(pair?.left, !!pair?.differs && '−')}
-        {@render line(pair?.right, !!pair?.differs && '+')}
+        <ComparedLine text={pair?.left} sign={!!pair?.differs && '−'} />
+        <ComparedLine text={pair?.right} sign={!!pair?.differs && '+'} />
       </div>
     {/snippet}
   </VirtualList>
@@ -117,9 +112,5 @@
     width: 14px;
     height: 3px;
     background: var(--hue);
-  }
-  pre {
-    background: var(--wash);
-    white-space: pre;
   }
 </style>

@@ -6,10 +6,12 @@
     DiffSide,
     FunctionDiff,
   } from '../../../src-core/session/reports/bisect.ts';
+  import { excerptsOf } from '../../../src-core/session/reports/words.ts';
   import type { OpenSession } from '../../state/session.svelte.ts';
   import Dialog from '../../ui/Dialog.svelte';
   import { counted } from '../../ui/format.ts';
   import Kind from '../../ui/Kind.svelte';
+  import ComparedLine from '../comparison/ComparedLine.svelte';
 
   interface Props {
     session: OpenSession;
@@ -21,7 +23,7 @@
 
   const { session, name, result, onclose }: Props = $props();
   const LINES_SHOWN = 400;
-  const [PARTS_SHOWN, LONGEST_TEXT] = [20, 300];
+  const PARTS_SHOWN = 20;
   let chosen: FunctionDiff | undefined = $derived(
     result.functions.find((each) => each.function === session.entry?.name) ??
       result.functions.at(0),
@@ -56,11 +58,6 @@
   </div>
 {/snippet}
 
-{#snippet line(text: string | undefined, sign: '−' | '+' | false)}
-  {const shown = $derived(text !== undefined && sign)}
-  <pre class={['clip', { bad: shown === '−', good: shown === '+' }]}>{shown || ' '}{text}</pre>
-{/snippet}
-
 <Dialog title="Compared with {name ?? 'the original'}" width={result.same ? 480 : 1100} {onclose}>
   {#if chosen}
     <div class="row">
@@ -87,8 +84,8 @@
       <div class="code">
         {#each pairs?.slice(0, LINES_SHOWN) ?? [] as pair, index (index)}
           {#if pair}
-            {@render line(pair.left, pair.differs && '−')}
-            {@render line(pair.right, pair.differs && '+')}
+            <ComparedLine text={pair.left} sign={pair.differs && '−'} />
+            <ComparedLine text={pair.right} sign={pair.differs && '+'} />
           {:else}
             <p class="gap soft">⋯</p>
           {/if}
@@ -104,10 +101,11 @@
   {#if result.outside.length > 0}
     <h3>Differences outside the functions</h3>
     <div class="code">
-      {#each result.outside.slice(0, PARTS_SHOWN) as { subject, left, right }, index (index)}
-        <p class="gap soft clip">{subject}</p>
-        {@render line(left?.slice(0, LONGEST_TEXT), '−')}
-        {@render line(right?.slice(0, LONGEST_TEXT), '+')}
+      {#each result.outside.slice(0, PARTS_SHOWN) as difference, index (index)}
+        {const [left, right] = $derived(excerptsOf(difference))}
+        <p class="gap soft clip">{difference.subject}</p>
+        <ComparedLine text={left} sign="−" />
+        <ComparedLine text={right} sign="+" />
       {/each}
       {#if result.outside.length > PARTS_SHOWN}
         <p class="gap soft">and {result.outside.length - PARTS_SHOWN} more</p>
@@ -125,10 +123,6 @@
     display: grid;
     grid-template-columns: 1fr 1fr;
     column-gap: 16px;
-  }
-  pre {
-    background: var(--wash);
-    white-space: pre;
   }
   .gap {
     grid-column: 1 / -1;
