@@ -12,7 +12,7 @@ import type { RunReport, RunRequest } from '../../src-core/session/reports/run.t
 import { InputError, required } from '../../src-core/support/errors.ts';
 import { Timeline } from '../../src-core/timeline/timeline.ts';
 import { withSession } from '../store/session.ts';
-import { suspectOf } from './bisect/suspects.ts';
+import { Suspects } from './bisect/suspects.ts';
 import { findFunction } from './find-function.ts';
 import { loadInput, type Input } from './input.ts';
 import { jobContext, type JobContext } from './job.ts';
@@ -36,7 +36,7 @@ export async function runFunction(
         ? failingInput(resultsFor(session.findings() as Findings, entry.id))
         : {};
       if (!failing) throw new InputError(`${entry.name} has no failing input; bisect finds one`);
-      return runStep(suspectOf(session, entry), { ...request, ...failing });
+      return runStep(new Suspects(session).of(entry), { ...request, ...failing });
     });
   }
   const unit = readUnit((await loadInput(request.input, request, context.signal)).source);

@@ -12,12 +12,9 @@ import { damagedSession } from '../store/errors.ts';
 import type { Session } from '../store/session.ts';
 import { machineOf, targetOf } from './timelines.ts';
 
-const units = new WeakMap<Session, Map<number, Unit | undefined>>();
-
 /** A session's module, read once. An imported log may have none. */
 export function unitOf(session: Session, module: number): Unit | undefined {
-  const known = units.get(session) ?? new Map<number, Unit | undefined>();
-  units.set(session, known);
+  const known = session.parsedModules;
   if (!known.has(module)) {
     const source = session.moduleSource(module);
     known.set(module, source && readUnit(source));

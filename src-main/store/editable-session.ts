@@ -58,6 +58,7 @@ export class EditableSession extends Session {
       this.path,
       database.transaction(() => graft(database, this, captured, entries)),
     );
+    this.parsedModules.clear();
     if (wasOwn) rememberAsOwn(this.fingerprint());
   }
 

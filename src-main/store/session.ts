@@ -2,6 +2,7 @@
 import { dirname, resolve } from 'node:path';
 import type { ZodMiniType } from 'zod/mini';
 import type { MachineDescription } from '../../src-core/machine/description.ts';
+import type { Unit } from '../../src-core/mir/unit.ts';
 import type {
   Bookmark,
   Command,
@@ -52,6 +53,8 @@ export class Session {
   private knownInfo: SessionInfo;
   /** This process is recording it for this user, so it has no settled fingerprint to look up. */
   isVouchedFor = false;
+  /** By id, for `unitOf`, which parses them. Many commands never need the parser. */
+  readonly parsedModules = new Map<number, Unit | undefined>();
   private machines: MachineReader | undefined;
 
   protected constructor(

@@ -13,7 +13,7 @@ import { DamagedRecordingError } from '../../../src-core/timeline/encoding/bytes
 import type { Session } from '../../store/session.ts';
 import { CancelledError } from '../job.ts';
 import { SessionTools } from './real/index.ts';
-import { suspectOf } from './suspects.ts';
+import type { Suspects } from './suspects.ts';
 
 export type Method = (investigation: Investigation, entry: FunctionEntry) => Promise<BisectResult>;
 
@@ -43,7 +43,7 @@ export function builtInMethod(
 
 /** `onProgress` may throw, to cancel. */
 export async function bisectEntry(
-  session: Session,
+  suspects: Suspects,
   entry: FunctionEntry,
   method: Method,
   onProgress: (progress: SearchProgress) => void,
@@ -55,7 +55,7 @@ export async function bisectEntry(
     );
   }
   try {
-    return await method(new Investigation(suspectOf(session, entry), onProgress), entry);
+    return await method(new Investigation(suspects.of(entry), onProgress), entry);
   } catch (error) {
     if (!isInternal(error) || process.env.SPILLWAY_TRACE) throw error;
     const advice = 'this is a fault in Spillway; SPILLWAY_TRACE=1 shows where';

@@ -15,6 +15,7 @@ import { errorFromData, errorToData, type ErrorData } from '../../workers/messag
 import { runJob } from '../../workers/run-job.ts';
 import { CancelledError, type JobContext, type Progress } from '../job.ts';
 import { bisectEntry, builtInMethod, notJudged, type Method } from './one-function.ts';
+import { Suspects } from './suspects.ts';
 
 /** Each thread reads the module and warms up anew, which fewer functions than this do not repay. */
 const FUNCTIONS_PER_THREAD = 8;
@@ -107,13 +108,19 @@ async function takeShare(
   report: Reporter,
   deliver: (outcome: Outcome) => void,
 ): Promise<void> {
+  const suspects = new Suspects(session);
   const matters = (position: number): boolean => position <= Atomics.load(counters, LIMIT);
   for (let position: number; matters((position = Atomics.add(counters, NEXT, 1)));) {
     const onProgress = (progress: SearchProgress): void => {
       if (!matters(position)) throw new CancelledError();
       report(position, progress);
     };
-    const outcome: Outcome = await bisectEntry(session, entries[position], method, onProgress).then(
+    const outcome: Outcome = await bisectEntry(
+      suspects,
+      entries[position],
+      method,
+      onProgress,
+    ).then(
       (result) => ({ position, result }),
       (error: unknown) => ({ position, error: errorToData(error) }),
     );

@@ -1,4 +1,4 @@
-/** A session's function, as the oracles take it. */
+/** A session's functions, as the oracles take them. */
 import { flagsImpliedBy } from '../../../src-core/check/exec/ir/float-rules.ts';
 import { vectorLengthsOf } from '../../../src-core/check/exec/vector-length.ts';
 import { firstMachineState, type Suspect } from '../../../src-core/check/bisect/investigation.ts';
@@ -17,50 +17,52 @@ import {
   timelineOpener,
 } from '../timelines.ts';
 
-const completed = new WeakMap<Module, Module>();
+export class Suspects {
+  /** By id, each with the functions that LLVM inlined and deleted put back. */
+  private readonly modules = new Map<number, Module | undefined>();
 
-function timelinesBeside(session: Session, { module }: FunctionEntry): FunctionEntry[] {
-  return session.functions().filter((one) => one.module === module && one.hasTimeline);
-}
+  constructor(private readonly session: Session) {}
 
-function moduleOf(session: Session, entry: FunctionEntry): Module | undefined {
-  const module = unitOf(session, entry.module)?.module;
-  if (module && !completed.has(module)) {
-    const deleted = timelinesBeside(session, entry).filter(({ isInlinedAway }) => isInlinedAway);
-    completed.set(
+  of(entry: FunctionEntry): Suspect {
+    const { session } = this;
+    const sibling = (name: string): Timeline | undefined => {
+      const other = this.recordedIn(entry.module).find((one) => one.name === name);
+      return other && openTimeline(session, other);
+    };
+    const outlines = new Map<string, Func | undefined>();
+    const outlined = (name: string): Func | undefined => {
+      const timeline = outlines.has(name) ? undefined : sibling(name);
+      if (timeline) outlines.set(name, firstMachineState(timeline));
+      return outlines.get(name);
+    };
+    const machine = machineOf(session, entry);
+    const [module, argv] = [this.module(entry.module), session.commandOf(entry)?.argv ?? []];
+    return {
+      outlined,
+      sibling,
+      machine,
+      described: describedByLlvm(session, entry),
+      open: timelineOpener(session, entry, machine),
       module,
-      withDeletedFunctions(
-        module,
-        deleted.map((one) => openTimeline(session, one)),
-      ),
-    );
+      target: targetOf(session, entry),
+      impliedFlags: flagsImpliedBy(argv),
+      vectorBits: module && vectorLengthsOf(module, entry.name, argv.join(' ')).shortest,
+      failure: entry.error,
+    };
   }
-  return module && completed.get(module);
-}
 
-export function suspectOf(session: Session, entry: FunctionEntry): Suspect {
-  const sibling = (name: string): Timeline | undefined => {
-    const other = timelinesBeside(session, entry).find((one) => one.name === name);
-    return other && openTimeline(session, other);
-  };
-  const outlines = new Map<string, Func | undefined>();
-  const outlined = (name: string): Func | undefined => {
-    const timeline = outlines.has(name) ? undefined : sibling(name);
-    if (timeline) outlines.set(name, firstMachineState(timeline));
-    return outlines.get(name);
-  };
-  const machine = machineOf(session, entry);
-  const [module, argv] = [moduleOf(session, entry), session.commandOf(entry)?.argv ?? []];
-  return {
-    outlined,
-    sibling,
-    machine,
-    described: describedByLlvm(session, entry),
-    open: timelineOpener(session, entry, machine),
-    module,
-    target: targetOf(session, entry),
-    impliedFlags: flagsImpliedBy(argv),
-    vectorBits: module && vectorLengthsOf(module, entry.name, argv.join(' ')).shortest,
-    failure: entry.error,
-  };
+  private module(id: number): Module | undefined {
+    const { session, modules } = this;
+    if (!modules.has(id)) {
+      const module = unitOf(session, id)?.module;
+      const deleted = module ? this.recordedIn(id).filter((one) => one.isInlinedAway) : [];
+      const timelines = deleted.map((one) => openTimeline(session, one));
+      modules.set(id, module && withDeletedFunctions(module, timelines));
+    }
+    return modules.get(id);
+  }
+
+  private recordedIn(module: number): FunctionEntry[] {
+    return this.session.functions().filter((one) => one.module === module && one.hasTimeline);
+  }
 }

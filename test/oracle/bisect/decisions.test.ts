@@ -5,7 +5,7 @@ import { Investigation } from '../../../src-core/check/bisect/investigation.ts';
 import { stackOf } from '../../../src-core/explain/llvm/probe-reasons.ts';
 import { opcodeResolver } from '../../../src-core/mir/opcodes.ts';
 import { withSession } from '../../../src-main/library.ts';
-import { suspectOf } from '../../../src-main/services/bisect/suspects.ts';
+import { Suspects } from '../../../src-main/services/bisect/suspects.ts';
 import { packagePath } from '../../../src-main/system/installation.ts';
 import { CLI, FULL, tool } from '../../support/process.ts';
 import { Random } from '../../support/random.ts';
@@ -22,7 +22,8 @@ test.each(['x86_64-linux-gnu', 'riscv64-linux-gnu'])('%s', async (triple) => {
   tool([process.execPath, CLI, 'capture', '--record', path('f.spillway'), '--', ...command]);
   const misses: string[] = [];
   await withSession(path('f.spillway'), async (session) => {
-    const suspects = session.functions().map((entry) => suspectOf(session, entry));
+    const ofSession = new Suspects(session);
+    const suspects = session.functions().map((entry) => ofSession.of(entry));
     const planted = new Set<string>();
     for (let seed = 0; planted.size < FAULTS; seed++) {
       const random = new Random(seed);

@@ -10,7 +10,7 @@ import type { BisectResult } from '../../../src-core/session/reports/bisect.ts';
 import { Editor } from '../../../src-core/timeline/editor.ts';
 import { withSession } from '../../../src-main/library.ts';
 import { SessionTools } from '../../../src-main/services/bisect/real/index.ts';
-import { suspectOf } from '../../../src-main/services/bisect/suspects.ts';
+import { Suspects } from '../../../src-main/services/bisect/suspects.ts';
 import { CLI, spillway, tool } from '../../support/process.ts';
 import { scratchFolder } from '../../support/scratch.ts';
 import { MISCOMPILES } from '../miscompiles/cases.ts';
@@ -128,7 +128,7 @@ test('an accusation that the real machine contradicts is withdrawn', async () =>
   };
   const [interpreted, judged] = await withSession(path, async (session) => {
     const [entry] = session.functions();
-    const suspect = suspectOf(session, entry);
+    const suspect = new Suspects(session).of(entry);
     const { recording, passes } = suspect.open();
     const step = passes.find(({ name }) => name === 'x86-isel')!.firstStep;
     const open = () =>

@@ -141,11 +141,8 @@ export class InstalledToolchain implements Toolchain {
 
   private async runtimeObject(): Promise<string> {
     if (this.runtime !== undefined) return this.runtime;
-    const [source, object] = ['runtime.c', 'runtime.o'].map((name) =>
-      join(this.around.scratch, name),
-    );
-    // A packaged app keeps its resources in an archive, which only Node can read.
-    writeFileSync(source, readFileSync(packagePath('resources', 'real-machine', 'runtime.c')));
+    const source = packagePath('resources', 'real-machine', 'runtime.c');
+    const object = join(this.around.scratch, 'runtime.o');
     await this.run('gcc', '-c', source, '-o', object);
     return (this.runtime = object);
   }
