@@ -6,7 +6,7 @@ import { TestCommand } from '../services/bisect/command.ts';
 import { bisectOpenSession, type SessionBisect } from '../services/bisect/index.ts';
 import { saveFindings } from '../store/editable-session.ts';
 import type { Session } from '../store/session.ts';
-import { quoteCommand } from '../system/quoting.ts';
+import { quoteCommand } from '../../src-core/support/quoting.ts';
 import { verdictLines } from './bisect-text.ts';
 import { argumentList } from './execution.ts';
 import { readSession } from './sessions.ts';

@@ -2,7 +2,7 @@
 import { Option } from 'commander';
 import { counted } from '../../src-core/session/reports/words.ts';
 import { withSession } from '../store/session.ts';
-import { quoteCommand } from '../system/quoting.ts';
+import { quoteCommand } from '../../src-core/support/quoting.ts';
 import { inform } from './terminal.ts';
 
 const SYSTEM_HEADER = /^\/(?:usr|Library|Applications)\/.*\/?include\//;

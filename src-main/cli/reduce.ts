@@ -7,7 +7,7 @@ import { knownCulprit } from '../services/reduce/fault.ts';
 import { reduce, type ReduceRequest } from '../services/reduce/index.ts';
 import { storedCommands } from '../services/reduce/recipe.ts';
 import { isOwn } from '../store/trust.ts';
-import { quoteCommand } from '../system/quoting.ts';
+import { quoteCommand } from '../../src-core/support/quoting.ts';
 import { readSession } from './sessions.ts';
 import { recordSurveyed } from './survey.ts';
 import {

@@ -4,7 +4,7 @@ import { COMPARED_MEASURES } from '../../src-core/analysis/comparison/parting.ts
 import { counted } from '../../src-core/session/reports/words.ts';
 import { InputError } from '../../src-core/support/errors.ts';
 import { commandsOfRerun, rerun } from '../services/rerun.ts';
-import { quoteCommand } from '../system/quoting.ts';
+import { quoteCommand } from '../../src-core/support/quoting.ts';
 import { printRanking, rankSessions, type RankingFlags } from './ranking.ts';
 import { forceOption, noSourcesOption, tellWhatIsKept } from './recording.ts';
 import { readSession } from './sessions.ts';

@@ -6,7 +6,7 @@ import { InputError } from '../../src-core/support/errors.ts';
 import { refuseRedacted } from '../store/redaction.ts';
 import type { Session } from '../store/session.ts';
 import { isOwn } from '../store/trust.ts';
-import { quoteCommand } from '../system/quoting.ts';
+import { quoteCommand } from '../../src-core/support/quoting.ts';
 import { inform } from './terminal.ts';
 
 export function trustOption(): Option {

@@ -7,7 +7,7 @@ import { isAbsolute, resolve } from 'node:path';
 import type { Command } from '../../src-core/session/contents.ts';
 import type { Session } from '../store/session.ts';
 import { isOwn } from '../store/trust.ts';
-import { quoteCommand } from '../system/quoting.ts';
+import { quoteCommand } from '../../src-core/support/quoting.ts';
 import { confirm } from './dialogs.ts';
 
 const DOUBT = 'This session was not made by you on this machine.';

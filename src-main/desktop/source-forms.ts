@@ -7,7 +7,7 @@ import { z } from 'zod';
 import type { SourceForm } from '../../src-core/session/host/requests.ts';
 import type { SourceBuild } from '../services/source-settings.ts';
 import { writeFileAtomically } from '../system/atomic-file.ts';
-import { quoteCommand } from '../system/quoting.ts';
+import { quoteCommand } from '../../src-core/support/quoting.ts';
 import { sourceForm } from './contract/arguments.ts';
 
 const KEPT = 100;

@@ -11,7 +11,7 @@ import { openDatabase } from '../../src-main/store/sqlite.ts';
 import { isOwn } from '../../src-main/store/trust.ts';
 import { WorkingCopy } from '../../src-main/store/working-copy.ts';
 import { packagePath } from '../../src-main/system/installation.ts';
-import { quoteCommand } from '../../src-main/system/quoting.ts';
+import { quoteCommand } from '../../src-core/support/quoting.ts';
 import { manyFunctions } from '../support/generated-ir.ts';
 import { tool } from '../support/process.ts';
 import { scratchFolder } from '../support/scratch.ts';

@@ -5,7 +5,7 @@ import { targetRefusal } from '../../../src-core/backend/registry.ts';
 import { subtargetRequest } from '../../../src-core/machine/subtarget.ts';
 import { InputError } from '../../../src-core/support/errors.ts';
 import { statIfThere } from '../../system/atomic-file.ts';
-import { quoteCommand } from '../../system/quoting.ts';
+import { quoteCommand } from '../../../src-core/support/quoting.ts';
 import { refuseOverwrite } from '../../system/same-file.ts';
 import {
   filesReadBy,

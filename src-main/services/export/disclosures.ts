@@ -4,7 +4,7 @@ import type { Command, FunctionEntry, SessionInfo } from '../../../src-core/sess
 import { counted, firstFew } from '../../../src-core/session/reports/words.ts';
 import { shortTitle } from '../../../src-core/support/short-name.ts';
 import type { Session } from '../../store/session.ts';
-import { quoteCommand } from '../../system/quoting.ts';
+import { quoteCommand } from '../../../src-core/support/quoting.ts';
 import { demangle } from '../demangle.ts';
 import type { Extract } from './extract.ts';
 

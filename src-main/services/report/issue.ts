@@ -13,7 +13,7 @@ import type { Reduction } from '../../../src-core/session/reports/reduction.ts';
 import { findCrash } from '../../../src-core/sources/dumps/log/crash.ts';
 import type { Session } from '../../store/session.ts';
 import { VERSION } from '../../system/installation.ts';
-import { quoteCommand } from '../../system/quoting.ts';
+import { quoteCommand } from '../../../src-core/support/quoting.ts';
 import { demangle } from '../demangle.ts';
 import type { Recipe } from '../reduce/recipe.ts';
 import { machineOf, openTimeline } from '../timelines.ts';

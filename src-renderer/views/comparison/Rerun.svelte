@@ -1,5 +1,6 @@
 <!-- Captures the session's command again with a change, to compare the two. -->
 <script lang="ts">
+  import { quoteCommand } from '../../../src-core/support/quoting.ts';
   import { useApp } from '../../state/app.svelte.ts';
   import { compareWithRival } from '../../state/build-actions.ts';
   import type { OpenSession } from '../../state/session.svelte.ts';
@@ -24,7 +25,7 @@
     <p>Each file of the build is compiled again. The build’s own outputs are left alone.</p>
   {:else}
     <p>This runs again, and its outputs are left alone:</p>
-    <pre>{command?.argv.join(' ')}</pre>
+    <pre>{quoteCommand(command?.argv ?? [])}</pre>
   {/if}
   <label class="field">
     <span class="soft">Another tool, such as clang-19</span>

@@ -16,5 +16,6 @@ function quoteArgument(argument: string): string {
 
 function escapeCharacter(character: string): string {
   if (!INVISIBLE.test(character)) return character.replace(/['\\]/, '\\$&');
-  return Buffer.from(character).toString('hex').replace(/../g, '\\x$&');
+  const bytes = [...new TextEncoder().encode(character)];
+  return bytes.map((byte) => `\\x${byte.toString(16).padStart(2, '0')}`).join('');
 }
