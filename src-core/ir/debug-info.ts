@@ -19,6 +19,18 @@ export function sourceLocation(module: Module, node: string): SourceLocation | u
   return { file, line: Number(fields.get('line') ?? 0), column: Number(fields.get('column') ?? 0) };
 }
 
+/** The lines of the calls through which a `DILocation` was inlined, outermost first. */
+export function inliningLines(module: Module, node: string): number[] {
+  const lines: number[] = [];
+  let call = module.metadata(node)?.fields.get('inlinedAt');
+  while (call !== undefined && lines.length < DEEPEST_SCOPE) {
+    const fields = module.metadata(call)?.fields;
+    lines.push(Number(fields?.get('line') ?? 0));
+    call = fields?.get('inlinedAt');
+  }
+  return lines.reverse();
+}
+
 function fileOf(module: Module, start: string): string | undefined {
   let node = module.metadata(start);
   for (let depth = 0; node && depth < DEEPEST_SCOPE; depth++) {

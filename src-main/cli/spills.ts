@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { showFrequency } from '../../src-core/explain/allocation/greedy/evidence.ts';
 import type { FunctionEntry } from '../../src-core/session/contents.ts';
 import { counted } from '../../src-core/session/reports/words.ts';
-import { demangle, demangleWithin } from '../services/demangle.ts';
+import { demangle } from '../services/demangle.ts';
 import { findFunction } from '../services/find-function.ts';
 import { listSpills, type SpillEntry } from '../services/spills.ts';
 import type { Session } from '../store/session.ts';
@@ -63,6 +63,6 @@ function describe(entry: SpillEntry): string {
   return (
     `  %stack.${slot}${held && `  ${held}`}\n` +
     `    cost ${showFrequency(cost)}: ${counted(stores, 'store')} and ${counted(reloads, 'reload')}${place ?? ''}\n` +
-    `    step ${step}${after}: ${demangleWithin(summary)}\n`
+    `    step ${step}${after}: ${summary}\n`
   );
 }

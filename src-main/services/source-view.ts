@@ -8,6 +8,7 @@ import {
 import { sourceLocation } from '../../src-core/ir/debug-info.ts';
 import type { InstrPlace, SourceFile, SourceView } from '../../src-core/session/texts.ts';
 import { withSession, type Session } from '../store/session.ts';
+import { demangle } from './demangle.ts';
 import type { FunctionAddress } from './function-texts.ts';
 import { unitOf } from './state.ts';
 import { openTimeline } from './timelines.ts';
@@ -35,7 +36,7 @@ export function sourceOf(session: Session, id: number): SourceView {
       ? { inputLine, file: fileIndex(found.file, files, session), line: found.line }
       : { inputLine, file: 0, line: inputLine };
   });
-  return { files, places, names: sourceNames(timeline, module) };
+  return { files, places, names: sourceNames(timeline, module, demangle) };
 }
 
 /** Adds the file if it is new. A dump's comment names a file without the folder of the compile. */

@@ -9,6 +9,7 @@ import {
 import { FRAME_OBJECTS } from '../../src-core/mir/tables.ts';
 import type { FunctionEntry } from '../../src-core/session/contents.ts';
 import type { Session } from '../store/session.ts';
+import { demangle } from './demangle.ts';
 import { unitOf } from './state.ts';
 import { openTimeline } from './timelines.ts';
 
@@ -22,7 +23,7 @@ export function listSpills(session: Session, entry: FunctionEntry): SpillEntry[]
   if (!objects.some((object) => object?.kind === 'spill' && !object.savedRegister)) return [];
   const variables = new Variables(
     timeline,
-    sourceNames(timeline, unitOf(session, entry.module)?.module),
+    sourceNames(timeline, unitOf(session, entry.module)?.module, demangle),
   );
   const slots = reportSpillSlots(variables, new SpillCauses(variables));
   return slots.map(({ report }) => ({ function: entry.name, ...report }));

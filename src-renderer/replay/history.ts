@@ -15,7 +15,7 @@ export interface History {
 }
 
 /** After these, an instruction is as it is because of what happened to a register. */
-const REGISTER_EVENTS = new Set(['split', 'spill', 'remat', 'fold']);
+const REGISTER_EVENTS = new Set(['split', 'spill', 'remat', 'fold', 'reload', 'store']);
 
 /** Breadth first, without the starting points. */
 function reach(
@@ -31,7 +31,8 @@ export function descendantsOf(keys: readonly SubjectKey[], index: TimelineIndex)
   return reach(keys, (key) => index.children.of(key));
 }
 
-export function historyOf(subject: SubjectKey, timeline: Timeline, index: TimelineIndex): History {
+/** `causes` are further steps that are known to have led to it. */
+export function historyOf(subject: SubjectKey, timeline: Timeline, index: TimelineIndex, causes: readonly number[] = []): History {
   const ancestorsOf = (keys: readonly SubjectKey[]): SubjectKey[] =>
     reach(keys, (key) => index.parents.of(key));
   const stepsOf = (keys: readonly SubjectKey[]): number[] =>
@@ -41,20 +42,25 @@ export function historyOf(subject: SubjectKey, timeline: Timeline, index: Timeli
   const descendants = descendantsOf([subject], index);
   const own = stepsOf([subject, ...ancestors]);
   const registers = subjectOfKey(subject).kind === 'instr' ? registersBehind(own, timeline) : [];
-  const borrowed = stepsOf([...registers, ...ancestorsOf(registers)]).filter((step) =>
-    isAboutRegisters(step, timeline),
+  const borrowed = stepsOf([...registers, ...ancestorsOf(registers)]).filter(
+    (step) => isAboutRegisters(step, timeline) && !servesAnother(step, timeline),
   );
   const births = descendants.map((key) => index.madeAt(key));
   return {
     subject,
     ancestors,
     kin: new Set([subject, ...ancestors, ...descendants]),
-    steps: [...new Set([...own, ...borrowed, ...births])].sort((a, b) => a - b),
+    steps: [...new Set([...own, ...borrowed, ...births, ...causes])].sort((a, b) => a - b),
   };
 }
 
 function isAboutRegisters(step: number, timeline: Timeline): boolean {
   return timeline.subjects(step).some(({ kind }) => kind === 'reg');
+}
+
+/** LLVM has a step for each piece of a spill's code. Of those, only a store matters to the others. */
+function servesAnother(step: number, timeline: Timeline): boolean {
+  return timeline.kind(step) !== 'store' && timeline.step(step).reason.rule === 'llvm-spill-code';
 }
 
 function registersBehind(steps: readonly number[], timeline: Timeline): SubjectKey[] {

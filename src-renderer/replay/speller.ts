@@ -81,8 +81,9 @@ export class Speller implements Naming {
       return [{ text, kind: 'block', subject: blockKey(block.id) }];
     }
     const liveIns = complete ? machine.liveInTokens(this, block) : [];
+    const label = machine.machineBlockTokens(this, block);
     return [
-      ...machine.machineBlockTokens(this, block).map(adopt),
+      ...(complete ? label : label.map(withoutIrBlock)).map(adopt),
       ...this.successors(block),
       ...(liveIns.length > 0 ? [comment('  '), ...liveIns.map(adopt)] : []),
     ];
@@ -114,6 +115,11 @@ function adopt({ text, kind, reg, block, operandIndex }: PrintedToken): Token {
   const subject =
     reg !== undefined ? regKey(reg) : block !== undefined ? blockKey(block) : undefined;
   return { text, kind, subject, operandIndex };
+}
+
+/** The number of a block in the IR would push its successors out of sight. */
+function withoutIrBlock(token: PrintedToken): PrintedToken {
+  return { ...token, text: token.text.replace(/ \(%ir-block\.\d+\)|%ir-block\.\d+, /, '') };
 }
 
 function isImplicit(operand: Operand): boolean {

@@ -1,24 +1,17 @@
 /** What views add to the code of a function: its variables, and how often its blocks run. */
-import { blockFrequencies } from '../../src-core/analysis/block-frequency.ts';
-import { loopInfo } from '../../src-core/analysis/loops.ts';
 import { homeFinder, type Home } from '../../src-core/analysis/variables/homes.ts';
 import { NO_NAMES, type SourceVariable } from '../../src-core/analysis/variables/source-names.ts';
 import type { Module } from '../../src-core/ir/module.ts';
 import type { Instr } from '../../src-core/model/instr.ts';
 import { problemOf } from '../../src-core/session/host/bridge.ts';
 import type { Problem } from '../../src-core/session/views.ts';
+import { flowOf, type Flow } from '../replay/flow.ts';
 import type { Replay } from '../replay/replay.ts';
 import { SourceValues } from '../replay/source-values.ts';
 import type { FunctionTexts } from './function-texts.ts';
 
 /** Short enough to share a frame with a step. */
 const SLICE_MILLISECONDS = 6;
-
-/** By block id. */
-export interface BlockFlow {
-  readonly depths: readonly number[];
-  readonly frequencies: Float64Array;
-}
 
 export class Annotations {
   /** They follow some time after the function opens, so that it can be stepped at once. */
@@ -32,6 +25,7 @@ export class Annotations {
 
   private readonly codeStep = $derived.by(() => this.replay.index.codeSteps[this.step()]);
   private readonly edgeStep = $derived.by(() => this.replay.index.edgeSteps[this.step()]);
+  private readonly isIr = $derived.by(() => this.step() < this.replay.index.firstMachineStep);
 
   private readonly findHomes = $derived.by(() => {
     const { values, variable, replay } = this;
@@ -45,15 +39,9 @@ export class Annotations {
   /** The instructions over which it is live. */
   readonly inhabited: ReadonlySet<Instr> = $derived.by(() => instrsOf(this.homes));
 
-  readonly flow: BlockFlow | undefined = $derived.by(() => {
-    const { fn } = this.replay.timeline;
+  readonly flow: Flow | undefined = $derived.by(() => {
     void this.edgeStep;
-    if (!fn.firstBlock) return undefined;
-    const loops = loopInfo(fn);
-    return {
-      depths: fn.allBlocks.map((block) => (block?.attached ? loops.depthOf(block) : 0)),
-      frequencies: blockFrequencies(fn, fn.has('machine') ? undefined : this.profile),
-    };
+    return flowOf(this.replay.timeline.fn, this.isIr ? this.profile : undefined);
   });
 
   constructor(
@@ -71,6 +59,7 @@ export class Annotations {
   private async load(texts: FunctionTexts): Promise<void> {
     // Spills are known without the source, and the Source view says why that is missing.
     const source = await texts.source().catch(() => undefined);
+    if (this.replay.index.firstMachineStep > 0) this.profile = await texts.profile();
     const work = SourceValues.trace(this.replay, source?.names ?? NO_NAMES);
     while (!this.isStopped && !this.values) {
       const deadline = performance.now() + SLICE_MILLISECONDS;
@@ -79,8 +68,6 @@ export class Annotations {
       if (next.done) this.values = next.value;
       else await new Promise((resume) => setTimeout(resume));
     }
-    if (!this.isStopped && this.replay.index.firstMachineStep > 0)
-      this.profile = await texts.profile();
   }
 }
 

@@ -42,9 +42,11 @@ export class Debugger {
 
   readonly history: History | undefined = $derived.by(() => {
     const { selection, replay } = this;
-    return selection === undefined
-      ? undefined
-      : historyOf(selection, replay.timeline, replay.index);
+    if (selection === undefined) return undefined;
+    const { kind, id } = subjectOfKey(selection);
+    // A store that was hoisted is made by a step that names no register.
+    const code = kind === 'instr' ? this.annotations.values?.finalSpillCode.get(id) : undefined;
+    return historyOf(selection, replay.timeline, replay.index, code?.story.chain);
   });
   /** The steps that pass the filter, when there is one. */
   readonly matches: readonly number[] | undefined = $derived.by(() => {

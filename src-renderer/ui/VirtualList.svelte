@@ -2,7 +2,7 @@
 <script lang="ts">
   import { untrack, type Snippet } from 'svelte';
   import { Recycler } from './recycler.ts';
-  import { scrollingTo, visibleRange } from './scrolling.ts';
+  import { scrollingTo, trackSideways, visibleRange } from './scrolling.ts';
 
   interface Props {
     label: string;
@@ -10,10 +10,12 @@
     rowHeight: number;
     /** Scrolled into view whenever it changes. */
     reveal?: number;
+    /** For rows that need to know how far it is scrolled sideways. */
+    tracksSideways?: boolean;
     row: Snippet<[number]>;
   }
 
-  const { label, count, rowHeight, reveal, row }: Props = $props();
+  const { label, count, rowHeight, reveal, tracksSideways = false, row }: Props = $props();
   let top = $state(0);
   let height = $state(0);
   const [first, end] = $derived(visibleRange({ top, height }, count, rowHeight));
@@ -42,6 +44,7 @@
   aria-label={label}
   tabindex="0"
   {@attach scrollingTo(top)}
+  {@attach tracksSideways && trackSideways}
   bind:clientHeight={height}
   onscroll={(event) => (top = event.currentTarget.scrollTop)}
 >

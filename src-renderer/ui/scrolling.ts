@@ -23,6 +23,21 @@ export function isAwayFrom(element: Element, top: number): boolean {
   return Math.abs(element.scrollTop - top) >= 1;
 }
 
+/**
+ * An attachment, which tells style sheets what part of the element's width is on screen. A sticky
+ * position needs no script, but it makes a layer of each element, which slows every frame.
+ */
+export function trackSideways(element: HTMLElement): () => void {
+  const tell = (): void => {
+    element.style.setProperty('--scroll-left', `${element.scrollLeft}px`);
+    element.style.setProperty('--client-width', `${element.clientWidth}px`);
+  };
+  const observer = new ResizeObserver(tell);
+  observer.observe(element);
+  element.addEventListener('scroll', tell);
+  return () => observer.disconnect();
+}
+
 /** An attachment. Scrolling lays the page out, so it waits until every view has been written. */
 export function scrollingTo(top: number): (element: Element) => void {
   return (element) =>

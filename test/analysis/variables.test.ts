@@ -94,6 +94,7 @@ describe('in a Thumb-1 compile', () => {
     expect(describeValues(variables, [variables.firstValue(sum)])).toEqual({
       variables: [],
       text: 'p[a] + 1',
+      noun: 'the temporary `p[a] + 1`',
       line: 9,
     });
   });
@@ -120,7 +121,7 @@ describe('in a Thumb-1 compile', () => {
     });
     const { step, chain, sentence } = new SpillCauses(variables).storyOf(slot.hottest);
     expect(sentence).toMatch(
-      /^`\w` is reloaded here because it lives across the call to `(next|use)`, and \w+ values hold all 4 callee-saved registers\.$/,
+      /^`\w` is reloaded here because it lives across the call to `use` \(and \d other calls\), and \w+ values hold all 4 callee-saved registers\.$/,
     );
     expect(timeline.kind(step)).toBe('spill');
     expect(chain.map((one) => timeline.kind(one))).toContain('requeue');

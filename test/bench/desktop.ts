@@ -9,7 +9,7 @@ const LARGEST_FUNCTION = 'sqlite3VdbeExec';
 const [PLACES, JUMPS] = [100, 100];
 /** By the key that shows it. */
 const VIEWS = { 1: 'the live ranges', 2: 'the graph' };
-const JOB_MILLISECONDS = 30 * 60_000;
+const [JOB_MILLISECONDS, BISECT_MILLISECONDS] = [30 * 60_000, 30_000];
 
 /** A key to press, or a share of the timeline's width to click at. */
 type Input = string | number;
@@ -151,10 +151,15 @@ export async function explore(app: DesktopApp, session: string): Promise<Figure[
   return [...figures, await peakMemory(app)];
 }
 
+/** A clean function is followed by all of SQLite's others, so the search is cut short. */
 async function bisecting(app: DesktopApp): Promise<Figure> {
   await app.press('Control+b');
-  const value = await longestStall(app.page, app.verdict.waitFor({ timeout: JOB_MILLISECONDS }));
-  return { measure: 'The window’s longest stall while bisecting it', value, unit: ' ms' };
+  const cancel = app.page.getByRole('button', { name: 'Cancel', exact: true });
+  await cancel.waitFor();
+  const value = await longestStall(app.page, app.page.waitForTimeout(BISECT_MILLISECONDS));
+  if (await cancel.isVisible()) await cancel.click();
+  await cancel.waitFor({ state: 'detached', timeout: JOB_MILLISECONDS });
+  return { measure: 'The window’s longest stall in 30 s of bisecting it', value, unit: ' ms' };
 }
 
 /** Needs a display; `xvfb-run npm run bench` gives it one. */

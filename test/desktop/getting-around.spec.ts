@@ -85,6 +85,25 @@ test('in a small window, the keyboard reaches every pane and no tab is cut', asy
   expect(await scrollOf(listing)).toEqual({ left: 0, top: expect.any(Number) });
   expect((await scrollOf(listing)).top).toBeGreaterThan(300);
 
+  const badges = await listing.locator('.line-badge').all();
+  expect(badges.length).toBeGreaterThan(0);
+  await app.press('Control+ArrowRight');
+  for (const badge of badges.slice(1, 3)) await expect(badge).toBeInViewport({ ratio: 0.99 });
+
+  await app.goToKind('select');
+  await app.press('d');
+  const diff = page.getByRole('group', { name: 'Differences' });
+  const cutOff = () =>
+    diff.locator('.tokens').evaluateAll((lines) => {
+      const range = document.createRange();
+      const endOf = (line: Element) => (range.selectNodeContents(line), range.getBoundingClientRect().right);
+      return lines.filter((line) => endOf(line) > line.getBoundingClientRect().right + 1).length;
+    });
+  await expect.poll(cutOff).toBeGreaterThan(0);
+  await app.press(...Array<string>(8).fill('Control+ArrowRight'));
+  await expect.poll(cutOff).toBe(0);
+  await app.press('d');
+
   const assembly = page.getByRole('group', { name: 'Final assembly' });
   await app.press('4');
   await assembly.waitFor();

@@ -1,6 +1,10 @@
 /** `spills` names the variables in spill slots, in LLVM's runs and in our own. */
 import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { ASSIGNMENTS } from '../../src-core/mir/tables.ts';
+import { historyOf } from '../../src-renderer/replay/history.ts';
+import { instrKey } from '../../src-renderer/replay/subjects.ts';
+import { allSteps, loadWithSource } from '../renderer/support.ts';
 import { attempt, spillway, tool } from '../support/process.ts';
 import { scratchFolder } from '../support/scratch.ts';
 
@@ -136,5 +140,42 @@ test('a slot is not named for what its register holds later, and a stored value 
   const spills = spillway(['log', session, '--kind', 'spill']).stdout.match(/.*1 store.*/g);
   expect(spills).toHaveLength(slots.length);
   for (const line of spills!) expect(line).toContain('is spilled to');
-  expect(spillway(['spills', session]).stdout).toContain('the call to `log::note(int)`');
+  for (const { summary } of slots) expect(summary).toContain('the call to `log::note` on line 7');
+});
+
+test.for(['x86_64-linux-gnu', 'riscv64-linux-gnu', 'aarch64-linux-gnu'])(
+  'on %s, a load of LLVM is described by its address',
+  (triple) => {
+    const loads = [...Array(16).keys()].map((at) => `p[${100 + at}]`);
+    const source = `int next(void); void all(int, ...);\nvoid f(volatile int *p) { all(${loads.join(', ')}, next()); }`;
+    const { slots } = record(source, triple, 'llvm');
+    const all = loads.map((_, at) => `*((char *)p + ${400 + 4 * at})`);
+    expect(slots.length).toBeGreaterThan(1);
+    for (const { temporaries } of slots) expect(all).toContain(temporaries.join());
+  },
+);
+
+test("in LLVM's run, a reload's history has its spill and evictions, and they name its register", async () => {
+  const { session } = record(REUSED_REGISTER, 'x86_64-linux-gnu', 'llvm');
+  const { replay, values } = await loadWithSource(session, 'mix');
+  const { timeline, index } = replay;
+  const kinds = new Set<string>();
+  for (const [id, { roles, story }] of values.finalSpillCode) {
+    if (!roles.includes('reload')) continue;
+    const { steps } = historyOf(instrKey(id), timeline, index);
+    expect(steps).toEqual(expect.arrayContaining([...story.chain]));
+    expect(steps.filter((step) => timeline.kind(step) === 'reload').length).toBeLessThan(2);
+    for (const step of story.chain) kinds.add(timeline.kind(step));
+  }
+  expect([...kinds]).toEqual(expect.arrayContaining(['evict', 'spill']));
+
+  const evictions = allSteps(replay).filter((step) => timeline.kind(step) === 'evict');
+  for (const step of evictions) {
+    const home = timeline
+      .seek(step - 1)
+      .table(ASSIGNMENTS)
+      .get(timeline.subjects(step)[1].id);
+    expect(replay.summary(step)).toContain(`from $${home}`);
+  }
+  expect(evictions.map((step) => replay.summary(step)).join()).toMatch(/from \$\w+ to take \$/);
 });

@@ -6,6 +6,8 @@ import { contains, framing, seen } from '../../src-renderer/views/graph/camera.t
 import { boundsOf, overlaps } from '../../src-renderer/views/graph/layout/drawing.ts';
 import { layOut } from '../../src-renderer/views/graph/layout/index.ts';
 import { PassDrawings } from '../../src-renderer/views/graph/pass-graph.ts';
+import { flowOf } from '../../src-renderer/replay/flow.ts';
+import { crosses, edgeLines } from '../../src-renderer/views/graph/paths.ts';
 import * as scene from '../../src-renderer/views/graph/scene.ts';
 import { branchyModule } from '../support/branchy.ts';
 import { allSteps, firstOfKind, load, recorded, replayOf } from './support.ts';
@@ -107,6 +109,20 @@ describe('a layout', () => {
   });
 });
 
+it('draws of a long edge only what is in a part, and a stretch that edges share only once', () => {
+  const cases = Array.from({ length: 40 }, (_, at) => at + 1);
+  const { edges, width, height } = drawingOf(41, cases.flatMap((id): Edge[] => [[0, id], [id, 0]]));
+  const whole = edgeLines(edges, { x: 0, y: 0, width, height });
+  for (const { points } of edges) expect(whole).toContain(`L${points.at(-1)!.x} ${points.at(-1)!.y}`);
+
+  const part = { x: width / 2, y: 0, width: 200, height };
+  const stretches = edgeLines(edges, part).split('M').slice(1);
+  expect(stretches.length).toBeGreaterThan(2);
+  expect(stretches.length).toBeLessThan(edges.filter((edge) => crosses(edge, part)).length);
+  for (const [, x] of stretches.join('M').matchAll(/([\d.]+) [\d.]+/g))
+    expect(Math.abs(Number(x) - part.x - 100)).toBeLessThan(115);
+});
+
 describe('the graph of a large function', () => {
   const ROOM = { width: 300, height: 420 };
 
@@ -154,12 +170,12 @@ it('shows a duplication in its chains, and the block that it removes', async () 
   const captionsAt = (step: number) => {
     const frame = replay.frameAt(step);
     return scene
-      .blocksOf(nodes, frame, replay, scene.flowOf(frame.fn), placementState(frame.fn))
+      .blocksOf(nodes, frame, replay, flowOf(frame.fn), placementState(frame.fn))
       .map(({ caption }) => caption)
       .join();
   };
   expect(captionsAt(first)).toMatch(/placed 1/);
   expect(captionsAt(first)).not.toMatch(/removed/);
   expect(captionsAt(replay.lastStep)).toMatch(/removed/);
-  expect(captionsAt(replay.lastStep)).toMatch(/loop 2/);
+  expect(captionsAt(replay.lastStep)).toMatch(/depth 2/);
 });

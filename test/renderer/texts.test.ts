@@ -10,7 +10,7 @@ import { sourceView } from '../../src-main/services/source-view.ts';
 import { withSession } from '../../src-main/store/session.ts';
 import { textOf } from '../../src-renderer/replay/speller.ts';
 import { executionRows } from '../../src-renderer/views/bisect/executions.ts';
-import { flowOf } from '../../src-renderer/views/graph/scene.ts';
+import { flowOf } from '../../src-renderer/replay/flow.ts';
 import { assemblyTokens, isDirective } from '../../src-renderer/views/text/assembly-tokens.ts';
 import { machineDump } from '../import/sample-log.ts';
 import { scratchFolder } from '../support/scratch.ts';

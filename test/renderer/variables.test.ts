@@ -42,6 +42,59 @@ test('a register has its variable at the step that spills it, and from any other
   }
 });
 
+test('a reload is blamed on the call just before it, by the name that the source has', async () => {
+  const ir = crowdedIr().replaceAll('@use', '@_ZN3log4noteEi');
+  const { values } = await replayOfText(ir, 'crowded');
+  const reloads = [...values.finalSpillCode.values()].filter(({ roles }) => roles[0] === 'reload');
+  expect(reloads.length).toBeGreaterThan(1);
+  for (const { variables, story } of reloads) {
+    // Each is first live across a call to `next`. `alpha` is used on line 5, and `zeta` on line 10.
+    const before = 5 + ((KEPT.indexOf(variables[0].name) + KEPT.length - 1) % KEPT.length);
+    expect(story.sentence).toContain(`across the call to \`log::note\` on line ${before} (and `);
+  }
+});
+
+test('a loop has the line of its own function, though its branch was inlined', async () => {
+  const inlined = `!4 = !DILocation(line: 90, scope: !1, inlinedAt: !5)
+!5 = !DILocation(line: 11, scope: !1)`;
+  const lineIn = async (ir: string) =>
+    (await replayOfText(ir, 'crowded')).values.slots[0].report.loop?.line;
+  expect(await lineIn(crowdedIr())).toBe(11);
+  expect(await lineIn(crowdedIr().replace(/^!4 = .*/m, inlined))).toBe(5);
+});
+
+test.for([
+  ['getelementptr i32, ptr %p, i32 %n', 'the temporary `&argument1[argument2]`'],
+  ['getelementptr i8, ptr %p, i32 -4', 'the temporary `(char *)argument1 - 4`'],
+  ['sub i32 0, %n', 'the temporary `-argument2`'],
+  ['zext i32 %n to i64', 'the value of `argument2`'],
+  ['load i32, ptr @f.table', 'the value read from `table`'],
+  ['call i32 @_ZN3log4sizeEv()', 'the temporary `log::size(…)`'],
+])('%s is %s', async ([code, noun]) => {
+  const text = `target triple = "thumbv6m-none-eabi"
+@f.table = global i32 0
+declare i32 @_ZN3log4sizeEv()
+define void @f(ptr %p, i32 %n) {
+  %value = ${code}
+  ret void
+}`;
+  const { replay, values } = await replayOfText(text, 'f');
+  expect(values.describe(replay.timeline.seek(0).entry.first!.result!)?.noun).toBe(noun);
+});
+
+test('a value that selection made is an expression too, without the condition of its opcode', async () => {
+  const text = `target triple = "thumbv6m-none-eabi"
+define i32 @f(ptr %p, i32 %n) {
+  %at = getelementptr i32, ptr %p, i32 %n
+  %value = load i32, ptr %at
+  ret i32 %value
+}`;
+  const { replay, values } = await replayOfText(text, 'f');
+  const fn = replay.timeline.seek(firstOfKind(replay, 'assign'));
+  const shift = fn.instrs().find(({ opcode }) => opcode.name === 'tLSLri')!;
+  expect(values.describe(shift.result!)?.text).toBe('argument2 << 2');
+});
+
 test('a search finds slot indexes', async () => {
   const replay = await replayOf('thumb1-calls');
   const frame = replay.frameAt(firstOfKind(replay, 'split'));

@@ -1,10 +1,12 @@
 /** Looks up in a module what a timeline's debug information refers to, so that views need no module. */
-import { sourceLocation, unquote } from '../../ir/debug-info.ts';
+import { inliningLines, sourceLocation, unquote } from '../../ir/debug-info.ts';
 import { functionHeader, type Module } from '../../ir/module.ts';
 import { readFunction } from '../../ir/parser/index.ts';
 import { FRAME_OBJECTS, isProbed } from '../../mir/tables.ts';
+import type { Func } from '../../model/func.ts';
 import type { Instr, InstrId } from '../../model/instr.ts';
 import { Trait } from '../../model/opcode.ts';
+import { shortTitle } from '../../support/short-name.ts';
 import type { Timeline } from '../../timeline/timeline.ts';
 import { readDebugRecord } from './debug-records.ts';
 
@@ -22,17 +24,32 @@ export interface SourceNames {
   readonly frameVariables: Readonly<Record<number, SourceVariable | undefined>>;
   /** By instruction: its line in the source, or 0. */
   readonly lines: readonly number[];
+  /** By instruction that was inlined: the lines of the calls that it came through, outermost first. */
+  readonly callLines: Readonly<Record<number, readonly number[] | undefined>>;
+  /** Each mangled symbol that the code names, with the short name that its source has for it. */
+  readonly titles: readonly (readonly [symbol: string, title: string])[];
 }
 
-export const NO_NAMES: SourceNames = { variables: {}, frameVariables: {}, lines: [] };
+export const NO_NAMES: SourceNames = {
+  variables: {},
+  frameVariables: {},
+  lines: [],
+  callLines: {},
+  titles: [],
+};
 
 /** A dump of machine code spells out names and lines, so for it the module may be missing. */
-export function sourceNames(timeline: Timeline, module: Module | undefined): SourceNames {
+export function sourceNames(
+  timeline: Timeline,
+  module: Module | undefined,
+  demangle = (symbol: string): string => symbol,
+): SourceNames {
   const { position, fn } = timeline;
   const isDump = fn.facts.notation === 'dump';
   const twins = module && isDump ? describedInModule(timeline, module) : undefined;
   const variables: Record<number, SourceVariable | undefined> = {};
-  const nodeLines = new Map<string, number>();
+  const callLines: Record<number, readonly number[]> = {};
+  const nodeLines = new Map<string, { line: number; calls: number[] }>();
   const lines = Array.from(
     timeline.seek(timeline.lastStep).allInstrs,
     (instr: Instr | undefined) => {
@@ -44,11 +61,16 @@ export function sourceNames(timeline: Timeline, module: Module | undefined): Sou
       }
       const location = twin?.location;
       if (!module || location === undefined) return dumpedLocation(instr)?.line ?? 0;
-      if (!nodeLines.has(location))
-        nodeLines.set(location, sourceLocation(module, location)?.line ?? 0);
-      return nodeLines.get(location) ?? 0;
+      const known = nodeLines.get(location) ?? {
+        line: sourceLocation(module, location)?.line ?? 0,
+        calls: inliningLines(module, location),
+      };
+      nodeLines.set(location, known);
+      if (known.calls.length > 0) callLines[instr.id] = known.calls;
+      return known.line;
     },
   );
+  const titles = titlesOf(fn, demangle);
   const frameVariables = timeline
     .seek(0)
     .table(FRAME_OBJECTS)
@@ -58,7 +80,27 @@ export function sourceNames(timeline: Timeline, module: Module | undefined): Sou
       return [index, typeof node === 'string' ? variableAt(module, node) : undefined] as const;
     });
   timeline.seek(position);
-  return { variables, frameVariables: Object.fromEntries(frameVariables), lines };
+  return {
+    variables,
+    frameVariables: Object.fromEntries(frameVariables),
+    lines,
+    callLines,
+    titles,
+  };
+}
+
+function titlesOf({ allInstrs }: Func, demangle: (symbol: string) => string): [string, string][] {
+  const symbols = new Set<string>();
+  allInstrs.forEach(({ operands }) => {
+    for (const { kind, text, constant } of operands) {
+      if (kind === 'global' || kind === 'symbol') symbols.add(text);
+      else if (constant?.kind === 'global') symbols.add(constant.name);
+    }
+  });
+  return [...symbols].flatMap((symbol) => {
+    const title = demangle(symbol);
+    return title === symbol ? [] : [[symbol, shortTitle(title)]];
+  });
 }
 
 function variableAt(module: Module | undefined, node = ''): SourceVariable | undefined {

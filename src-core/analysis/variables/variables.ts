@@ -36,6 +36,7 @@ export function sameVariable(a: SourceVariable, b: SourceVariable): boolean {
 export class Variables {
   readonly fn: Func;
   private accessors: Map<number, InstrId[]> | undefined;
+  private titles: Map<string, string> | undefined;
 
   /** Without a `table` from another replay of the same recording, it replays the timeline once. */
   constructor(
@@ -131,6 +132,11 @@ export class Variables {
   /** Its line in the source, or 0. */
   lineOf({ id }: Pick<Instr, 'id'>): number {
     return this.names.lines.at(id) ?? 0;
+  }
+
+  /** A symbol as the source names it. */
+  titleOf(symbol: string): string {
+    return (this.titles ??= new Map(this.names.titles)).get(symbol) ?? symbol;
   }
 
   /** A claim counts at other steps too, unless its slot's accesses were moved in between. */

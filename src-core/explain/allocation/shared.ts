@@ -28,6 +28,16 @@ export function listRegisters(regs: readonly VirtReg[], words: Words): string {
   return new Intl.ListFormat('en-GB').format(regs.map((reg) => words.reg(reg)));
 }
 
+/** `homes` are the registers that the victims had. They may be parts of the one that is taken, or hold it. */
+export function evictionWords(victims: string, taken: string, homes?: readonly string[]): string {
+  const distinct = [...new Set(homes)];
+  const from = new Intl.ListFormat('en-GB').format(distinct.map((home) => `$${home}`));
+  const isSame = distinct.length === 1 && distinct[0] === taken;
+  return [victims, from && `from ${from}`, !isSame && `to take $${taken}`]
+    .filter(Boolean)
+    .join(' ');
+}
+
 function classChange({ from, to, choices }: ClassReason): string {
   return `from ${from} (${choices[0]} allocatable) to ${to} (${choices[1]})`;
 }

@@ -1,18 +1,15 @@
 /** Answers "why is this reload here?" in one sentence, with the decisions that led to it. */
-import { SLOT_INDEXES } from '../../analysis/intervals/tables.ts';
-import { slotAccesses } from '../../analysis/variables/slot-accesses.ts';
 import type { SourceVariable } from '../../analysis/variables/source-names.ts';
 import type { TracedValue } from '../../analysis/variables/values.ts';
 import type { TracedAccess, Variables } from '../../analysis/variables/variables.ts';
-import type { Block } from '../../model/block.ts';
 import type { Func } from '../../model/func.ts';
-import type { Instr } from '../../model/instr.ts';
-import { Trait } from '../../model/opcode.ts';
+import type { Instr, InstrId } from '../../model/instr.ts';
 import type { VirtReg } from '../../model/register.ts';
 import { finish, type Work } from '../../support/work.ts';
 import type { Reason } from '../../timeline/step.ts';
 import type { Timeline } from '../../timeline/timeline.ts';
-import { describeValues, nameList } from '../values.ts';
+import { describeValues, nounPhrase, variableNoun } from '../values.ts';
+import { callNear, callsCrossed, type SpillCodePlace } from './crossed-calls.ts';
 import type { Spill, Standing } from './greedy/reasons.ts';
 import { plural } from './shared.ts';
 
@@ -30,13 +27,20 @@ const CHAIN_KINDS = ['evict', 'requeue', 'split', 'spill'];
 export interface SpillDecisions {
   /** By register: the steps that took a register from it, or gave it none. */
   readonly setbacks: ReadonlyMap<VirtReg, readonly number[]>;
-  /** By the step of a spill: the end of the sentence. */
-  readonly causes: ReadonlyMap<number, string>;
+  /** By the step of a spill. */
+  readonly causes: ReadonlyMap<number, Cause>;
+}
+
+interface Cause {
+  /** What holds the registers. */
+  readonly shortage: string;
+  /** If calls are part of the cause, those that the value lives across, the hottest first. */
+  readonly calls?: readonly InstrId[];
 }
 
 export function* readSpillDecisions(timeline: Timeline): Work<SpillDecisions> {
   const { position } = timeline;
-  const [setbacks, causes] = [new Map<VirtReg, number[]>(), new Map<number, string>()];
+  const [setbacks, causes] = [new Map<VirtReg, number[]>(), new Map<number, Cause>()];
   for (let step = 1; step <= timeline.lastStep; step++) {
     if (!CHAIN_KINDS.includes(timeline.kind(step))) continue;
     const { kind, subjects, reason } = timeline.step(step);
@@ -50,7 +54,7 @@ export function* readSpillDecisions(timeline: Timeline): Work<SpillDecisions> {
     }
     // The evidence names instructions by the slot indexes that they had before the step.
     if (kind === 'spill' && 'standing' in reason)
-      causes.set(step, causeOf(reason as Grounds, timeline.seek(step - 1)));
+      causes.set(step, causeOf(reason as Grounds, regs[0], timeline.seek(step - 1)));
     yield;
   }
   timeline.seek(position);
@@ -79,7 +83,9 @@ export class SpillCauses {
     const cause = this.decisions.causes.get(step);
     const name = this.nameOf(variables.inOperand(instr, 0), []);
     const pass = this.timeline.passAt(made)?.name;
-    const why = cause || `${pass} found that cheaper than keeping it in a register`;
+    const why = cause
+      ? this.because(cause, { instr, loads: true })
+      : `${pass} found that cheaper than keeping it in a register`;
     const sentence = `${name} is rematerialised here because ${why}.`;
     return { step, chain: this.chainTo(step), sentence };
   }
@@ -91,7 +97,7 @@ export class SpillCauses {
     const action = `${name} is ${access.loads ? 'reloaded' : 'spilled'} here`;
     const cause = this.decisions.causes.get(step);
     const sentence = cause
-      ? `${action} because ${cause}.`
+      ? `${action} because ${this.because(cause, access)}.`
       : `${action}${this.observed(access, step)}.`;
     return { step, chain: this.chainTo(step), sentence };
   }
@@ -127,16 +133,36 @@ export class SpillCauses {
 
   private nameOf(values: readonly TracedValue[], inSlot: readonly SourceVariable[]): string {
     const own = describeValues(this.variables, values);
-    if (own && own.variables.length > 0) return `\`${own.text}\``;
-    if (own) return `The temporary \`${own.text}\`${own.line > 0 ? ` of line ${own.line}` : ''}`;
-    return inSlot.length > 0 ? `\`${nameList(inSlot)}\`` : 'A value';
+    const noun = own ? nounPhrase(own) : inSlot.length > 0 ? variableNoun(inSlot) : 'a value';
+    return noun[0].toUpperCase() + noun.slice(1);
+  }
+
+  private because({ shortage, calls }: Cause, place: SpillCodePlace): string {
+    if (!calls) return shortage;
+    const { fn } = this.timeline;
+    const crossed = new Set(calls);
+    // A later pass may have made the call anew.
+    const counts = ({ id, origins }: Instr): boolean =>
+      crossed.has(id) || origins.some((origin) => crossed.has(origin));
+    const hottest = calls.length > 0 ? fn.allInstrs.at(calls[0]) : undefined;
+    const call = callNear(fn, place, counts) ?? hottest;
+    const others = calls.length > 1 ? ` (and ${plural(calls.length - 1, 'other call')})` : '';
+    return `it lives across ${call ? this.callName(call) : 'a call'}${others}, and ${shortage}`;
+  }
+
+  private callName(call: Instr): string {
+    const { variables } = this;
+    const callee = call.operands.find(({ kind }) => kind === 'global' || kind === 'symbol');
+    const name = callee ? `the call to \`${variables.titleOf(callee.text)}\`` : 'an indirect call';
+    const line = variables.lineOf(call);
+    return line > 0 ? `${name} on line ${line}` : name;
   }
 
   /** Without the allocator's evidence, the code still shows whether a call is crossed. */
   private observed(access: TracedAccess, step: number): string {
     const pass = this.timeline.passAt(step)?.name;
-    const call = access.loads ? callSinceStore(access) : undefined;
-    const crossing = call ? `, and it lives across ${callName(call)}` : '';
+    const call = access.loads ? callNear(this.timeline.fn, access, () => true) : undefined;
+    const crossing = call ? `, and it lives across ${this.callName(call)}` : '';
     const decision = pass ? ` because ${pass} gave it no register` : ', as it was in the input';
     return decision + crossing;
   }
@@ -148,9 +174,9 @@ type Grounds = Reason &
     readonly standing: Pick<Standing, 'order' | 'weight' | 'obstacles'>;
   };
 
-function causeOf({ cause, standing, options = [] }: Grounds, fn: Func): string {
+function causeOf({ cause, standing, options = [] }: Grounds, reg: VirtReg, fn: Func): Cause {
   if (cause === 'callee-saved-cost')
-    return 'that costs less than saving another callee-saved register';
+    return { shortage: 'that costs less than saving another callee-saved register' };
   const calls = standing.obstacles.filter(({ by }) => by === 'call');
   // A call also writes the link register, which shows as the code's own use of it.
   const byCalls = standing.obstacles.filter(
@@ -167,36 +193,11 @@ function causeOf({ cause, standing, options = [] }: Grounds, fn: Func): string {
   const holders = usable.every(isHeavier) ? 'heavier values' : 'other values';
   const all = (noun: string): string =>
     usable.length === 1 ? `the only ${noun}` : `all ${plural(usable.length, noun)}`;
-  if (calls.length === 0) return `${holders} hold ${all('register')} of its class while it is live`;
-  const indexes = fn.table(SLOT_INDEXES);
-  const call = fn.instrs().find(({ id }) => indexes.get(id) === (calls[0].at & ~3));
-  const crossing = `it lives across ${call ? callName(call) : 'a call'}`;
-  if (usable.length === 0) return `${crossing}, and no register of its class is callee-saved`;
-  return `${crossing}, and ${holders} hold ${all('callee-saved register')}`;
-}
-
-function callName({ operands }: Instr): string {
-  const callee = operands.find(({ kind }) => kind === 'global' || kind === 'symbol');
-  return callee ? `the call to \`${callee.text}\`` : 'an indirect call';
-}
-
-/** The nearest call on any path from a store of the slot to the reload. */
-function callSinceStore({ instr: reload, slot }: TracedAccess): Instr | undefined {
-  const entered = new Set<Block>();
-  const starts: [Block, Instr | undefined][] = [[reload.block, reload.previous]];
-  for (const [block, start] of starts) {
-    let at = start;
-    for (
-      ;
-      at && !slotAccesses(at).some((one) => one.stores && one.slot === slot);
-      at = at.previous
-    ) {
-      if (at.is(Trait.Call) || at.operands.some(({ kind }) => kind === 'regmask')) return at;
-    }
-    for (const earlier of at ? [] : block.predecessors) {
-      if (!entered.has(earlier)) starts.push([earlier, earlier.last]);
-      entered.add(earlier);
-    }
-  }
-  return undefined;
+  if (calls.length === 0)
+    return { shortage: `${holders} hold ${all('register')} of its class while it is live` };
+  const shortage =
+    usable.length === 0
+      ? 'no register of its class is callee-saved'
+      : `${holders} hold ${all('callee-saved register')}`;
+  return { shortage, calls: callsCrossed(fn, reg, calls[0].at) };
 }

@@ -1,4 +1,5 @@
 /** Describes the spill slots of a state as plain data, for the command line and for the app. */
+import { lineOfLoop } from '../../analysis/variables/loop-lines.ts';
 import { rankSpillSlots, type SlotCost } from '../../analysis/variables/spill-costs.ts';
 import type { Variables } from '../../analysis/variables/variables.ts';
 import type { InstrId } from '../../model/instr.ts';
@@ -59,11 +60,9 @@ function temporariesIn(variables: Variables, { accesses, variables: named }: Slo
   return [...new Set(texts)].filter((text) => !named.some(({ name }) => name === text));
 }
 
-/** A loop's line is that of its closing branch, which is usually the `for` or the `while`. */
-function loopOf(variables: Variables, { loop }: SlotCost): SlotReport['loop'] {
+function loopOf({ names }: Variables, { loop }: SlotCost): SlotReport['loop'] {
   if (!loop) return null;
-  const { header, depth, latches } = loop;
-  const lines = latches.map(({ last }) => (last ? variables.lineOf(last) : 0));
-  const line = [...lines, ...header.instrs().map((instr) => variables.lineOf(instr))].find(Boolean);
-  return { header: `bb.${header.detail.number ?? header.id}`, depth, line: line ?? null };
+  const { header, depth } = loop;
+  const line = lineOfLoop(loop, names) ?? null;
+  return { header: `bb.${header.detail.number ?? header.id}`, depth, line };
 }

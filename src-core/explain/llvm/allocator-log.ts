@@ -1,4 +1,5 @@
 /** The reasons of steps that are read from LLVM's allocator log. All their figures are LLVM's. */
+import { evictionWords } from '../allocation/shared.ts';
 import type { Evidence, Explanation, Narrator, Words } from '../narrator.ts';
 
 /** Registers are named as the log does, without the sigil, and places by their slot index. */
@@ -57,6 +58,8 @@ export type LogReason =
       readonly turn: Turn;
       readonly register: string;
       readonly evicted: readonly string[];
+      /** The register that each of them had. */
+      readonly homes?: readonly string[];
       readonly lighter: readonly Weighed[];
     }
   | { readonly rule: 'log-wait'; readonly turn: Turn }
@@ -170,8 +173,8 @@ export const allocatorLogNarrator: Narrator<LogReason> = {
   },
   'log-recolour': ({ reg, register }) => `%${reg} was recoloured to $${register}.`,
   'log-unassign': ({ reg, register }) => `%${reg} gave up $${register}.`,
-  'log-evict': ({ turn, register, evicted, lighter }) =>
-    told(`%${turn.reg} evicted ${list('%', evicted)} from $${register}.`, turn, [
+  'log-evict': ({ turn, register, evicted, homes, lighter }) =>
+    told(`%${turn.reg} evicted ${evictionWords(list('%', evicted), register, homes)}.`, turn, [
       weights('Lighter registers in its way', lighter, evicted),
     ]),
   'log-wait': ({ turn }) =>

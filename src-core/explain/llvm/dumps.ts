@@ -68,7 +68,7 @@ function describe(pass: DumpedPass, ...remarks: string[]): Explanation {
     summary: `${pass.title} ${tallyText(pass) || "changed the function's properties, and no instruction"}.`,
     notes: [
       ...remarks,
-      'The log does not say why. Which instruction is which is inferred by comparing two dumps.',
+      'LLVM does not say why. Which instruction is which is inferred by comparing two dumps.',
       ...(pass.includes
         ? [`Some of these changes may be the work of ${pass.includes.join(', ')}.`]
         : []),

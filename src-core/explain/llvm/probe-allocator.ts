@@ -1,6 +1,6 @@
 /** The words for the decisions of LLVM's register allocator. */
 import { candidateTable, showRegisters, showWeight } from '../allocation/greedy/evidence.ts';
-import { listRegisters, plural } from '../allocation/shared.ts';
+import { evictionWords, listRegisters, plural } from '../allocation/shared.ts';
 import type { Evidence, Explanation, Narrator, Words } from '../narrator.ts';
 import type { AllocatorReason, LlvmStanding, SpillCode, SplitMethod } from './probe-reasons.ts';
 
@@ -52,14 +52,14 @@ function assigned(
 }
 
 function evicted(reason: ReasonOf<'llvm-evicted'>, words: Words): Explanation {
-  const { register, victims, weights, forHint, standing } = reason;
+  const { register, victims, homes, weights, forHint, standing } = reason;
   const isHeavier = weights.every((weight) => weight < standing.weight);
   const why = forHint
     ? ', which is its hint'
     : isHeavier
       ? `, since its weight of ${showWeight(standing.weight)} is the greater`
       : ', although it is no heavier';
-  const summary = `${words.subject()} evicts ${listRegisters(victims, words)} from $${register}${why}.`;
+  const summary = `${words.subject()} evicts ${evictionWords(listRegisters(victims, words), register, homes)}${why}.`;
   return withStanding(summary, standing, words, weightTable('Evicted', weights, words));
 }
 

@@ -52,6 +52,8 @@ export type AllocatorReason = LlvmStack &
         readonly rule: 'llvm-evicted';
         readonly register: string;
         readonly victims: readonly VirtReg[];
+        /** The register that each of them had. */
+        readonly homes?: readonly string[];
         readonly weights: readonly number[];
         readonly forHint: boolean;
         readonly standing: LlvmStanding;

@@ -143,7 +143,8 @@ class RoundReader {
     const effect = { kind: 'assign', reg, register: undefined } as const;
     const last = this.moves.at(-1);
     if (last?.reason.rule === 'log-evict') {
-      const reason = { ...last.reason, evicted: [...last.reason.evicted, reg] };
+      const { evicted, homes = [] } = last.reason;
+      const reason = { ...last.reason, evicted: [...evicted, reg], homes: [...homes, register] };
       this.moves[this.moves.length - 1] = { ...last, reason, regs: [...last.regs, reg] };
     }
     if (last?.kind === 'evict' || last?.kind === 'remove-dead') this.add(effect);

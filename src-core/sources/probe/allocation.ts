@@ -172,6 +172,7 @@ class ActGroup implements Group {
         ? code.names.target.nameOf(gained[3])
         : ([...this.unassigned.values()].at(0) ?? ''),
       victims,
+      homes: [...this.unassigned.values()],
       weights: weightsOf(fn, victims),
       forHint: frames.of(this.stack).isAssigning,
       standing: this.standing(turn),

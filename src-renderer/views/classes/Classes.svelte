@@ -35,6 +35,7 @@
       edges: coveringEdges(family),
     }),
   );
+  const whole = $derived({ x: 0, y: 0, width: drawing.width, height: drawing.height });
   const focused = $derived(focus && drawing.nodeOf.get(focus.id));
 </script>
 
@@ -58,8 +59,8 @@
       {#snippet tools()}
         <span class="soft clip grow">{family.length} of {classes.length} classes</span>
       {/snippet}
-      <path d={edgeLines(drawing.edges)} />
-      <path class="heads" d={arrowHeads(drawing.edges)} />
+      <path d={edgeLines(drawing.edges, whole)} />
+      <path class="heads" d={arrowHeads(drawing.edges, whole)} />
       {#each drawing.nodes as { id, x, y, width, height } (id)}
         {const each = $derived(classes[id])}
         <!-- svelte-ignore a11y_click_events_have_key_events, a11y_no_static_element_interactions -->

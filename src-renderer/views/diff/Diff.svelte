@@ -9,7 +9,7 @@
   import { ROW_HEIGHT } from '../../ui/scrolling.ts';
   import { paintTokens } from '../code/paint-tokens.ts';
   import { subjectUnder } from '../code/Tooltip.svelte';
-  import { compare, folded, snapshot, type DiffRow, type Side } from './compare.ts';
+  import { compare, folded, longestSide, snapshot, type DiffRow, type Side } from './compare.ts';
 
   const { session, debug }: { session: OpenSession; debug: Debugger } = $props();
   const { replay } = $derived(debug);
@@ -23,6 +23,7 @@
   let folds = $state(true);
   const rows = $derived(folds ? folded(all) : all);
   const differing = $derived(all.filter(({ kind }) => kind !== 'same').length);
+  const longest = $derived(longestSide(rows));
 </script>
 
 {#snippet half({ kind }: DiffRow, side: Side | undefined, other: Side | undefined, tone: string)}
@@ -79,16 +80,22 @@
       </span>
     {/each}
   </div>
-  <VirtualList label="Differences" count={rows.length} rowHeight={ROW_HEIGHT}>
+  <VirtualList label="Differences" count={rows.length} rowHeight={ROW_HEIGHT} tracksSideways>
     {#snippet row(index)}
       {const line = $derived(rows[index])}
       {#if line.kind === 'folded'}
-        <p class="fold soft">{counted(line.count, 'unchanged line')}</p>
+        <p class="fold held soft">{counted(line.count, 'unchanged line')}</p>
       {:else}
         <!-- svelte-ignore a11y_click_events_have_key_events, a11y_no_static_element_interactions -->
-        <div class="pair mono" onclick={({ target }) => debug.select(subjectUnder(target))}>
-          {@render half(line, line.left, line.right, 'bad')}
-          {@render half(line, line.right, line.left, 'good')}
+        <div
+          class="track mono"
+          style:--longest="{longest}ch"
+          onclick={({ target }) => debug.select(subjectUnder(target))}
+        >
+          <div class="pair held">
+            {@render half(line, line.left, line.right, 'bad')}
+            {@render half(line, line.right, line.left, 'good')}
+          </div>
         </div>
       {/if}
     {/snippet}
@@ -100,6 +107,23 @@
     display: grid;
     grid-template-columns: 1fr 1fr;
   }
+  /* The list scrolls sideways by as much as the longest side needs. The halves hold still, and their text moves. */
+  .track {
+    width: calc(50% + var(--longest) + 6ch);
+    min-width: 100%;
+  }
+  .held {
+    position: relative;
+    left: var(--scroll-left);
+    width: var(--client-width);
+  }
+  .tokens {
+    flex: 1;
+    min-width: 0;
+    overflow: clip;
+    text-overflow: ellipsis;
+    text-indent: calc(-1 * var(--scroll-left));
+  }
   .heading {
     border-bottom: 1px solid var(--rule);
   }
@@ -108,10 +132,10 @@
   }
   .half {
     --strong: color-mix(in srgb, var(--tone) 12%, transparent);
-    overflow: hidden;
+    display: flex;
+    min-width: 0;
     border-right: 1px solid var(--rule);
     background: var(--wash);
-    text-overflow: ellipsis;
     white-space: pre;
   }
   .kin {
@@ -122,7 +146,7 @@
     background: var(--panel);
   }
   .sign {
-    display: inline-block;
+    flex: none;
     width: 4ch;
     padding-left: 1ch;
     color: var(--tone);

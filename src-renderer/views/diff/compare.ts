@@ -64,6 +64,13 @@ function readsTheSame(left: readonly Token[], right: readonly Token[]): boolean 
   return left.length === right.length && left.every(({ text }, at) => text === right[at].text);
 }
 
+/** In characters. */
+export function longestSide(rows: readonly DiffRow[]): number {
+  const lengthOf = (side?: Side): number =>
+    side?.tokens.reduce((length, { text }) => length + text.length, 0) ?? 0;
+  return rows.reduce((most, { left, right }) => Math.max(most, lengthOf(left), lengthOf(right)), 0);
+}
+
 const CONTEXT = 3;
 
 /** Puts one row in the place of each long run of unchanged ones. */

@@ -62,7 +62,7 @@
     {counted(objects.length, 'object')}.
     {stackSize === undefined
       ? 'Offsets come with frame lowering.'
-      : `The frame takes ${counted(stackSize, 'byte')}; offsets are from sp on entry.`}
+      : `The frame takes ${counted(stackSize, 'byte')}; offsets are from sp before the call.`}
   </p>
   <VirtualList
     label="Frame objects"

@@ -35,11 +35,11 @@
     const { steps, size, spills = 0, reloads = 0, isPending, isInlinedAway } = entry;
     if (isPending) return 'not compiled yet';
     const parts = [
-      !entry.isSurveyed && counted(steps, 'step'),
       size && `${grouped(size)} B`,
       spills > reloads && counted(spills - reloads, 'spill'),
       reloads && counted(reloads, 'reload'),
       isInlinedAway && 'inlined away',
+      !entry.isSurveyed && counted(steps, 'step'),
     ];
     return parts.filter(Boolean).join(' · ');
   }
@@ -78,7 +78,7 @@
             <span class="mono grow"><FunctionName title={entry.title} /></span>
             {#if status !== 'ok'}<span class="badge bad">{status}</span>{/if}
           </span>
-          <span class="soft clip figures">{figures(entry)}</span>
+          <span class="soft clip figures" title={figures(entry)}>{figures(entry)}</span>
         </button>
       {/snippet}
     </VirtualList>

@@ -2,11 +2,12 @@
 <script lang="ts">
   import type { PlacementState } from '../../../src-core/mir/placement-tables.ts';
   import type { Mark } from '../../replay/changes.ts';
+  import type { Flow } from '../../replay/flow.ts';
   import type { Debugger } from '../../state/debugger.svelte.ts';
   import { Recycler } from '../../ui/recycler.ts';
   import { MARK_SIGNS } from '../listing/lines.ts';
   import { overlaps, type Box, type Drawing, type DrawnNode } from './layout/drawing.ts';
-  import { blocksOf, type Flow } from './scene.ts';
+  import { blocksOf } from './scene.ts';
 
   interface Props {
     debug: Debugger;
@@ -27,6 +28,7 @@
   const blocks = $derived(blocksOf(near, debug.frame, debug.replay, flow, placement));
 </script>
 
+<!-- No block has a transform, since each one would be painted and layered on its own. -->
 {#each blocks as { node, name, caption, exists, hue }, index (keys[index])}
   {const { x, y, width, height, isFolded } = $derived(node)}
   {const mark = $derived(marks.get(node))}
@@ -37,15 +39,14 @@
       mark,
       { absent: !exists, folded: isFolded, topic: node === topic, selected: node === selected },
     ]}
-    transform="translate({x} {y})"
     onclick={() => onpick(node)}
   >
-    <rect {width} {height} rx="5" />
-    {#if hue !== undefined}<path class="chain hue-{hue}" d="M4 5v{height - 10}" />{/if}
+    <rect {x} {y} {width} {height} rx="5" />
+    {#if hue !== undefined}<path class="chain hue-{hue}" d="M{x + 4} {y + 5}v{height - 10}" />{/if}
     <text>
-      <tspan class="name" x={width / 2} y="15">
+      <tspan class="name" x={x + width / 2} y={y + 15}>
         {isFolded ? '▸ ' : mark ? `${MARK_SIGNS[mark]} ` : ''}{name}
-      </tspan><tspan x={width / 2} y="29">{caption}</tspan>
+      </tspan><tspan x={x + width / 2} y={y + 29}>{caption}</tspan>
     </text>
   </g>
 {/each}

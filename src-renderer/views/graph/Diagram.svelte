@@ -31,7 +31,10 @@
     chosenScale && chosenScale >= least ? chosenScale : cameras.naturalScale(drawing, room);
   let camera = $derived(cameras.framing(focus, drawing, room, scaleOr()));
   const { left, top, scale } = $derived(camera);
-  const { x, y, width: drawnWidth, height: drawnHeight } = $derived(cameras.drawn(camera, room));
+  /** Only someone who scrolls needs more than is on screen. A step moves the camera at once. */
+  let isScrolled = $derived.by(() => (void focus, false));
+  const drawn = $derived((isScrolled ? cameras.around : cameras.seen)(camera, room));
+  const { x, y, width: drawnWidth, height: drawnHeight } = $derived(drawn);
   const isReadable = $derived(scale >= cameras.LEAST_READABLE);
   const part = $derived.by(() => {
     if (app.exportsChart) return { x: 0, y: 0, width: drawing.width, height: drawing.height };
@@ -71,7 +74,9 @@
   }
 
   function onscroll({ currentTarget: surface }: { currentTarget: Element }): void {
-    if (isAway(surface)) camera = { left: surface.scrollLeft, top: surface.scrollTop, scale };
+    if (!isAway(surface)) return;
+    camera = { left: surface.scrollLeft, top: surface.scrollTop, scale };
+    isScrolled = true;
   }
 
   function onwheel(event: WheelEvent & { currentTarget: Element }): void {
@@ -154,5 +159,7 @@
     display: block;
     margin-inline: auto;
     user-select: none;
+    /* Text is then shaped once, and not for each scale. */
+    text-rendering: geometricPrecision;
   }
 </style>

@@ -1,12 +1,12 @@
 <!-- The edges of the graph that are in part of its drawing. A likely edge is thicker. -->
 <script lang="ts">
   import type { Func } from '../../../src-core/model/func.ts';
+  import type { Flow } from '../../replay/flow.ts';
   import { percent } from '../../ui/format.ts';
   import { contains } from './camera.ts';
-  import { overlaps, type Box, type Drawing } from './layout/drawing.ts';
-  import type { DrawnEdge, DrawnNode } from './layout/drawing.ts';
-  import { arrowHeads, edgeLines } from './paths.ts';
-  import { sharesOf, type Flow } from './scene.ts';
+  import type { Box, Drawing, DrawnEdge, DrawnNode } from './layout/drawing.ts';
+  import { arrowHeads, crosses, edgeLines } from './paths.ts';
+  import { sharesOf } from './scene.ts';
 
   interface Props {
     drawing: Drawing;
@@ -18,7 +18,7 @@
   }
 
   const { drawing, edges, part, fn, flow, selected }: Props = $props();
-  const near = $derived(edges.filter(({ bounds }) => overlaps(bounds, part)));
+  const near = $derived(edges.filter((edge) => crosses(edge, part)));
   const shares = $derived(sharesOf(near, fn, flow));
   const labelled = $derived(
     [...shares].filter(
@@ -34,8 +34,8 @@
 </script>
 
 {#snippet lines(kind: string, some: readonly DrawnEdge[])}
-  <path class="edge {kind}" d={edgeLines(some)} />
-  <path class="heads {kind}" d={arrowHeads(some)} />
+  <path class="edge {kind}" d={edgeLines(some, part)} />
+  <path class="heads {kind}" d={arrowHeads(some, part)} />
 {/snippet}
 
 {@render lines(

@@ -1,6 +1,5 @@
 <!-- The whole control-flow graph. It is laid out once for each pass, so blocks hold still while stepping. -->
 <script lang="ts">
-  import type { Module } from '../../../src-core/ir/module.ts';
   import { placementState } from '../../../src-core/mir/placement-tables.ts';
   import type { BlockId } from '../../../src-core/model/block.ts';
   import { blockKey, subjectOfKey } from '../../replay/subjects.ts';
@@ -8,13 +7,13 @@
   import type { Debugger } from '../../state/debugger.svelte.ts';
   import CommandButton from '../../ui/CommandButton.svelte';
   import { counted } from '../../ui/format.ts';
+  import Afar from './Afar.svelte';
   import Blocks from './Blocks.svelte';
   import Diagram from './Diagram.svelte';
   import Edges from './Edges.svelte';
   import { overlaps, type DrawnNode } from './layout/drawing.ts';
-  import { plainLines, rectangles } from './paths.ts';
   import Placement from './Placement.svelte';
-  import { flowOf, focusOf, marksOf, nodeShowing, presentEdges } from './scene.ts';
+  import { focusOf, marksOf, nodeShowing, presentEdges } from './scene.ts';
 
   const { debug }: { debug: Debugger } = $props();
   const app = useApp();
@@ -33,20 +32,12 @@
     selection === undefined ? undefined : nodeShowing(subjectOfKey(selection), frame.fn, drawing),
   );
 
-  const isIr = $derived(!frame.fn.has('machine'));
-  let module: Module | undefined = $state.raw();
-  $effect(() => {
-    if (!isIr) return;
-    void app.attempt(async () => (module = await debug.texts.profile()));
-  });
+  const { flow } = $derived(debug.annotations);
   const edgeStep = $derived(replay.index.edgeSteps[debug.step]);
-  const { flow, edges, blockCount } = $derived.by(() => {
-    void [edgeStep, isIr];
-    const blockCount = fn.blocks().length;
-    return { flow: flowOf(fn, module), edges: presentEdges(drawing, fn), blockCount };
+  const { edges, blockCount } = $derived.by(() => {
+    void edgeStep;
+    return { edges: presentEdges(drawing, fn), blockCount: fn.blocks().length };
   });
-  const farEdges = $derived(plainLines(edges));
-  const farNodes = $derived(rectangles(drawing.nodes));
 
   let diagram: Diagram | undefined = $state();
   $effect(() => {
@@ -61,15 +52,6 @@
   function pick({ id, isFolded }: DrawnNode): void {
     if (isFolded) folding.toggle(id);
     else debug.select(blockKey(id as BlockId));
-  }
-
-  /** From afar there are no elements to click, so the nearest block is meant. */
-  function approach({ currentTarget, clientX, clientY }: MouseEvent): void {
-    const screen = (currentTarget as SVGGraphicsElement).getScreenCTM()?.inverse();
-    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(screen);
-    const away = (node: DrawnNode): number =>
-      Math.hypot(node.x + node.width / 2 - x, node.y + node.height / 2 - y);
-    void diagram?.show(() => drawing.nodes.reduce((a, b) => (away(b) < away(a) ? b : a)));
   }
 </script>
 
@@ -108,16 +90,16 @@
         {selected}
         onpick={pick}
       />
-    {:else}
-      <!-- svelte-ignore a11y_click_events_have_key_events, a11y_no_static_element_interactions -->
-      <g class="afar" onclick={approach}>
-        <rect class="ground" width={drawing.width} height={drawing.height} />
-        <path class="loop" d={rectangles(drawing.loops)} />
-        <path class="edges" d={farEdges} />
-        <path class="nodes" d={farNodes} />
-        <path class="marked" d={rectangles(marked)} />
-        <path class="selected" d={rectangles(selected ? [selected] : [])} />
-      </g>
+    {/if}
+    {#if !app.exportsChart}
+      <Afar
+        isShown={!part}
+        {drawing}
+        {edges}
+        {marked}
+        {selected}
+        onpick={(node) => void diagram?.show(() => node)}
+      />
     {/if}
   {/snippet}
 </Diagram>
@@ -132,32 +114,5 @@
     fill: var(--accent);
     font: 10.5px var(--sans);
     cursor: pointer;
-  }
-  .afar {
-    cursor: zoom-in;
-  }
-  .afar path {
-    vector-effect: non-scaling-stroke;
-  }
-  .ground {
-    fill: var(--paper);
-  }
-  .edges {
-    fill: none;
-    stroke: var(--rule-strong);
-    stroke-width: 0.7;
-  }
-  .nodes {
-    fill: var(--hue-7);
-  }
-  .marked,
-  .selected {
-    fill: var(--hue-3);
-    stroke: var(--hue-3);
-    stroke-width: 4;
-  }
-  .selected {
-    fill: var(--accent);
-    stroke: var(--accent);
   }
 </style>

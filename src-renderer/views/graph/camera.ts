@@ -72,7 +72,7 @@ export function seen({ left, top, scale }: Camera, { width, height }: Size): Box
 }
 
 /** A little more than is seen. */
-export function drawn({ left, top, scale }: Camera, { width, height }: Size): Box {
+export function around({ left, top, scale }: Camera, { width, height }: Size): Box {
   const [x, y] = [left, top].map((at) => (Math.floor(at / TILE - 0.25) * TILE) / scale);
   return { x, y, width: (width + 1.5 * TILE) / scale, height: (height + 1.5 * TILE) / scale };
 }

@@ -1,10 +1,27 @@
 /** SVG path data. Many shapes go in one path, which paints far faster than an element for each. */
-import type { Box, DrawnEdge, Point } from './layout/drawing.ts';
+import { overlaps, type Box, type DrawnEdge, type Point } from './layout/drawing.ts';
 
-const [HEAD_LENGTH, HEAD_SPREAD, CORNER] = [6, 3.5, 4];
+const [HEAD_LENGTH, HEAD_SPREAD, CORNER, OVERHANG] = [6, 3.5, 4, 12];
 
-export function edgeLines(edges: readonly DrawnEdge[]): string {
-  return edges.map(({ points }) => roundedLine(points)).join('');
+/** Whether any stretch of an edge passes through a box. */
+export function crosses({ bounds, points }: DrawnEdge, box: Box): boolean {
+  return (
+    overlaps(bounds, box) && points.some((end, at) => at > 0 && passes(points[at - 1], end, box))
+  );
+}
+
+/**
+ * What can be seen of the edges in a part of the drawing. The edges of a large switch share their
+ * long stretches, so once those are cut off just outside the part, most are one and the same.
+ */
+export function edgeLines(edges: readonly DrawnEdge[], part: Box): string {
+  const stretches = new Set<string>();
+  for (const { points } of edges) {
+    for (let at = 1; at < points.length; at++) {
+      if (passes(points[at - 1], points[at], part)) stretches.add(stretch(points, at, part));
+    }
+  }
+  return [...stretches].join('');
 }
 
 /** Without rounded corners, for a drawing that is too small to show them. */
@@ -12,9 +29,11 @@ export function plainLines(edges: readonly DrawnEdge[]): string {
   return edges.map(({ points }) => `M${points.map(spell).join(' ')}`).join('');
 }
 
-export function arrowHeads(edges: readonly DrawnEdge[]): string {
+export function arrowHeads(edges: readonly DrawnEdge[], part: Box): string {
   const heads = edges.map(({ points, closesLoop }) => {
-    const tip = spell(points[points.length - 1]);
+    const end = points[points.length - 1];
+    if (!passes(end, end, part)) return '';
+    const tip = spell(end);
     return closesLoop
       ? `M${tip}l-${HEAD_LENGTH} -${HEAD_SPREAD}v${2 * HEAD_SPREAD}z`
       : `M${tip}l-${HEAD_SPREAD} -${HEAD_LENGTH}h${2 * HEAD_SPREAD}z`;
@@ -26,12 +45,28 @@ export function rectangles(boxes: readonly Box[]): string {
   return boxes.map((box) => `M${spell(box)}h${box.width}v${box.height}h-${box.width}z`).join('');
 }
 
-function roundedLine(points: readonly Point[]): string {
-  const corners = points.slice(1, -1).map((corner, index) => {
-    const [before, after] = [toward(corner, points[index]), toward(corner, points[index + 2])];
-    return `L${spell(before)}Q${spell(corner)} ${spell(after)}`;
-  });
-  return `M${spell(points[0])}${corners.join('')}L${spell(points[points.length - 1])}`;
+/** For a level or upright stretch. Its corner or its head may reach in from just outside. */
+function passes(from: Point, to: Point, { x, y, width, height }: Box): boolean {
+  return (
+    Math.max(from.x, to.x) >= x - HEAD_LENGTH &&
+    Math.min(from.x, to.x) <= x + width + HEAD_LENGTH &&
+    Math.max(from.y, to.y) >= y - HEAD_LENGTH &&
+    Math.min(from.y, to.y) <= y + height + HEAD_LENGTH
+  );
+}
+
+/** The stretch that ends at a point, and the rounded corner there. */
+function stretch(points: readonly Point[], at: number, part: Box): string {
+  const [from, to, next] = [points[at - 1], points[at], points.at(at + 1)];
+  const start = spell(near(at === 1 ? from : toward(from, to), part));
+  if (!next || !passes(to, to, part)) return `M${start}L${spell(near(to, part))}`;
+  return `M${start}L${spell(toward(to, from))}Q${spell(to)} ${spell(toward(to, next))}`;
+}
+
+function near({ x, y }: Point, part: Box): Point {
+  const within = (at: number, start: number, length: number): number =>
+    Math.max(Math.floor(start) - OVERHANG, Math.min(at, Math.ceil(start + length) + OVERHANG));
+  return { x: within(x, part.x, part.width), y: within(y, part.y, part.height) };
 }
 
 /** A little way from a corner, along one of its stretches. */

@@ -1,13 +1,11 @@
 /** What a drawing of the graph shows at one step: which blocks and edges exist, and their figures. */
-import { blockFrequencies } from '../../../src-core/analysis/block-frequency.ts';
 import { edgeProbabilities } from '../../../src-core/analysis/branch-probability.ts';
-import { loopInfo, type LoopInfo } from '../../../src-core/analysis/loops.ts';
-import type { Module } from '../../../src-core/ir/module.ts';
 import type { PlacementState } from '../../../src-core/mir/placement-tables.ts';
 import type { Block, BlockId } from '../../../src-core/model/block.ts';
 import type { Func } from '../../../src-core/model/func.ts';
 import type { SubjectRef } from '../../../src-core/timeline/step.ts';
 import type { Mark } from '../../replay/changes.ts';
+import type { Flow } from '../../replay/flow.ts';
 import type { Frame, Replay } from '../../replay/replay.ts';
 import { blockKey } from '../../replay/subjects.ts';
 import { counted, rounded } from '../../ui/format.ts';
@@ -24,24 +22,9 @@ export interface SceneBlock {
   readonly hue: number | undefined;
 }
 
-/** What follows from the edges alone. It holds while blocks only change places, as in placement. */
-export interface Flow {
-  readonly loops: LoopInfo;
-  /** By block id. */
-  readonly frequencies: Float64Array;
-  /** IR has its probabilities from the module, or without it, from heuristics. */
-  readonly module: Module | undefined;
-}
-
-const LONGEST_NAME = 16;
+const LONGEST_NAME = 15;
 /** How far back to look for a place to show, from a step that is about no block. */
 const STEPS_SEARCHED = 200;
-
-export function flowOf(fn: Func, module?: Module): Flow | undefined {
-  return (
-    fn.firstBlock && { loops: loopInfo(fn), frequencies: blockFrequencies(fn, module), module }
-  );
-}
 
 /** The nodes that the step changed. A folded loop counts as changed when anything in it is. */
 export function marksOf({ changes }: Frame, { nodeOf }: Drawing): Map<DrawnNode, Mark> {
@@ -111,7 +94,7 @@ export function blocksOf(
     const [depth, chain] = [flow.loops.depthOf(block), chains?.get(block.id)];
     const standing = node.isFolded
       ? counted(node.size, 'block')
-      : (chain?.caption ?? (depth > 0 ? `loop ${depth}` : []));
+      : (chain?.caption ?? (depth > 0 ? `depth ${depth}` : []));
     const caption = [`×${rounded(flow.frequencies[block.id], 2)}`, standing].flat().join(' · ');
     return { node, name, caption, exists: true, hue: chain?.hue };
   });

@@ -8,7 +8,13 @@
   import type { OpenSession } from '../../state/session.svelte.ts';
   import CommandButton from '../../ui/CommandButton.svelte';
   import { Recycler } from '../../ui/recycler.ts';
-  import { isAwayFrom, ROW_HEIGHT, scrollingTo, visibleRange } from '../../ui/scrolling.ts';
+  import {
+    isAwayFrom,
+    ROW_HEIGHT,
+    scrollingTo,
+    trackSideways,
+    visibleRange,
+  } from '../../ui/scrolling.ts';
   import { contentHeight } from '../../state/anchor.ts';
   import { captionOf, lengthOf, lineOf, MARK_SIGNS } from './lines.ts';
   import { paintTokens } from '../code/paint-tokens.ts';
@@ -73,6 +79,7 @@
     aria-label="Instructions"
     tabindex="0"
     {@attach scrollingTo(top)}
+    {@attach trackSideways}
     bind:clientHeight={null, (height) => debug.resize(height ?? 0)}
     {onscroll}
     onclick={({ target }) => debug.select(subjectUnder(target))}
@@ -137,6 +144,7 @@
     min-width: 100%;
   }
   .line {
+    display: flow-root;
     height: 18px;
     line-height: 18px;
     white-space: pre;

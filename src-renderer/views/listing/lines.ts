@@ -13,12 +13,12 @@ import type { Func } from '../../../src-core/model/func.ts';
 import { Instr } from '../../../src-core/model/instr.ts';
 import { Trait } from '../../../src-core/model/opcode.ts';
 import type { Mark } from '../../replay/changes.ts';
+import type { Flow } from '../../replay/flow.ts';
 import type { Frame } from '../../replay/replay.ts';
 import { subjectOfRow, type Row } from '../../replay/rows.ts';
 import { badgeText, type SourceValues } from '../../replay/source-values.ts';
 import { differs, textOf, type Speller, type Token } from '../../replay/speller.ts';
 import { regKey, type SubjectKey } from '../../replay/subjects.ts';
-import type { BlockFlow } from '../../state/annotations.svelte.ts';
 import { rounded } from '../../ui/format.ts';
 
 export interface Line {
@@ -41,7 +41,7 @@ export interface Dress {
   readonly showsVariables?: boolean;
   readonly values?: SourceValues;
   readonly variable?: SourceVariable;
-  readonly flow?: BlockFlow;
+  readonly flow?: Flow;
 }
 
 export const MARK_SIGNS: Readonly<Record<Mark, string>> = {
@@ -109,9 +109,9 @@ export function searchText({ slot, tokens, badge, role }: Line): string {
   return [slot, textOf(tokens), code.join(''), badge, role].join('\n').toLowerCase();
 }
 
-function flowText({ id }: Block, { depths, frequencies }: BlockFlow): string {
-  const often = `×${rounded(frequencies[id] ?? 0, 2)}`;
-  return depths[id] > 0 ? `depth ${depths[id]} · ${often}` : often;
+function flowText(block: Block, { loops, frequencies }: Flow): string {
+  const [depth, often] = [loops.depthOf(block), `×${rounded(frequencies[block.id] ?? 0, 2)}`];
+  return depth > 0 ? `depth ${depth} · ${often}` : often;
 }
 
 /** What stands above the first line: the parameters of IR, or the properties of machine code. */

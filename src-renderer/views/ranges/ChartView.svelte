@@ -30,7 +30,7 @@
   );
 
   const brief = (name: string): string => {
-    const short = pitch < 28 ? name.replace(/^([xyz])mm/, '$1') : name;
+    const short = pitch < 28 ? name.replace(/^([xyz])mm/, '$1').replace('eflags', 'fl') : name;
     return pitch < 16 ? short.replace(/^[rx](?=\d\d|[a-z]{2}$)/, '') : short;
   };
   const slotNames = $derived([
@@ -42,7 +42,7 @@
     ...slotNames.map((name, column) => ({ name, x: stack + column * pitch })),
   ]);
   const isTight = $derived(
-    [...laneNames, ...slotNames].some(({ length }) => pitch < 7 * length + 3),
+    [...laneNames.map(brief), ...slotNames].some(({ length }) => pitch < 7 * length + 3),
   );
 
   const boxes = (list: Chart['fixed']): string =>

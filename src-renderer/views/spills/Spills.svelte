@@ -54,7 +54,7 @@
     {#snippet row(index)}
       {const slot = $derived(slots[index])}
       {const { variables, temporaries, cost, stores, reloads } = $derived(slot.report)}
-      {const contents = $derived([...variables, ...temporaries].join(', ') || 'an unnamed value')}
+      {const contents = $derived([...variables, ...temporaries].join('; ') || 'an unnamed value')}
       <button
         class="entry"
         aria-current={slot === focus ? 'true' : undefined}

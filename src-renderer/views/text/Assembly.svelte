@@ -4,13 +4,13 @@
   import { problemOf } from '../../../src-core/session/host/bridge.ts';
   import { descendantsOf } from '../../replay/history.ts';
   import { badgeText } from '../../replay/source-values.ts';
-  import { instrKey } from '../../replay/subjects.ts';
+  import { instrKey, type SubjectKey } from '../../replay/subjects.ts';
   import type { Debugger } from '../../state/debugger.svelte.ts';
   import { grouped } from '../../ui/format.ts';
   import IconButton from '../../ui/IconButton.svelte';
   import ProblemReport from '../../ui/ProblemReport.svelte';
   import { paintTokens } from '../code/paint-tokens.ts';
-  import { assemblyTokens, isDirective } from './assembly-tokens.ts';
+  import { assemblyTokens, compacted, isDirective } from './assembly-tokens.ts';
   import TextLines from './TextLines.svelte';
 
   const { debug }: { debug: Debugger } = $props();
@@ -29,6 +29,13 @@
     const line = `${text.replace(/\s+/g, ' ')}\n${code ? badgeText(code) : ''}`;
     return line.toLowerCase().includes(query.toLowerCase());
   }
+
+  /** By instruction, so that a step need not search a long function for its lines. */
+  function linesOf(lines: readonly { key: SubjectKey | undefined }[]): (number[] | undefined)[] {
+    const groups: number[][] = [];
+    lines.forEach(({ key }, index) => key !== undefined && (groups[key] ??= []).push(index));
+    return groups;
+  }
 </script>
 
 {#await debug.texts.assembly()}
@@ -43,6 +50,7 @@
       }),
     )}
     {const found = $derived(query ? shown.filter(matches) : shown)}
+    {const linesByKey = $derived(linesOf(found))}
     <div class="bar">
       <input
         class="grow mono"
@@ -64,15 +72,13 @@
       label="Final assembly"
       lines={found.map(({ text }) => text)}
       numbers={found.map(({ number }) => number)}
-      marked={found.flatMap(({ key }, index) =>
-        key !== undefined && wanted.has(key) ? index : [],
-      )}
+      marked={[...wanted].flatMap((key) => linesByKey[key] ?? []).sort((a, b) => a - b)}
       onpick={(index) => debug.select(found[index].key)}
     >
       {#snippet content(text, index)}
         {const { id } = $derived(found[index])}
         {const code = $derived(id === undefined ? undefined : spillCode?.get(id))}
-        <span class="tokens" {@attach paintTokens(assemblyTokens(text), {})}></span>
+        <span class="tokens" {@attach paintTokens(assemblyTokens(compacted(text)), {})}></span>
         {#if code}<span class={['line-badge', code.roles[0]]}>{badgeText(code)}</span>{/if}
       {/snippet}
     </TextLines>

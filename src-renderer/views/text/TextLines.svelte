@@ -27,6 +27,7 @@
   {label}
   count={lines.length}
   rowHeight={ROW_HEIGHT}
+  tracksSideways
   reveal={marked.at(0) ?? error?.index ?? start}
 >
   {#snippet row(index)}
@@ -53,7 +54,6 @@
     display: flex;
     width: max-content;
     min-width: 100%;
-    padding-right: 12px;
     tab-size: 4;
     white-space: pre;
   }

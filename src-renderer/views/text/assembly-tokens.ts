@@ -15,6 +15,14 @@ export function isDirective(line: string): boolean {
   return /^\s+\.(?!(?:byte|[hx]?word|short|long|quad|zero|inst)\b)/.test(line);
 }
 
+/** For a narrow pane: the operands line up, and a comment follows its code closely. */
+export function compacted(line: string): string {
+  const code = line.replace(COMMENT, '');
+  const aligned = code.replace(/^\t(\S+)\t/, (_, opcode: string) => `  ${opcode.padEnd(7)} `);
+  const comment = line.slice(code.length);
+  return aligned.replace(/^\t/, '  ').trimEnd() + (comment && code ? '  ' : '') + comment;
+}
+
 export function assemblyTokens(line: string): Token[] {
   if (isDirective(line)) return [{ text: line, kind: 'metadata' }];
   const code = line.replace(COMMENT, '');

@@ -1,12 +1,20 @@
 <!-- Why passes left the selection alone: not hoisted, not paired, or never a candidate. -->
 <script lang="ts">
+  import type { Snippet } from 'svelte';
   import type { SubjectKey } from '../../replay/subjects.ts';
   import { whyNot } from '../../replay/why-not.ts';
   import type { Debugger } from '../../state/debugger.svelte.ts';
   import Evidence from './Evidence.svelte';
   import Phrase from './Phrase.svelte';
 
-  const { debug, subject }: { debug: Debugger; subject: SubjectKey } = $props();
+  interface Props {
+    debug: Debugger;
+    subject: SubjectKey;
+    /** Follows the answers, if there are any. */
+    children?: Snippet;
+  }
+
+  const { debug, subject, children }: Props = $props();
   const SHOWN = 6;
   let unfolded: SubjectKey | undefined = $state();
   const answers = $derived(debug.frame && whyNot(subject, debug.replay));
@@ -38,6 +46,7 @@
       <button class="link" onclick={() => (unfolded = subject)}>Show all {answers.length}</button>
     {/if}
   </section>
+  {@render children?.()}
 {/if}
 
 <style>

@@ -1,6 +1,7 @@
 <!-- The current step in a sentence, with its evidence, and what was refused for the selection. -->
 <script lang="ts">
   import { importNarrator } from '../../../src-core/explain/llvm/dumps.ts';
+  import { nounPhrase } from '../../../src-core/explain/values.ts';
   import type { VirtReg } from '../../../src-core/model/register.ts';
   import { showsFault } from '../../../src-core/session/findings.ts';
   import { spillCodeInFocus, subjectsShown } from '../../replay/spotlight.ts';
@@ -36,7 +37,7 @@
     const held = subject?.kind === 'reg' ? values?.describe(subject.id, step.number) : undefined;
     if (!subject || !held || held.variables.length > 0 || spillCode) return undefined;
     const name = debug.replay.linksAt(step.number).reg(subject.id as VirtReg);
-    return `${name} holds the temporary \`${held.text}\`${held.line ? ` of line ${held.line}` : ''}.`;
+    return `${name} holds ${nounPhrase(held)}.`;
   });
   const { bookmarkHere: mark } = $derived(session);
   const resultsHere = $derived(session.results.filter((result) => result.step === step.number));
@@ -109,10 +110,11 @@
         {#each subjects as subject, index (index)}<SubjectChip {debug} {subject} />{/each}
       </p>
     {/if}
-    {#if debug.selection !== undefined && !weightsFirst}<Refusals
-        {debug}
-        subject={debug.selection}
-      />{/if}
+    {#if debug.selection !== undefined && !weightsFirst}
+      <Refusals {debug} subject={debug.selection}>
+        {#if explanation.notes?.length && !explanation.evidence?.length}<h3>About this step</h3>{/if}
+      </Refusals>
+    {/if}
     <Evidence {debug} {explanation} />
     <CallStack {session} {debug} />
     <Remarks {debug} />

@@ -3,6 +3,7 @@
  * a reactive block for each name took a tenth of that frame.
  */
 import { partsOf, type Link } from '../../replay/phrases.ts';
+import { paintRuns, Runs, type Run } from '../../ui/runs.ts';
 import './phrases.css';
 
 export interface Painting {
@@ -18,33 +19,31 @@ export function paintPhrase(
   { variableOf, follow }: Painting,
 ): (into: Element) => void {
   return (into) => {
+    const runs = new Runs();
+    const links = new Map<number, Link>();
     const mentioned = new Set<number | undefined>();
-    const nodes = partsOf(phrase).flatMap((part): (string | Node)[] => {
-      if (typeof part === 'string')
-        return part
-          .split(/`([^`]+)`/)
-          .map((text, at) => (at % 2 === 0 ? text : element('code', 'source', text)));
+    for (const part of partsOf(phrase)) {
+      if (typeof part === 'string') {
+        addWords(runs, part);
+        continue;
+      }
+      links.set(runs.styled.length, part);
+      runs.add(follow ? { tag: 'button', className: 'link', text: part.text } : inertName(part));
       const variable = mentioned.has(part.subject) ? '' : variableOf?.(part);
       mentioned.add(part.subject);
-      const name = nameOf(part, follow);
-      return variable ? [name, element('span', 'source', ` (${variable})`)] : [name];
-    });
-    const first = nodes.at(0);
-    const isPlain = nodes.length === 1 && typeof first === 'string';
-    // Changing a node costs the browser far less than replacing it.
-    if (isPlain && into.firstChild instanceof Text && into.childNodes.length === 1)
-      into.firstChild.data = first;
-    else into.replaceChildren(...nodes);
+      if (variable) runs.add({ className: 'source', text: ` (${variable})` });
+    }
+    const elements = paintRuns(into, runs);
+    if (follow) for (const [at, link] of links) elements[at].onclick = (): void => follow(link);
   };
 }
 
-function nameOf(link: Link, follow: Painting['follow']): HTMLElement {
-  const name = element(follow ? 'button' : 'span', follow ? 'link' : '', link.text);
-  if (follow) name.onclick = (): void => follow(link);
-  else if (link.subject !== undefined) name.dataset.subject = `${link.subject}`;
-  return name;
+function addWords(runs: Runs, words: string): void {
+  words.split(/`([^`]+)`/).forEach((text, at) => {
+    runs.add(at % 2 === 0 ? text : { tag: 'code', className: 'source', text });
+  });
 }
 
-function element(tag: string, className: string, text: string): HTMLElement {
-  return Object.assign(document.createElement(tag), { className, textContent: text });
+function inertName({ text, subject }: Link): Run {
+  return { className: subject === undefined ? '' : 'name', text, subject };
 }

@@ -1,6 +1,6 @@
 /** The words for assigning, evicting and recolouring. */
 import type { Explanation, Narrator, Words } from '../../narrator.ts';
-import { listRegisters, plural } from '../shared.ts';
+import { evictionWords, listRegisters, plural } from '../shared.ts';
 import { candidateTable, evictionTable, showTimes, showWeight, standingNotes } from './evidence.ts';
 import type { AssignmentReason, Eviction, Standing } from './reasons.ts';
 
@@ -20,9 +20,9 @@ function assignment(
 }
 
 function eviction(reason: Eviction, words: Words, why: string): Explanation {
-  const { register, victims, cascade, standing, options } = reason;
+  const { register, victims, homes, cascade, standing, options } = reason;
   return {
-    summary: `${words.subject()} evicts ${listRegisters(victims, words)} from $${register}: ${why}.`,
+    summary: `${words.subject()} evicts ${evictionWords(listRegisters(victims, words), register, homes)}: ${why}.`,
     notes: [
       `What is evicted goes back to the queue in cascade ${cascade}, and cannot evict ${words.subject()} in turn.`,
       ...standingNotes(standing, words),

@@ -91,6 +91,8 @@ export interface Eviction {
   readonly rule: 'evicted-lighter' | 'evicted-for-hint';
   readonly register: string;
   readonly victims: readonly VirtReg[];
+  /** The register that each of them had. */
+  readonly homes?: readonly string[];
   readonly cascade: number;
   readonly standing: Standing;
   readonly options: readonly EvictionOption[];

@@ -11,6 +11,7 @@ import type {
   EvictionVerdict,
   GreedyReason,
 } from '../../../../explain/allocation/greedy/reasons.ts';
+import { ASSIGNMENTS } from '../../../../mir/tables.ts';
 import { physRegName, type PhysReg, type VirtReg } from '../../../../model/register.ts';
 import type { Allocation } from './allocation.ts';
 import type { Turn } from './turn.ts';
@@ -147,6 +148,7 @@ export class Evictor {
       rule,
       register: physRegName(register),
       victims,
+      homes: victims.flatMap((victim) => allocation.fn.table(ASSIGNMENTS).get(victim) ?? []),
       cascade,
       standing: turn.standing(),
       options: this.options,
