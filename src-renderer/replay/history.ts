@@ -1,7 +1,7 @@
 /** Follows an instruction, a register or a block through time. */
 import type { Timeline } from '../../src-core/timeline/timeline.ts';
 import type { Replay } from './replay.ts';
-import { keyOf, subjectOfKey, type SubjectKey } from './subjects.ts';
+import { instrKey, keyOf, subjectOfKey, type SubjectKey } from './subjects.ts';
 import type { TimelineIndex } from './timeline-index.ts';
 
 export interface History {
@@ -32,7 +32,12 @@ export function descendantsOf(keys: readonly SubjectKey[], index: TimelineIndex)
 }
 
 /** `causes` are further steps that are known to have led to it. */
-export function historyOf(subject: SubjectKey, timeline: Timeline, index: TimelineIndex, causes: readonly number[] = []): History {
+export function historyOf(
+  subject: SubjectKey,
+  timeline: Timeline,
+  index: TimelineIndex,
+  causes: readonly number[] = [],
+): History {
   const ancestorsOf = (keys: readonly SubjectKey[]): SubjectKey[] =>
     reach(keys, (key) => index.parents.of(key));
   const stepsOf = (keys: readonly SubjectKey[]): number[] =>
@@ -41,7 +46,11 @@ export function historyOf(subject: SubjectKey, timeline: Timeline, index: Timeli
   const ancestors = ancestorsOf([subject]);
   const descendants = descendantsOf([subject], index);
   const own = stepsOf([subject, ...ancestors]);
-  const registers = subjectOfKey(subject).kind === 'instr' ? registersBehind(own, timeline) : [];
+  // A reload also comes from the instruction that it serves, whose other registers are not its story.
+  const { kind, id } = subjectOfKey(subject);
+  const forms = kind === 'instr' ? index.lineage.formsOf(id).map(instrKey) : [];
+  const earlier = forms.filter((form) => form === subject || ancestors.includes(form));
+  const registers = registersBehind(stepsOf(earlier), timeline);
   const borrowed = stepsOf([...registers, ...ancestorsOf(registers)]).filter(
     (step) => isAboutRegisters(step, timeline) && !servesAnother(step, timeline),
   );

@@ -96,7 +96,10 @@ test('in a small window, the keyboard reaches every pane and no tab is cut', asy
   const cutOff = () =>
     diff.locator('.tokens').evaluateAll((lines) => {
       const range = document.createRange();
-      const endOf = (line: Element) => (range.selectNodeContents(line), range.getBoundingClientRect().right);
+      const endOf = (line: Element) => (
+        range.selectNodeContents(line),
+        range.getBoundingClientRect().right
+      );
       return lines.filter((line) => endOf(line) > line.getBoundingClientRect().right + 1).length;
     });
   await expect.poll(cutOff).toBeGreaterThan(0);

@@ -111,9 +111,16 @@ describe('a layout', () => {
 
 it('draws of a long edge only what is in a part, and a stretch that edges share only once', () => {
   const cases = Array.from({ length: 40 }, (_, at) => at + 1);
-  const { edges, width, height } = drawingOf(41, cases.flatMap((id): Edge[] => [[0, id], [id, 0]]));
+  const { edges, width, height } = drawingOf(
+    41,
+    cases.flatMap((id): Edge[] => [
+      [0, id],
+      [id, 0],
+    ]),
+  );
   const whole = edgeLines(edges, { x: 0, y: 0, width, height });
-  for (const { points } of edges) expect(whole).toContain(`L${points.at(-1)!.x} ${points.at(-1)!.y}`);
+  for (const { points } of edges)
+    expect(whole).toContain(`L${points.at(-1)!.x} ${points.at(-1)!.y}`);
 
   const part = { x: width / 2, y: 0, width: 200, height };
   const stretches = edgeLines(edges, part).split('M').slice(1);

@@ -22,7 +22,7 @@
 </script>
 
 <button
-  class={['row entry', { soft: step > debug.step, wraps }]}
+  class={['entry', wraps ? 'wraps' : 'row', { soft: step > debug.step }]}
   aria-current={step === debug.step ? 'step' : undefined}
   title={wraps ? undefined : withoutLinks(summary)}
   {onclick}
@@ -39,8 +39,8 @@
     white-space: nowrap;
   }
   .wraps {
-    align-items: baseline;
     padding-block: 3px;
+    text-indent: 1em hanging;
     overflow-wrap: anywhere;
   }
 </style>

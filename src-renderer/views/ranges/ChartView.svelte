@@ -102,7 +102,11 @@
     {chart.hidden > 0 ? `+${chart.hidden} more` : ''}
   </text>
   <text class="group" x={registers + 2} y="14">
-    registers{shown.length < laneNames.length ? ' in use here' : ''}
+    {shown.length === laneNames.length
+      ? 'registers'
+      : stack - registers > 120
+        ? 'registers in use here'
+        : 'in use here'}
   </text>
   <text class="group" x={stack + 2} y="14">stack</text>
   <text class={['lane', { tight: isTight }]}>

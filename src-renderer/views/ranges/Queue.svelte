@@ -6,9 +6,12 @@
   import SubjectChip from '../../ui/SubjectChip.svelte';
   import { queueHead } from './queue-head.ts';
 
-  const { debug }: { debug: Debugger } = $props();
-  const SHOWN = 4;
-  const { head, length } = $derived(queueHead(debug.frame.fn, SHOWN));
+  const { debug, room }: { debug: Debugger; room: number } = $props();
+  const [MOST_SHOWN, CHIP_WIDTH, WORDS_WIDTH] = [4, 58, 110];
+  const shown = $derived(
+    Math.max(1, Math.min(MOST_SHOWN, Math.floor((room - WORDS_WIDTH) / CHIP_WIDTH))),
+  );
+  const { head, length } = $derived(queueHead(debug.frame.fn, shown));
 </script>
 
 <div class="foot">
@@ -19,9 +22,9 @@
     {:else}
       <span class="soft">is empty</span>
     {/each}
-    {#if length > SHOWN}<span class="soft">+{grouped(length - SHOWN)}</span>{/if}
+    {#if length > shown}<span class="soft">+{grouped(length - shown)}</span>{/if}
   </p>
-  <p class="soft clip key">● written &ensp;○ read &ensp;× clobbered by a call &ensp;▨ fixed use</p>
+  <p class="soft clip key">● written &ensp;○ read &ensp;× clobbered &ensp;▨ fixed use</p>
 </div>
 
 <style>

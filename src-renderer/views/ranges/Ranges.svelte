@@ -65,7 +65,7 @@
     >
       <ChartView {debug} {chart} {columns} laneNames={lanes.names} />
     </div>
-    <Queue {debug} />
+    <Queue {debug} {room} />
     {#if hovered}<Tooltip {debug} anchor={hovered} />{/if}
   {:else}
     <div class="pane"><NoRanges {debug} /><Passes {debug} {curve} /></div>

@@ -18,7 +18,7 @@ export function isDirective(line: string): boolean {
 /** For a narrow pane: the operands line up, and a comment follows its code closely. */
 export function compacted(line: string): string {
   const code = line.replace(COMMENT, '');
-  const aligned = code.replace(/^\t(\S+)\t/, (_, opcode: string) => `  ${opcode.padEnd(7)} `);
+  const aligned = code.replace(/^\s+(\S+)\s+/, (_, opcode: string) => `  ${opcode.padEnd(7)} `);
   const comment = line.slice(code.length);
   return aligned.replace(/^\t/, '  ').trimEnd() + (comment && code ? '  ' : '') + comment;
 }

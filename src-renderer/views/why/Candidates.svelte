@@ -1,7 +1,6 @@
 <!-- One table of evidence, with its winner ticked. A short, wide table is turned on its side. -->
 <script lang="ts">
   import type { Evidence } from '../../../src-core/explain/narrator.ts';
-  import { withoutLinks } from '../../replay/phrases.ts';
   import type { Debugger } from '../../state/debugger.svelte.ts';
   import Icon from '../../ui/Icon.svelte';
   import Phrase from './Phrase.svelte';
@@ -9,6 +8,7 @@
   const { debug, evidence }: { debug: Debugger; evidence: Evidence } = $props();
   /** A longer table is cut, keeping its winner, until the user asks for the rest. */
   const ROWS_SHOWN = 8;
+  /** A link makes a cell long too, since its variable may follow. */
   const LONG_CELL = 12;
   let unfolded: Evidence | undefined = $state.raw();
 
@@ -22,7 +22,7 @@
 
 {#snippet cell({ cells, chosen }: Evidence['rows'][number], column: number)}
   {const text = $derived(cells.at(column) ?? '')}
-  <td class={{ chosen, long: withoutLinks(text).length > LONG_CELL }}>
+  <td class={{ chosen, long: text.length > LONG_CELL }}>
     <Phrase {debug} {text} namesVariables />
     {#if chosen && column === 0}
       <span class="tick"><Icon name="check" /><span class="unseen">chosen</span></span>

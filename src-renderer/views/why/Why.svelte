@@ -112,7 +112,9 @@
     {/if}
     {#if debug.selection !== undefined && !weightsFirst}
       <Refusals {debug} subject={debug.selection}>
-        {#if explanation.notes?.length && !explanation.evidence?.length}<h3>About this step</h3>{/if}
+        {#if explanation.notes?.length && !explanation.evidence?.length}<h3>
+            About this step
+          </h3>{/if}
       </Refusals>
     {/if}
     <Evidence {debug} {explanation} />
