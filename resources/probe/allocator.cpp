@@ -105,7 +105,7 @@ void AllocatorWatcher::reportObstacle(List Out, MCRegister Candidate,
   if (Heaviest)
     Out << Heaviest->reg().virtRegIndex() << double(Heaviest->weight());
   else
-    Out << (Kind == LiveRegMatrix::IK_RegMask ? "call" : "fixed");
+    Out << Word{Kind == LiveRegMatrix::IK_RegMask ? "call" : "fixed"};
 }
 
 void AllocatorWatcher::mark(const MachineInstr &MI) {

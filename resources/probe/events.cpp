@@ -1,44 +1,40 @@
 #include "events.h"
 #include "llvm/Config/llvm-config.h"
-#include <cmath>
-#include <cstdio>
+#include <cstring>
 
 namespace spillway {
 
 constexpr int EventDescriptor = 3;
-constexpr size_t LongestLine = 1 << 18;
+constexpr int ModuleOwner = 0, WordsOwner = -1;
+/// In cells.
+constexpr size_t LongestBatch = 1 << 15;
 
-List::~List() {
-  if (Text.back() == ',')
-    Text.pop_back();
-  Text += "],";
+/// Never destroyed, since a crash may come at any time.
+static Cells &NewWords = *new Cells;
+
+void List::addBytes(const void *Bytes, size_t Count) {
+  const size_t First = Out.size();
+  Out.resize(First + divideCeil(Count, sizeof(uint32_t)));
+  if (Count > 0)
+    std::memcpy(&Out[First], Bytes, Count);
 }
 
 List &List::operator<<(double Value) {
-  // JSON has no infinity, but a number that is too large reads as one.
-  char Digits[32] = "1e999";
-  if (std::isfinite(Value))
-    std::snprintf(Digits, sizeof Digits, "%.6g", Value);
-  Text.append(Digits) += ',';
+  add(DoubleTag, 0).addBytes(&Value, sizeof Value);
   return *this;
 }
 
 List &List::operator<<(StringRef Value) {
-  Text += '"';
-  const char *Plain = Value.begin();
-  for (const char &Character : Value) {
-    if (static_cast<unsigned char>(Character) >= ' ' && Character != '"' && Character != '\\')
-      continue;
-    Text.append(std::exchange(Plain, &Character + 1), &Character);
-    if (Character == '\n')
-      Text += "\\n";
-    else if (Character == '"' || Character == '\\')
-      (Text += '\\') += Character;
-    else
-      Text.append("\\u00").append(toHex(StringRef(&Character, 1)));
-  }
-  Text.append(Plain, Value.end()) += "\",";
+  add(TextTag, Value.size()).addBytes(Value.data(), Value.size());
   return *this;
+}
+
+List &List::operator<<(Word Value) {
+  static auto &Numbers = *new StringMap<unsigned>;
+  auto [Entry, IsNew] = Numbers.try_emplace(Value.Text, Numbers.size());
+  if (IsNew)
+    List(NewWords) << Value.Text;
+  return add(WordTag, Entry->second);
 }
 
 Stream::Stream() : Out(EventDescriptor, /*shouldClose=*/false) {
@@ -76,14 +72,15 @@ void Stream::finishFunction() {
 void Stream::commit() {
   WholeModuleEvents = ModuleEvents.size();
   WholeFunctionEvents = FunctionEvents.size();
-  if (WholeFunctionEvents > LongestLine)
+  if (WholeFunctionEvents > LongestBatch)
     write();
 }
 
 void Stream::write() {
-  // A function's events name stacks and opcodes, so those go first.
-  writeLine(0, ModuleEvents);
-  writeLine(Selected, FunctionEvents);
+  // A function's events name words, stacks and opcodes, so those go first.
+  writeBatch(WordsOwner, NewWords);
+  writeBatch(ModuleOwner, ModuleEvents);
+  writeBatch(static_cast<int>(Selected), FunctionEvents);
   WholeModuleEvents = WholeFunctionEvents = 0;
   Out.flush();
 }
@@ -96,9 +93,12 @@ void Stream::writeCrash(StringRef Message) {
   write();
 }
 
-void Stream::writeLine(unsigned Owner, std::string &Events) {
-  if (!Events.empty())
-    Out << Owner << " [" << StringRef(Events).drop_back() << "]\n";
+void Stream::writeBatch(int Owner, Cells &Events) {
+  if (Events.empty())
+    return;
+  const int32_t Header[] = {Owner, static_cast<int32_t>(Events.size())};
+  Out.write(reinterpret_cast<const char *>(Header), sizeof Header);
+  Out.write(reinterpret_cast<const char *>(Events.data()), Events.size_in_bytes());
   Events.clear();
 }
 
@@ -107,6 +107,14 @@ std::string printed(function_ref<void(raw_ostream &)> Print) {
   raw_string_ostream Out(Text);
   Print(Out);
   return Text;
+}
+
+std::string printedInBulk(function_ref<void(raw_ostream &)> Print) {
+  return printed([&](raw_ostream &Out) {
+    Out.SetBufferSize(1 << 14);
+    Print(Out);
+    Out.flush();
+  });
 }
 
 } // namespace spillway

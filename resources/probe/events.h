@@ -1,12 +1,13 @@
-// The stream of events that Spillway reads. src-core/sources/probe/events.ts lists them.
+// The stream of events that Spillway reads. src-core/sources/probe/events.ts lists them, and
+// src-main/services/probe/decoder.ts describes their encoding.
 #pragma once
 
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/raw_ostream.h"
-#include <charconv>
 #include <string>
 #include <type_traits>
 
@@ -14,38 +15,62 @@ namespace spillway {
 using namespace llvm;
 
 /// Changes whenever an event changes its meaning.
-constexpr int StreamVersion = 1;
+constexpr int StreamVersion = 2;
 
-/// A JSON array that is being written. It is closed when it goes out of scope.
+using Cells = SmallVector<uint32_t, 0>;
+
+/// A text that comes often, such as the name of an event. It is sent once, and then goes by number.
+struct Word {
+  StringRef Text;
+};
+
+/// A list that is being written. It is closed when it goes out of scope.
 class List {
 public:
-  explicit List(std::string &Text) : Text(Text) { Text += '['; }
+  explicit List(Cells &Out) : Out(Out), Start(Out.size()) { Out.push_back(0); }
   List(const List &) = delete;
   List &operator=(const List &) = delete;
-  ~List();
+  ~List() { Out[Start] = Length << TagBits | ListTag; }
 
   template <typename Integer, typename = std::enable_if_t<std::is_integral_v<Integer>>>
   List &operator<<(Integer Value) {
-    char Digits[24];
-    Text.append(Digits, std::to_chars(Digits, std::end(Digits), +Value).ptr);
-    Text += ',';
-    return *this;
+    const auto Wide = static_cast<int64_t>(Value);
+    if (Wide < -LargestPayload || Wide > LargestPayload)
+      return *this << static_cast<double>(Wide);
+    return add(IntegerTag, Wide);
   }
   List &operator<<(double Value);
   List &operator<<(StringRef Value);
-  List list() { return List(Text); }
+  List &operator<<(Word Value);
+  List list() {
+    ++Length;
+    return List(Out);
+  }
 
 private:
-  std::string &Text;
+  enum Tag : uint8_t { IntegerTag, WordTag, ListTag, TextTag, DoubleTag };
+  static constexpr int TagBits = 3;
+  static constexpr int64_t LargestPayload = (1 << (31 - TagBits)) - 1;
+
+  List &add(Tag Kind, uint32_t Payload) {
+    Out.push_back(Payload << TagBits | Kind);
+    ++Length;
+    return *this;
+  }
+  void addBytes(const void *Bytes, size_t Count);
+
+  Cells &Out;
+  const size_t Start;
+  uint32_t Length = 0;
 };
 
 /// An event is a list that begins with its name. Only a finished one is ever written out.
 class Event : public List {
 public:
-  Event(std::string &Text, StringRef Name) : List(Text) { *this << Name; }
+  Event(Cells &Out, StringRef Name) : List(Out) { *this << Word{Name}; }
 };
 
-/// Each line of the stream is the number of a function, or 0 for the module, and a list of events.
+/// The stream is a run of batches. Each has the events of one function, or of the module.
 class Stream {
 public:
   /// The stream of this process, which goes to file descriptor 3.
@@ -72,10 +97,10 @@ public:
 
 private:
   Stream();
-  void writeLine(unsigned Owner, std::string &Events);
+  void writeBatch(int Owner, Cells &Events);
 
   raw_fd_ostream Out;
-  std::string ModuleEvents, FunctionEvents;
+  Cells ModuleEvents, FunctionEvents;
   size_t WholeModuleEvents = 0, WholeFunctionEvents = 0;
   StringMap<unsigned> Functions, Passes;
   unsigned Selected = 0;
@@ -83,6 +108,8 @@ private:
 
 /// What a printer writes.
 std::string printed(function_ref<void(raw_ostream &)> Print);
+/// The same, but faster for a long text.
+std::string printedInBulk(function_ref<void(raw_ostream &)> Print);
 
 /// A cheap running hash, since every instruction is hashed after every pass.
 struct Hash {

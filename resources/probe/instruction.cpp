@@ -21,10 +21,11 @@ unsigned flagsOf(const MachineOperand &MO) {
          MO.isUndef() << 4 | MO.isEarlyClobber() << 5 | IsRenamable << 6 | MO.isInternalRead() << 7;
 }
 
-/// It holds the kind, the flags, the sub-register and the register, and is read much faster.
-uint64_t firstWordOf(const MachineOperand &MO) {
+/// The first word holds the kind, the flags, the sub-register and the register. Any other kind of
+/// operand has its value in the last two.
+uint64_t wordOf(const MachineOperand &MO, size_t Offset) {
   uint64_t Word = 0;
-  std::memcpy(&Word, static_cast<const void *>(&MO), sizeof Word);
+  std::memcpy(&Word, reinterpret_cast<const char *>(&MO) + Offset, sizeof Word);
   return Word;
 }
 
@@ -101,7 +102,7 @@ Hash hashOperands(const MachineInstr &MI, BlockNumbering IdOf) {
   Sum << MI.getOpcode();
   for (const MachineOperand &MO : MI.operands()) {
     if (MO.isReg())
-      Sum << firstWordOf(MO);
+      Sum << wordOf(MO, 0);
     else if (MO.isImm())
       Sum << MO.getType() << MO.getImm();
     else if (MO.isMBB())
@@ -116,17 +117,30 @@ Hash hashOperands(const MachineInstr &MI, BlockNumbering IdOf) {
 
 Hash hashTrailer(const MachineInstr &MI) {
   Hash Sum;
-  Sum << (MI.getFlags() & ~MachineInstr::BundledSucc) << MI.getDebugLoc().getAsMDNode()
-      << MI.peekDebugInstrNum() << MI.getPreInstrSymbol() << MI.getPostInstrSymbol();
+  Sum << (uint64_t(MI.peekDebugInstrNum()) << 32 | (MI.getFlags() & ~MachineInstr::BundledSucc))
+      << MI.getDebugLoc().getAsMDNode();
+  if (MI.getPreInstrSymbol() || MI.getPostInstrSymbol())
+    Sum << MI.getPreInstrSymbol() << MI.getPostInstrSymbol();
   for (const MachineMemOperand *Access : MI.memoperands()) {
     const PseudoSourceValue *Area = Access->getPseudoValue();
-    Sum << Access << Access->getOpaqueValue() << Access->getOffset() << Access->getFlags()
-        << Access->getBaseAlign().value() << Access->getAAInfo().TBAA;
+    Sum << Access << Access->getOpaqueValue() << Access->getOffset()
+        << (Log2(Access->getBaseAlign()) << 24 | Access->getFlags()) << Access->getAAInfo().TBAA;
     // Fixed objects are numbered from the newest, so each that is added renames the others.
     if (Area && isa<FixedStackPseudoSourceValue>(Area))
       Sum << MI.getMF()->getFrameInfo().getNumFixedObjects();
   }
   return Sum;
+}
+
+Hash glanceAt(const MachineInstr &MI) {
+  Hash Sum;
+  Sum << MI.getOpcode();
+  for (const MachineOperand &MO : MI.operands()) {
+    Sum << wordOf(MO, 0);
+    if (!MO.isReg())
+      Sum << wordOf(MO, sizeof MO - 16) << wordOf(MO, sizeof MO - 8);
+  }
+  return Sum << hashTrailer(MI).Value;
 }
 
 void reportOperands(List Out, const MachineInstr &MI, BlockNumbering IdOf,

@@ -14,6 +14,9 @@ using BlockNumbering = function_ref<unsigned(const MachineBasicBlock &)>;
 Hash hashOperands(const MachineInstr &MI, BlockNumbering IdOf);
 /// Of all the rest: flags, debug location, symbols and memory operands.
 Hash hashTrailer(const MachineInstr &MI);
+/// Of the instruction's memory, which is much faster. It may differ though the two above do not,
+/// and it takes a block that has the address of a deleted one for that one.
+Hash glanceAt(const MachineInstr &MI);
 
 /// Two items for each operand: its kind with its flags, and its value.
 void reportOperands(List Out, const MachineInstr &MI, BlockNumbering IdOf,

@@ -4,6 +4,11 @@
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
+#if LLVM_VERSION_MAJOR >= 17
+#include "llvm/TargetParser/Triple.h"
+#else
+#include "llvm/ADT/Triple.h"
+#endif
 
 namespace spillway {
 namespace {
@@ -61,7 +66,8 @@ void spellOutAttributes(std::string &Text, const Function &F) {
 
 class DiagnosticWatcher : public DiagnosticHandler {
 public:
-  bool isMissedOptRemarkEnabled(StringRef) const override { return true; }
+  /// The assembly printer misses nothing, but would count the mnemonics of each block.
+  bool isMissedOptRemarkEnabled(StringRef Pass) const override { return Pass != "asm-printer"; }
   bool isAnyRemarkEnabled() const override { return true; }
 
   bool handleDiagnostics(const DiagnosticInfo &Diagnostic) override {
@@ -115,13 +121,25 @@ bool IrWatcher::hasChanged(const Function &F, bool WithMetadata) {
   return hashOf(F, WithMetadata).replaces(Hashes[nameOf(F)]);
 }
 
+void IrWatcher::reportModule() {
+  Stream::get().moduleEvent("module")
+      << M.getModuleIdentifier() << Triple(M.getTargetTriple()).str()
+      << printedInBulk([&](raw_ostream &Out) { Out << M; });
+}
+
 void IrWatcher::report(const Function &F) {
   Stream::get().select(nameOf(F));
   Slots.incorporateFunction(*Other);
-  std::string Text = printed([&](raw_ostream &Out) { F.Value::print(Out, Slots); });
+  std::string Text = printedInBulk([&](raw_ostream &Out) { F.Value::print(Out, Slots); });
   if (F.getAttributes().hasFnAttrs() && !FirstAttributes.contains(F.getAttributes().getFnAttrs()))
     spellOutAttributes(Text, F);
-  Stream::get().event("ir") << Text;
+  {
+    Event Report = Stream::get().event("ir");
+    List Earlier = (Report << Text).list();
+    unsigned Place = 0;
+    for (const Instruction &I : instructions(F))
+      Earlier << std::exchange(Places[&I], ++Place);
+  }
   Stream::get().commit();
 }
 

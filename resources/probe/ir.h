@@ -7,6 +7,7 @@
 #include "llvm/IR/DiagnosticHandler.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ModuleSlotTracker.h"
+#include "llvm/IR/ValueMap.h"
 
 namespace spillway {
 
@@ -21,7 +22,8 @@ public:
   /// Says whether the function differs from when this was last asked. Comparing the metadata of its
   /// instructions takes most of the time.
   bool hasChanged(const Function &F, bool WithMetadata);
-  /// Writes its text to the stream.
+  void reportModule();
+  /// Writes its text to the stream, and where each instruction was in the text before.
   void report(const Function &F);
   /// Reports the globals and the metadata that the module did not have at first.
   void reportAdditions();
@@ -29,11 +31,18 @@ public:
   ModuleSlotTracker &slotsFor(const Function &F);
 
 private:
+  struct ByIdentity : ValueMapConfig<const Value *> {
+    enum : uint8_t { FollowRAUW = false };
+  };
+
   const Module &M;
   ModuleSlotTracker Slots;
   /// Printing a function empties the tracker, which notices only if it is shown another.
   std::unique_ptr<Function> Other;
   StringMap<uint64_t> Hashes;
+  /// Each instruction's place in its function, from 1, when that was last reported. An entry goes
+  /// with its instruction, so one that takes over the address is new.
+  ValueMap<const Value *, unsigned, ByIdentity> Places;
   StringSet<> FirstGlobals;
   DenseSet<AttributeSet> FirstAttributes;
   unsigned FirstNodes = 0;

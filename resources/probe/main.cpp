@@ -111,6 +111,9 @@ Input readInput(LLVMContext &Context) {
   }
   if (!Read.M)
     fail(printed([&](raw_ostream &Out) { Problem.print(nullptr, Out); }));
+  // Clang's bitcode is in a scratch folder, whose name would mean nothing later.
+  if (KeepsAttributes)
+    Read.M->setModuleIdentifier(Read.M->getSourceFileName());
   if (!GivenTriple.empty())
     Read.M->setTargetTriple(tripleArgument(Triple(Triple::normalize(GivenTriple))));
   if (const auto Model = Read.M->getCodeModel(); Model && !codegen::getExplicitCodeModel())

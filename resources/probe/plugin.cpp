@@ -64,9 +64,7 @@ private:
 
   void begin(const Module &M) {
     Watcher = std::make_unique<IrWatcher>(M);
-    Stream::get().moduleEvent("module")
-        << M.getModuleIdentifier() << Triple(M.getTargetTriple()).str()
-        << printed([&](raw_ostream &Out) { Out << M; });
+    Watcher->reportModule();
     watchDiagnostics(M.getContext());
     sys::AddSignalHandler([](void *) { Stream::get().writeCrash(""); }, nullptr);
     reportChanges("input", {"functions", &M, {}});

@@ -13,6 +13,20 @@ constexpr unsigned SmallFunction = 200;
 /// A block has no number while it is outside its function's layout.
 bool isInLayout(const MachineBasicBlock *MBB) { return MBB && MBB->getNumber() >= 0; }
 
+/// Of all that a label says besides the block's number.
+Hash hashLabel(const MachineBasicBlock &MBB) {
+  const MBBSectionID Section = MBB.getSectionID();
+  Hash Sum;
+  Sum << MBB.getBasicBlock() << (uint64_t(Section.Type) << 32 | Section.Number)
+      << (Log2(MBB.getAlignment()) << 5 | MBB.isEHPad() << 4 | MBB.isEHFuncletEntry() << 3 |
+          MBB.isMachineBlockAddressTaken() << 2 | MBB.isIRBlockAddressTaken() << 1 |
+          MBB.isInlineAsmBrIndirectTarget());
+#if LLVM_VERSION_MAJOR >= 18
+  Sum << MBB.getCallFrameSize();
+#endif
+  return Sum;
+}
+
 } // namespace
 
 Shadow::Shadow(const MachineFunction &MF, IrWatcher &Ir) : MF(MF), Ir(Ir), Tables(MF) {
@@ -60,6 +74,7 @@ void Shadow::forget(const MachineInstr &MI) {
 void Shadow::forget(const MachineBasicBlock *Deleted) {
   MarkedBlocks.remove(Deleted);
   Blocks.erase(Deleted);
+  ++DeletedBlocks;
   markLayout();
 }
 
@@ -154,12 +169,13 @@ void Shadow::reportContent(const MachineInstr &MI) {
 }
 
 void Shadow::reportCode(const MachineBasicBlock &MBB) {
-  auto blockId = [&](const MachineBasicBlock &Target) { return idOf(Target); };
   Hash Code, Order;
+  Code << DeletedBlocks;
   for (const MachineInstr &MI : MBB.instrs()) {
     Order << &MI;
-    Code << &MI << hashOperands(MI, blockId).Value << hashTrailer(MI).Value;
+    Code << glanceAt(MI).Value;
   }
+  Code << Order.Value;
   if (Code.Value == shadowOf(MBB).Code)
     return;
   const unsigned Block = idOf(MBB);
@@ -181,54 +197,62 @@ void Shadow::reportLayout() {
   IsLayoutMarked = false;
   BlockNumbers = MF.getNumBlockIDs();
   Hash Order;
-  for (const MachineBasicBlock &MBB : MF)
-    Order << idOf(MBB);
+  for (const MachineBasicBlock &MBB : MF) {
+    const BlockShadow &Known = shadowOf(MBB);
+    Order << Known.Id;
+    // Edges are hashed by address, and a new block may have that of a deleted one.
+    if (!Known.Label)
+      for (const MachineBasicBlock *Predecessor : MBB.predecessors())
+        shadowOf(*Predecessor).Head = 0;
+  }
   if (Order.replaces(Layout)) {
     Event Report = Stream::get().event("layout");
     List Ids = Report.list();
     for (const MachineBasicBlock &MBB : MF)
       Ids << idOf(MBB);
   }
-  for (const MachineBasicBlock &MBB : MF) {
-    const bool IsNew = !shadowOf(MBB).Head;
-    reportHead(MBB);
-    if (IsNew)
+  for (const MachineBasicBlock &MBB : MF)
+    if (reportHead(MBB))
       reportCode(MBB);
-  }
   Tables.reportJumpTables([&](const MachineBasicBlock &MBB) { return idOf(MBB); });
 }
 
-void Shadow::reportHead(const MachineBasicBlock &MBB) {
+/// Says whether the stream had no word of the block before.
+bool Shadow::reportHead(const MachineBasicBlock &MBB) {
   auto probability = [&](auto Edge) {
     return MBB.hasSuccessorProbabilities() ? int64_t(MBB.getSuccProbability(Edge).getNumerator())
                                            : -1;
   };
+  const Hash Label = hashLabel(MBB);
   Hash Head;
-  Head << MBB.getNumber() << MBB.getBasicBlock() << MBB.getAlignment().value() << MBB.isEHPad()
-       << MBB.hasAddressTaken() << MBB.isInlineAsmBrIndirectTarget() << MBB.succ_size();
-#if LLVM_VERSION_MAJOR >= 18
-  Head << MBB.getCallFrameSize();
-#endif
+  Head << (uint64_t(MBB.succ_size()) << 32 | unsigned(MBB.getNumber()));
   for (auto Edge = MBB.succ_begin(); Edge != MBB.succ_end(); ++Edge)
-    Head << idOf(**Edge) << probability(Edge);
+    Head << *Edge << probability(Edge);
   for (const auto &LiveIn : MBB.liveins_dbg())
-    Head << MCRegister(LiveIn.PhysReg).id() << LiveIn.LaneMask.getAsInteger();
-  if (!Head.replaces(shadowOf(MBB).Head))
-    return;
+    Head << (Hash() << MCRegister(LiveIn.PhysReg).id() << LiveIn.LaneMask.getAsInteger()).Value;
+  BlockShadow &Known = shadowOf(MBB);
+  if (!(Head << Label.Value).replaces(Known.Head))
+    return false;
+  const bool IsNew = !Known.Label, HasNewLabel = Label.replaces(Known.Label);
   Event Report = Stream::get().event("block");
-  Report << idOf(MBB) << printed([&](raw_ostream &OS) {
-    MBB.printName(OS, MachineBasicBlock::PrintNameIr | MachineBasicBlock::PrintNameAttributes,
-                  &Ir.slotsFor(MF.getFunction()));
-  });
+  Report << Known.Id << MBB.getNumber();
   {
     List Edges = Report.list();
     for (auto Edge = MBB.succ_begin(); Edge != MBB.succ_end(); ++Edge)
       Edges << idOf(**Edge) << probability(Edge);
   }
-  List LiveIns = Report.list();
-  for (const auto &LiveIn : MBB.liveins_dbg())
-    LiveIns << MCRegister(LiveIn.PhysReg).id()
-            << (LiveIn.LaneMask.all() ? "" : utohexstr(LiveIn.LaneMask.getAsInteger()));
+  {
+    List LiveIns = Report.list();
+    for (const auto &LiveIn : MBB.liveins_dbg())
+      LiveIns << MCRegister(LiveIn.PhysReg).id()
+              << (LiveIn.LaneMask.all() ? "" : utohexstr(LiveIn.LaneMask.getAsInteger()));
+  }
+  if (HasNewLabel)
+    Report << printed([&](raw_ostream &OS) {
+      MBB.printName(OS, MachineBasicBlock::PrintNameIr | MachineBasicBlock::PrintNameAttributes,
+                    &Ir.slotsFor(MF.getFunction()));
+    });
+  return IsNew;
 }
 
 /// Branches and phis follow a change of edges through a setter that has no hook.

@@ -49,8 +49,9 @@ private:
 
   struct BlockShadow {
     unsigned Id = 0;
-    /// Of its label, edges and live-ins; of its instructions; and of their order alone.
-    uint64_t Head = 0, Code = 0, Order = 0;
+    /// Of its label without its number; of all its label, its edges and its live-ins; of its
+    /// instructions; and of their order alone.
+    uint64_t Label = 0, Head = 0, Code = 0, Order = 0;
   };
 
   InstrShadow &shadowOf(const MachineInstr &MI);
@@ -59,7 +60,7 @@ private:
   void reportPlace(const MachineInstr &MI);
   void reportRemovals();
   void reportLayout();
-  void reportHead(const MachineBasicBlock &MBB);
+  bool reportHead(const MachineBasicBlock &MBB);
   void reportCode(const MachineBasicBlock &MBB);
   void reportEdges(const MachineBasicBlock &MBB);
   void reportRegisters();
@@ -69,7 +70,7 @@ private:
   DenseMap<const MachineInstr *, InstrShadow> Instrs;
   DenseMap<const MachineBasicBlock *, BlockShadow> Blocks;
   std::vector<uint64_t> Registers;
-  unsigned LastInstr = 0, LastBlock = 0, BlockNumbers = 0;
+  unsigned LastInstr = 0, LastBlock = 0, BlockNumbers = 0, DeletedBlocks = 0;
   uint64_t Layout = 0;
 
   SmallSetVector<const MachineInstr *, 8> MarkedInstrs;

@@ -34,9 +34,7 @@ unsigned passNumber(const Pass &P) {
 }
 
 Watcher::Watcher(const Module &M, MachineModuleInfo &Machine) : M(M), Machine(Machine), Ir(M) {
-  Stream::get().moduleEvent("module")
-      << M.getModuleIdentifier() << Triple(M.getTargetTriple()).str()
-      << printed([&](raw_ostream &Out) { Out << M; });
+  Ir.reportModule();
   afterModulePass(Stream::get().pass("input", "The input"));
 }
 
@@ -122,7 +120,7 @@ void Watcher::beginEdit(StringRef Action, unsigned Subject) {
   if (Allocator)
     Allocator->reportCandidates(false);
   Code->reportMarked();
-  Stream::get().event("edit") << currentStack() << Action << Subject;
+  Stream::get().event("edit") << currentStack() << Word{Action} << Subject;
 }
 
 void Watcher::rewriting(const MachineInstr *MI) {
@@ -147,7 +145,7 @@ void Watcher::placing(StringRef Action, const MachineInstr &MI, const MachineIns
     return;
   // An instruction that is being inserted has its parent already, but is not yet in its list.
   if (Action == "insert" && Code->isMarked(MI))
-    Stream::get().event("edit") << currentStack() << "move" << Code->idOf(MI);
+    Stream::get().event("edit") << currentStack() << Word{"move"} << Code->idOf(MI);
   else
     beginEdit(MI.isDebugInstr() ? "debug" : Action, Code->idOf(MI));
   for (const MachineInstr *Each = &MI; Each != End;

@@ -114,7 +114,7 @@ export class Locals {
     return operand;
   }
 
-  private keyHere(): LocalKey {
+  protected keyHere(): LocalKey {
     return this.reader.numbered ? Number(this.reader.value) : this.reader.value;
   }
 

@@ -39,20 +39,23 @@ export interface Matching {
 /** Reduces a line to what must be equal for a weaker match. Undefined matches nothing. */
 export type Likeness<O extends Outline> = (outline: O, line: number) => string | undefined;
 
-/** `likenesses` go from the strongest to the weakest. */
+/** `likenesses` go from the strongest to the weakest. `known` has the lines that are certain. */
 export function matchOutlines<O extends Outline>(
   before: O,
   after: O,
   likenesses: readonly Likeness<O>[],
+  known: ArrayLike<number> = [],
 ): Matching {
   const pairs = new Pairs(before.keys.length, after.keys.length);
+  for (let line = 0; line < known.length; line++)
+    if (known[line] >= 0) pairs.join(known[line], line);
   pairCommonEnds(pairs, before.keys, after.keys);
-  pairUnique(pairs, before.keys, after.keys);
-  spread(pairs, before.keys, after.keys);
-  if (after.isRenumbered) pairRuns(pairs, before.keys, after.keys);
+  if (pairs.hasFree) pairUnique(pairs, before.keys, after.keys);
+  if (pairs.hasFree) spread(pairs, before.keys, after.keys);
+  if (pairs.hasFree && after.isRenumbered) pairRuns(pairs, before.keys, after.keys);
   const blocks = matchBlocks(before, after, pairs.oldOf);
   after.blocks.forEach((block, index) => {
-    if (blocks[index] < 0) return;
+    if (blocks[index] < 0 || !pairs.hasFree) return;
     for (const likeness of likenesses) {
       const gone = pairs.freeOld(before.blocks[blocks[index]]);
       const come = gone.length === 0 ? [] : pairs.freeNew(block);
@@ -71,13 +74,20 @@ export function matchOutlines<O extends Outline>(
 class Pairs {
   readonly oldOf: Int32Array;
   readonly newOf: Int32Array;
+  private count = 0;
 
   constructor(oldCount: number, newCount: number) {
     this.newOf = new Int32Array(oldCount).fill(-1);
     this.oldOf = new Int32Array(newCount).fill(-1);
   }
 
+  /** Whether both sides have any that are not paired. */
+  get hasFree(): boolean {
+    return this.count < this.oldOf.length && this.count < this.newOf.length;
+  }
+
   join(old: number, line: number): void {
+    this.count++;
     this.oldOf[line] = old;
     this.newOf[old] = line;
   }
@@ -124,7 +134,10 @@ function pairCommonEnds(pairs: Pairs, before: readonly string[], after: readonly
     pairs.join(line + shift, line);
 }
 
-function pairUnique(pairs: Pairs, before: readonly string[], after: readonly string[]): void {
+/** Undefined matches nothing. */
+type Keys = readonly (string | undefined)[];
+
+function pairUnique(pairs: Pairs, before: Keys, after: Keys): void {
   const olds = uniqueLines(pairs.newOf, before);
   for (const [key, line] of uniqueLines(pairs.oldOf, after)) {
     const old = olds.get(key) ?? -1;
@@ -133,12 +146,13 @@ function pairUnique(pairs: Pairs, before: readonly string[], after: readonly str
 }
 
 /** Where each key is among the unpaired lines, or -1 if it is there more than once. */
-function uniqueLines(partners: Int32Array, keys: readonly string[]): Map<string, number> {
+function uniqueLines(partners: Int32Array, keys: Keys): Map<string, number> {
   const lines = new Map<string, number>();
   for (let line = 0; line < keys.length; line++) {
-    if (partners[line] >= 0) continue;
+    const key = keys[line];
+    if (partners[line] >= 0 || key === undefined) continue;
     const { size } = lines;
-    if (lines.set(keys[line], line).size === size) lines.set(keys[line], -1);
+    if (lines.set(key, line).size === size) lines.set(key, -1);
   }
   return lines;
 }
@@ -193,13 +207,13 @@ function pairRuns(pairs: Pairs, before: readonly string[], after: readonly strin
 /** By a lasting name, then by the most lines in common, then by label or by place. */
 function matchBlocks(before: Outline, after: Outline, oldOf: Int32Array): Int32Array {
   const pairs = new Pairs(before.blocks.length, after.blocks.length);
-  const namesOf = ({ blocks }: Outline, side: string): string[] =>
-    blocks.map(({ name }, index) => name ?? `${side} ${index}`);
+  const namesOf = ({ blocks }: Outline): Keys => blocks.map(({ name }) => name);
   const offer = (old: number, block: number): void => {
     if (pairs.areFree(old, block)) pairs.join(old, block);
   };
-  pairUnique(pairs, namesOf(before, 'old'), namesOf(after, 'new'));
+  pairUnique(pairs, namesOf(before), namesOf(after));
   for (const { old, block } of sharedLines(before, after, oldOf)) offer(old, block);
+  if (!pairs.hasFree) return pairs.oldOf;
   const byLabel = new Map(before.blocks.map(({ label }, index) => [label, index]));
   after.blocks.forEach(({ label }, block) => offer(byLabel.get(label) ?? -1, block));
   if (before.blocks.length === after.blocks.length) after.blocks.forEach((_, at) => offer(at, at));

@@ -61,7 +61,7 @@ export function removeOtherBlocks(
 export interface Reshaping {
   readonly old: readonly Instr[];
   readonly matches: Int32Array;
-  readonly outline: Outline;
+  readonly outline: Pick<Outline, 'blocks'>;
   readonly blocks: readonly Block[];
   /** By new line. Undefined where the old instruction is right as it is. */
   readonly contents: readonly (InstrContent | undefined)[];
@@ -137,7 +137,9 @@ export function sameData(a: unknown, b: unknown): boolean {
   if (a === b) return true;
   if (typeof a !== 'object' || typeof b !== 'object' || !a || !b) return false;
   if (Array.isArray(a) && Array.isArray(b)) {
-    return a.length === b.length && a.every((item, index) => sameData(item, b[index]));
+    if (a.length !== b.length) return false;
+    for (let at = 0; at < a.length; at++) if (!sameData(a[at], b[at])) return false;
+    return true;
   }
   const left = a as Record<string, unknown>;
   const right = b as Record<string, unknown>;

@@ -23,6 +23,7 @@ import type { Decision } from '../../timeline/step.ts';
 import type { Changes, CodeFollower } from './code.ts';
 import type { FunctionEvent } from './events.ts';
 import { NO_STACK, type Group, type StackReading } from './group.ts';
+import { ById } from './id-set.ts';
 import { TurnReader, type Act, type AllocatorFrames, type Turn } from './turns.ts';
 
 export interface AllocatorSetting {
@@ -35,7 +36,7 @@ export function groupAllocation(
   events: readonly FunctionEvent[],
   setting: AllocatorSetting,
 ): Group[] {
-  const reader = new TurnReader(setting.stacks, setting.frames);
+  const reader = new TurnReader(setting.frames);
   for (const event of events) reader.take(event);
   const queue = new Queue(reader.acts);
   reader.acts.forEach(({ kind }, at) => kind === 'spill' && bringSlotForward(reader.acts, at));
@@ -59,11 +60,12 @@ function bringSlotForward(acts: readonly Act[], place: number): void {
 /** LLVM keeps its priorities to itself. These give the order in which the registers came out. */
 class Queue {
   /** By register: the priorities of its turns, the next one last. */
-  private readonly turns = new Map<number, number[]>();
+  private readonly turns = new ById<number[]>();
 
   constructor(acts: readonly Act[]) {
-    const turns = [...new Set(acts.flatMap(({ turn }) => turn ?? []))].reverse();
-    turns.forEach(({ take: [, , reg] }, priority) => {
+    const firsts = acts.filter((act) => act.turn?.acts[0] === act).reverse();
+    firsts.forEach(({ turn }, priority) => {
+      const reg = turn?.take[2] ?? 0;
       if (!this.turns.get(reg)?.push(priority)) this.turns.set(reg, [priority]);
     });
   }
@@ -77,13 +79,15 @@ class Queue {
   }
 }
 
+const NONE_UNASSIGNED: ReadonlyMap<VirtReg, string> = new Map();
+
 class ActGroup implements Group {
   readonly isDecision: boolean;
   readonly replacesNothing: boolean;
   readonly events: readonly FunctionEvent[];
   private readonly stack: LlvmStack;
   /** The registers that it unassigns, with where they were. */
-  private readonly unassigned = new Map<VirtReg, string>();
+  private unassigned: ReadonlyMap<VirtReg, string> = NONE_UNASSIGNED;
   private firstNewRegister = 0;
 
   constructor(
@@ -109,10 +113,7 @@ class ActGroup implements Group {
     const taken = act.turn && names.register(act.turn.take[2]);
     tables.parent = taken;
     this.firstNewRegister = edit.fn.registers.limit;
-    for (const [action, , index] of act.assignments) {
-      const from = edit.fn.table(ASSIGNMENTS).get(names.register(index));
-      if (action === 'unassign' && from) this.unassigned.set(names.register(index), from);
-    }
+    if (act.assignments.some((mark) => mark[0] === 'unassign')) this.noteUnassigned(edit.fn);
     if (taken === undefined || act.turn?.acts[0] !== act) return;
     this.queue.leave(act.turn.take[2]);
     edit.set(QUEUE, taken, undefined);
@@ -136,11 +137,21 @@ class ActGroup implements Group {
     return { kind, subjects: [reg], reason };
   }
 
+  private noteUnassigned(fn: Func): void {
+    const unassigned = new Map<VirtReg, string>();
+    for (const [action, , index] of this.act.assignments) {
+      const reg = this.setting.code.names.register(index);
+      const from = fn.table(ASSIGNMENTS).get(reg);
+      if (action === 'unassign' && from) unassigned.set(reg, from);
+    }
+    this.unassigned = unassigned;
+  }
+
   /** A register waits from when it has an interval and no physical register until its next turn. */
   private enqueue(edit: Editor): void {
     const { act, queue } = this;
     const consider = (index: number): void => {
-      const reg = this.setting.code.names.registers[index];
+      const reg = this.setting.code.names.registers.get(index);
       const isUnassigned = reg !== undefined && edit.fn.table(ASSIGNMENTS).get(reg) === undefined;
       if (isUnassigned) edit.set(QUEUE, reg, queue.priorityOf(index));
     };
@@ -158,7 +169,11 @@ class ActGroup implements Group {
   private assignment(reg: VirtReg, turn: Turn, fn: Func): Decision<AllocatorReason> {
     const register = fn.table(ASSIGNMENTS).get(reg) ?? '';
     const standing = turn.acts[0] === this.act ? this.standing(turn) : undefined;
-    const reason = { rule: 'llvm-assigned', register, standing, ...this.stack } as const;
+    const { stack, lines } = this.stack;
+    const rule = 'llvm-assigned';
+    const reason = lines
+      ? ({ rule, register, standing, stack, lines } as const)
+      : ({ rule, register, standing, stack } as const);
     return { kind: 'assign', subjects: [reg], reason };
   }
 
@@ -174,7 +189,7 @@ class ActGroup implements Group {
       victims,
       homes: [...this.unassigned.values()],
       weights: weightsOf(fn, victims),
-      forHint: frames.of(this.stack).isAssigning,
+      forHint: frames.of(required(this.act.stack, 'stack of an eviction')).isAssigning,
       standing: this.standing(turn),
       ...this.stack,
     } as const;
@@ -190,7 +205,7 @@ class ActGroup implements Group {
     }
     const reason = {
       rule: 'llvm-split',
-      method: this.setting.frames.of(this.stack).method,
+      method: this.setting.frames.of(required(this.act.stack, 'stack of a split')).method,
       weights: weightsOf(fn, pieces),
       copies: changes.instrs.added.filter(({ opcode }) => opcode.name.includes('COPY')).length,
       standing: this.standing(turn),
@@ -245,18 +260,18 @@ class ActGroup implements Group {
   }
 
   /** Neighbouring candidates with the same thing in their way share one entry. */
-  private standing({
-    take: [, , , weight, regClass, order, hints],
-    obstacles: raw,
-  }: Turn): LlvmStanding {
+  private standing({ take, obstacles: raw }: Turn): LlvmStanding {
+    const { 3: weight, 4: regClass, 5: order, 6: hints } = take;
     const { names } = this.setting.code;
-    const obstacles: { -readonly [Key in keyof Obstacle]: Obstacle[Key] }[] = [];
-    for (const [candidate, at, cause, heaviest] of raw) {
-      const by = typeof cause === 'number' ? names.register(cause) : cause;
-      const [last, name] = [obstacles.at(-1), names.target.nameOf(candidate)];
-      if (last?.by === by && last.at === at) last.registers += ` ${name}`;
-      else if (heaviest === undefined) obstacles.push({ registers: name, at, by });
-      else obstacles.push({ registers: name, at, by, weight: heaviest });
+    const obstacles: Obstacle[] = [];
+    for (let first = 0, end = 0; first < raw.length; first = end) {
+      const { 1: at, 2: cause } = raw[first];
+      let listing = names.target.listings;
+      for (; end < raw.length && raw[end][1] === at && raw[end][2] === cause; end++)
+        listing = listing.followedBy(raw[end][0]);
+      const registers = listing.text;
+      if (typeof cause !== 'number') obstacles.push({ registers, at, by: cause });
+      else obstacles.push({ registers, at, by: names.register(cause), weight: raw[first][3] });
     }
     return {
       weight,

@@ -8,14 +8,13 @@
  * the look of a step, unless the step is also called whole; so only known shapes are.
  */
 import type { LlvmEdit, LlvmStack } from '../../explain/llvm/probe-reasons.ts';
-import type { Block } from '../../model/block.ts';
 import type { Instr } from '../../model/instr.ts';
 import { Trait } from '../../model/opcode.ts';
 import type { VirtReg } from '../../model/register.ts';
 import type { Decision, Subject } from '../../timeline/step.ts';
 import type { Changes } from './code.ts';
-import type { Action, EditMark, FunctionEvent } from './events.ts';
-import { firstMatch, NO_STACK, StackReading, type Group } from './group.ts';
+import { isQuestion, type EditMark, type FunctionEvent } from './events.ts';
+import { firstMatch, NO_STACK, StackReading, type Group, type Writable } from './group.ts';
 import type { ProbedPass } from './module.ts';
 import type { Names } from './names.ts';
 
@@ -76,8 +75,8 @@ interface Frames {
   readonly isMerging: boolean;
 }
 
-export function readFrames(): StackReading<Frames> {
-  return new StackReading((frames) => ({
+export function readFrames(stacks: readonly LlvmStack[]): StackReading<Frames> {
+  return new StackReading(stacks, (frames) => ({
     decider: firstMatch(BY_FRAME, frames),
     restoresBranch: frames.includes('FixTail '),
     isMerging: frames.includes('TryTailMergeBlocks '),
@@ -92,8 +91,9 @@ export interface Setting {
 }
 
 export function groupEdits(events: readonly FunctionEvent[], setting: Setting): Group[] {
-  const usual = firstMatch(BY_PASS, setting.pass.name) ?? ANY_PASS;
   const groups: EditGroup[] = [];
+  if (events.length === 0) return groups;
+  const usual = firstMatch(BY_PASS, setting.pass.name) ?? ANY_PASS;
   let group: EditGroup | undefined;
   let announced: EditMark | undefined;
   for (const event of events) {
@@ -102,9 +102,9 @@ export function groupEdits(events: readonly FunctionEvent[], setting: Setting): 
       group.events.push(event);
       continue;
     }
-    const frames = setting.frames.of(setting.stacks[event[1]]);
+    const frames = setting.frames.of(event[1]);
     const decider = frames.decider ?? usual;
-    if (event[2].startsWith('consider')) {
+    if (isQuestion(event)) {
       if (decider.rhythm === 'announced') announced = event;
       continue;
     }
@@ -121,12 +121,15 @@ export function groupEdits(events: readonly FunctionEvent[], setting: Setting): 
 
 class EditGroup implements Group {
   readonly events: FunctionEvent[] = [];
-  private first: EditMark | undefined;
+  private first: EditMark | undefined = undefined;
   /** The edit that says the most: the first that is no mere rewriting. */
-  private main: EditMark | undefined;
-  private last: EditMark | undefined;
-  private lastFrames: Frames | undefined;
-  private readonly actions = new Set<Action>();
+  private main: EditMark | undefined = undefined;
+  private last: EditMark | undefined = undefined;
+  private lastFrames: Frames | undefined = undefined;
+  private inserts = false;
+  private removes = false;
+  /** Its edits have not all had the same action. */
+  private isMixed = false;
 
   constructor(
     private readonly decider: Decider,
@@ -143,20 +146,24 @@ class EditGroup implements Group {
   add(edit: EditMark, frames: Frames): void {
     const action = edit[2];
     if (action === 'debug' || action === 'renumber') return;
-    this.actions.add(action);
     this.first ??= edit;
+    this.inserts ||= action === 'insert';
+    this.removes ||= action === 'remove';
+    this.isMixed ||= action !== this.first[2];
     if (!this.main || (isMinor(this.main) && !isMinor(edit))) this.main = edit;
-    [this.last, this.lastFrames] = [edit, frames];
+    this.last = edit;
+    this.lastFrames = frames;
   }
 
-  endsBefore([, stack, action, subject]: EditMark, decider: Decider, frames: Frames): boolean {
-    const { first, last, actions } = this;
+  endsBefore(edit: EditMark, decider: Decider, frames: Frames): boolean {
+    const { 1: stack, 2: action, 3: subject } = edit;
+    const { first, last } = this;
     if (decider !== this.decider) return true;
     if (!first || !last) return false;
     switch (decider.rhythm) {
       case 'announced':
         // A copy to or from a physical register is not announced.
-        return decider === COALESCING && action === 'insert' && actions.has('remove');
+        return decider === COALESCING && action === 'insert' && this.removes;
       case 'one-run':
         if (decider.kind === 'split-edge') return action === 'split-edge';
         return decider.kind === 'remove-block' && last[2] === 'remove-block' && action !== 'remove';
@@ -168,24 +175,29 @@ class EditGroup implements Group {
         return action === 'insert' && last[2] !== 'insert' && last[2] !== 'replace';
       case 'erase-last':
         if (last[2] === 'remove' && action === 'move') return subject !== last[3];
-        if (last[2] === 'remove' && action === 'remove')
-          return stack === last[1] && !actions.has('insert');
+        if (last[2] === 'remove' && action === 'remove') return stack === last[1] && !this.inserts;
         if (last[2] === 'remove' || last[2] === 'move') return true;
-        return stack === first[1] && actions.size === 1;
+        return stack === first[1] && !this.isMixed;
     }
   }
 
   describe(changes: Changes): Decision<LlvmEdit> {
     const { stacks, pass } = this.setting;
     const kind = this.kindOf(changes);
-    const reason: LlvmEdit = {
+    const { added, removed, changed, moved } = changes.instrs;
+    const { stack, lines } = this.main ? stacks[this.main[1]] : NO_STACK;
+    const reason: Writable<LlvmEdit> = {
       rule: 'llvm-edit',
       act: kind,
       title: pass.title,
-      ...changes.instrs.tally,
-      ...particularsOf(kind, changes),
-      ...(this.main ? stacks[this.main[1]] : NO_STACK),
+      added: added.length,
+      removed: removed.length,
+      changed: changed.length,
+      moved: moved.length,
+      stack,
     };
+    if (lines) reason.lines = lines;
+    addParticulars(reason, changes);
     return { kind, subjects: this.subjectsOf(kind, changes, reason), reason };
   }
 
@@ -207,22 +219,24 @@ class EditGroup implements Group {
 
   private subjectsOf(kind: string, { instrs, blocks }: Changes, { joined }: LlvmEdit): Subject[] {
     const tail =
-      kind === 'tail-duplicate' && this.setting.names.blocks[this.announcement?.[3] ?? 0];
-    const ofBlocks: Block[] = [
-      ...(tail ? [tail] : []),
-      ...blocks.removed,
-      ...blocks.added,
-      ...blocks.moved,
-    ];
-    const moved = instrs.moved.map(({ instr }) => instr);
-    const placed = [...moved, ...instrs.added, ...instrs.removed].filter(isCode);
-    const ofInstrs = placed.length > 0 ? placed : instrs.changed;
-    const all = [...new Set(ofBlocks), ...ofInstrs, ...(joined ?? [])];
-    return (all.length > 0 ? all : blocks.relinked).slice(0, MOST_SUBJECTS);
+      kind === 'tail-duplicate' && this.setting.names.blocks.get(this.announcement?.[3] ?? 0);
+    const subjects: Subject[] = tail ? [tail] : [];
+    const add = (subject: Subject): void => {
+      if (subjects.length < MOST_SUBJECTS && subject !== tail) subjects.push(subject);
+    };
+    for (const list of [blocks.removed, blocks.added, blocks.moved]) list.forEach(add);
+    const { length } = subjects;
+    for (const { instr } of instrs.moved) if (isCode(instr)) add(instr);
+    for (const instr of instrs.added) if (isCode(instr)) add(instr);
+    for (const instr of instrs.removed) if (isCode(instr)) add(instr);
+    if (subjects.length === length) instrs.changed.forEach(add);
+    joined?.forEach(add);
+    if (subjects.length === 0) blocks.relinked.forEach(add);
+    return subjects;
   }
 }
 
-function isMinor([, , action]: EditMark): boolean {
+function isMinor({ 2: action }: EditMark): boolean {
   return action === 'rewrite' || action === 'relink';
 }
 
@@ -230,11 +244,13 @@ function isCode(instr: Instr): boolean {
   return !instr.is(Trait.Debug);
 }
 
-function particularsOf(kind: string, { instrs, blocks }: Changes): Partial<LlvmEdit> {
-  if (kind === 'coalesce') return { joined: joinedBy(instrs.removed.at(0), instrs.changed) };
-  if (kind === 'tail-duplicate') return { to: blocks.relinked.map(({ id }) => id) };
-  const move = instrs.moved.find(({ instr }) => isCode(instr));
-  return move ? { from: move.from.id, to: [move.instr.block.id] } : {};
+function addParticulars(reason: Writable<LlvmEdit>, { instrs, blocks }: Changes): void {
+  if (reason.act === 'coalesce') reason.joined = joinedBy(instrs.removed.at(0), instrs.changed);
+  else if (reason.act === 'tail-duplicate') reason.to = blocks.relinked.map(({ id }) => id);
+  else {
+    const move = instrs.moved.find(({ instr }) => isCode(instr));
+    if (move) [reason.from, reason.to] = [move.from.id, [move.instr.block.id]];
+  }
 }
 
 /** Of a removed copy's two registers, the one that the rewritten instructions name has stayed. */

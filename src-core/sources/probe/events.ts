@@ -3,7 +3,7 @@
  * registers, classes and opcodes go by LLVM's own numbers.
  */
 
-export const STREAM_VERSION = 1;
+export const STREAM_VERSION = 2;
 
 /** A function's name, with its file and line if the build has them. */
 export type RawFrame = readonly [name: string, file: string, line: number];
@@ -64,13 +64,17 @@ export type RawTrailer = readonly [
   ...memory: string[],
 ];
 export type InstrEvent = readonly ['instr', id: number, opcode: number, RawOperands, RawTrailer?];
-/** `edges` has pairs of a block and a probability, or -1; `liveIns`, of a register and its lanes. */
+/**
+ * `edges` has pairs of a block and a probability, or -1; `liveIns`, of a register and its lanes.
+ * The label is left out if only its number has changed.
+ */
 export type BlockEvent = readonly [
   'block',
   id: number,
-  label: string,
+  number: number,
   edges: number[],
   liveIns: (number | string)[],
+  label?: string,
 ];
 
 export type CodeEvent =
@@ -143,6 +147,11 @@ export type Action =
 
 /** What follows it, up to the next mark, is what the edit changed. */
 export type EditMark = readonly ['edit', stack: number, action: Action, subject: number];
+
+export function isQuestion({ 2: action }: EditMark): boolean {
+  return action === 'consider' || action === 'consider-block';
+}
+
 export type TakeMark = readonly [
   'take',
   stack: number,
@@ -169,6 +178,9 @@ export type MissedEvent = readonly [
   place: string,
 ];
 
+/** `earlier` has each instruction's place in the function's last text, from 1, or 0 if it is new. */
+export type IrEvent = readonly ['ir', text: string, earlier: number[]];
+
 export type FunctionEvent =
   | CodeEvent
   | TableEvent
@@ -182,6 +194,6 @@ export type FunctionEvent =
   | readonly ['pass', pass: number, spansFunctions: number]
   /** A pass whose changes come with those of the next. */
   | readonly ['unreported', pass: number]
-  | readonly ['ir', text: string]
+  | IrEvent
   /** The pass has returned. What follows was found by comparing the whole function. */
   | readonly ['end'];

@@ -12,8 +12,9 @@ import type { AllocationProof, Recording } from '../../timeline/step.ts';
 import { groupAllocation } from './allocation.ts';
 import { CodeFollower } from './code.ts';
 import { groupEdits, readFrames } from './decisions.ts';
-import type { FunctionEvent, MissedEvent } from './events.ts';
-import { HANDOVER, IrSteps } from './ir-steps.ts';
+import type { FunctionEvent, IrEvent, MissedEvent } from './events.ts';
+import { Patterns } from './ir/patterns.ts';
+import { HANDOVER, IrSteps } from './ir/steps.ts';
 import { recordMachinePass, type MachinePass } from './machine-pass.ts';
 import type { ProbedModule, ProbedPass } from './module.ts';
 import { Names } from './names.ts';
@@ -28,29 +29,45 @@ export const WHOLE_PASSES = [
   ...['irtranslator', 'legalizer', 'regbankselect', 'instruction-select', 'reset-machine-function'],
 ];
 
-const PROOFS: Readonly<Record<string, AllocationProof | undefined>> = {
-  greedy: 'starts',
-  regallocbasic: 'starts',
-  virtregrewriter: 'starts',
-};
+const PROOFS = new Map<string, AllocationProof>([
+  ['greedy', 'starts'],
+  ['regallocbasic', 'starts'],
+  ['virtregrewriter', 'starts'],
+]);
 
 /** What all the functions of one stream share. */
 export class Reader {
-  readonly frames = readFrames();
-  readonly allocatorFrames = readAllocatorFrames();
+  readonly frames: ReturnType<typeof readFrames>;
+  readonly allocatorFrames: ReturnType<typeof readAllocatorFrames>;
   readonly documents = new Map<string, YamlRecord>();
+  private knownPatterns: Patterns | undefined;
 
   constructor(
     readonly module: ProbedModule,
     /** Gives our own tables for a target, where we have them. */
     readonly findMachine: (request: SubtargetRequest) => Machine | undefined,
-  ) {}
+  ) {
+    this.frames = readFrames(module.stacks);
+    this.allocatorFrames = readAllocatorFrames(module.stacks);
+  }
+
+  get patterns(): Patterns {
+    return (this.knownPatterns ??= new Patterns(this.module.ir?.namedTypes ?? new Map()));
+  }
 }
 
-interface Run extends ProbedPass {
-  readonly spansFunctions: boolean;
-  readonly events: FunctionEvent[];
-  remainder?: FunctionEvent[];
+/** One run of a pass on the function. */
+class Run {
+  readonly events: FunctionEvent[] = [];
+  readonly remarks: MissedEvent[] = [];
+  /** What was found only when the pass had returned. Undefined until it has. */
+  remainder: FunctionEvent[] | undefined = undefined;
+  allocates = false;
+
+  constructor(
+    readonly pass: ProbedPass,
+    readonly spansFunctions: boolean,
+  ) {}
 }
 
 export class ProbedFunction {
@@ -61,6 +78,7 @@ export class ProbedFunction {
   private readonly ir = new IrSteps();
   private recorder: Recorder | undefined;
   private code: CodeFollower | undefined;
+  private run: Run | undefined;
 
   constructor(name: string) {
     this.fn = new Func(name, PROBED);
@@ -81,60 +99,75 @@ export class ProbedFunction {
   }
 
   /** Takes all of its events from one stream: the optimiser's first, if there is one. */
-  read(events: readonly FunctionEvent[], reader: Reader): void {
+  read(batches: Iterable<readonly FunctionEvent[]>, reader: Reader): void {
     const { module } = reader;
     this.subtarget = subtargetRequest(module.triple, module.ir, this.fn.name);
-    let run: Run | undefined;
-    for (const event of events) {
-      if (event[0] === 'pass') {
-        if (run) this.machinePass(run, reader);
-        run = { ...module.passes[event[1]], spansFunctions: event[2] !== 0, events: [] };
-      } else if (event[0] === 'ir' && run) {
-        this.irPass(event[1], run, module);
-        run = undefined;
-      } else if (event[0] === 'unreported') this.ir.noteUnreported(module.passes[event[1]]);
-      else if (event[0] === 'end' && run) run.remainder = [];
-      else if (run && !(event[0] === 'missed' && run.remainder))
-        (run.remainder ?? run.events).push(event);
-      else if (event[0] === 'missed') this.refuse(event);
+    for (const events of batches) {
+      for (let at = 0; at < events.length; at++) this.take(events[at], reader);
     }
-    this.running = run?.remainder ? undefined : run?.name;
-    if (run) this.machinePass(run, reader);
+    this.running = this.run?.remainder ? undefined : this.run?.pass.name;
+    this.endRun(reader);
   }
 
   finish(): Recording | undefined {
     return this.recorder?.finish();
   }
 
-  private irPass(text: string, run: Run, module: ProbedModule): void {
-    const types = module.ir?.namedTypes ?? new Map();
-    const pass = run.name === 'input' ? { ...run, ...HANDOVER } : run;
-    if (this.recorder) this.ir.add(this.recorder, text, pass, types);
-    else if (this.ir.begin(this.fn, text, types))
+  private take(event: FunctionEvent, reader: Reader): void {
+    const { run } = this;
+    switch (event[0]) {
+      case 'pass':
+        this.endRun(reader);
+        this.run = new Run(reader.module.passes[event[1]], event[2] !== 0);
+        return;
+      case 'ir':
+        this.run = undefined;
+        return run && this.irPass(event, run, reader);
+      case 'unreported':
+        return this.ir.noteUnreported(reader.module.passes[event[1]]);
+      case 'missed':
+        return run && !run.remainder ? void run.remarks.push(event) : this.refuse(event);
+    }
+    if (!run) return;
+    if (event[0] === 'end') run.remainder = [];
+    else (run.remainder ?? run.events).push(event);
+    if (event[0] === 'take') run.allocates = true;
+  }
+
+  private endRun(reader: Reader): void {
+    const { run } = this;
+    this.run = undefined;
+    if (!run) return;
+    const isFirst = !this.code;
+    if (isFirst && !run.remainder?.length) this.recorder?.beginPass(run.pass.name);
+    else if (isFirst && (!this.recorder || run.pass.name === 'input'))
+      return this.beginWithMachineCode(run, (this.code = this.follower(reader)));
+    else this.machinePass(run, reader);
+    for (const remark of run.remarks) this.refuse(remark);
+  }
+
+  private irPass(event: IrEvent, { pass, spansFunctions }: Run, reader: Reader): void {
+    const named = pass.name === 'input' ? HANDOVER : pass;
+    const { patterns } = reader;
+    if (this.recorder) this.ir.add(this.recorder, event, { ...named, spansFunctions }, patterns);
+    else if (this.ir.begin(this.fn, event, patterns))
       this.recorder = new Recorder(this.fn, { keep: true });
   }
 
   private machinePass(run: Run, reader: Reader): void {
+    const { pass, events, remainder, spansFunctions } = run;
     const isFirst = !this.code;
-    if (isFirst && !run.remainder?.length) return this.passBeforeSelection(run);
     const code = (this.code ??= this.follower(reader));
-    if (isFirst && (!this.recorder || run.name === 'input'))
-      return this.beginWithMachineCode(run, code);
     const recorder = this.recorder as Recorder;
-    recorder.beginPass(run.name, PROOFS[run.name]);
-    const events = run.events.filter((event) => event[0] !== 'missed');
+    recorder.beginPass(pass.name, PROOFS.get(pass.name));
+    if (events.length === 0 && remainder?.length === 0 && !code.changesAnything()) return;
     const { stacks } = reader.module;
-    const groups = events.some((event) => event[0] === 'take')
+    const groups = run.allocates
       ? groupAllocation(events, { stacks, frames: reader.allocatorFrames, code })
-      : groupEdits(events, { pass: run, stacks, frames: reader.frames, names: code.names });
-    const whole = isFirst ? this.selection(code) : rewriting(run, code);
-    recordMachinePass(recorder, code, { ...run, remainder: run.remainder, groups, whole });
-    for (const event of run.events) if (event[0] === 'missed') this.refuse(event);
-  }
-
-  private passBeforeSelection({ name, events }: Run): void {
-    this.recorder?.beginPass(name);
-    for (const event of events) if (event[0] === 'missed') this.refuse(event);
+      : groupEdits(events, { pass, stacks, frames: reader.frames, names: code.names });
+    const whole = isFirst ? this.selection(code) : rewriting(pass, code);
+    const { title } = pass;
+    recordMachinePass(recorder, code, { title, spansFunctions, remainder, groups, whole });
   }
 
   private follower({ module, documents, findMachine }: Reader): CodeFollower {
@@ -172,7 +205,7 @@ export class ProbedFunction {
   }
 }
 
-function rewriting({ name }: Run, code: CodeFollower): MachinePass['whole'] {
+function rewriting({ name }: ProbedPass, code: CodeFollower): MachinePass['whole'] {
   if (name !== 'virtregrewriter') return undefined;
   return { kind: 'rewrite', finish: (edit) => code.intervals.dropRewritten(edit) };
 }

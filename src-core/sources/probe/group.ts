@@ -4,6 +4,7 @@ import type { Editor } from '../../timeline/editor.ts';
 import type { Decision } from '../../timeline/step.ts';
 import type { Changes } from './code.ts';
 import type { FunctionEvent } from './events.ts';
+import { ById } from './id-set.ts';
 
 export interface Group {
   readonly events: readonly FunctionEvent[];
@@ -19,18 +20,26 @@ export interface Group {
   describe(changes: Changes, edit: Editor): Decision;
 }
 
+export type Writable<T> = { -readonly [Key in keyof T]: T[Key] };
+
 export const NO_STACK: LlvmStack = { stack: [] };
 
 /** Says something of each stack once. There are hundreds of stacks, and millions of events. */
-export class StackReading<Meaning> {
-  private readonly known = new Map<LlvmStack, Meaning>();
+export class StackReading<Meaning extends object> {
+  private readonly known = new ById<Meaning>();
 
   /** `read` gets the frames as one text, innermost first, each followed by a space. */
-  constructor(private readonly read: (frames: string) => Meaning) {}
+  constructor(
+    private readonly stacks: readonly LlvmStack[],
+    private readonly read: (frames: string) => Meaning,
+  ) {}
 
-  of(stack: LlvmStack): Meaning {
-    if (!this.known.has(stack)) this.known.set(stack, this.read(`${stack.stack.join(' ')} `));
-    return this.known.get(stack) as Meaning;
+  /** By the stack's number. */
+  of(stack: number): Meaning {
+    let meaning = this.known.get(stack);
+    if (!meaning)
+      this.known.set(stack, (meaning = this.read(`${this.stacks[stack].stack.join(' ')} `)));
+    return meaning;
   }
 }
 

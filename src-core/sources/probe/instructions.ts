@@ -4,15 +4,16 @@
  * taken to be the same instruction, so the two events leave no edit.
  */
 import type { Tally } from '../../explain/llvm/dumps.ts';
-import type { Block } from '../../model/block.ts';
+import type { Block, Position } from '../../model/block.ts';
 import type { Instr, InstrId } from '../../model/instr.ts';
 import { Trait } from '../../model/opcode.ts';
 import { required } from '../../support/errors.ts';
 import type { Editor } from '../../timeline/editor.ts';
-import { sameData } from '../dumps/reshape.ts';
 import type { InstrEvent, RawOperands, RawTrailer } from './events.ts';
+import { ById, IdSet } from './id-set.ts';
 import { locationIn, type Names } from './names.ts';
 import { Order } from './order.ts';
+import { sameItems } from './rearrangement.ts';
 
 export interface Content {
   readonly opcode: number;
@@ -51,13 +52,12 @@ const MOST_REVIVED = 2000;
 
 export class InstructionFollower {
   readonly order = new Order();
-  /** By the probe's id: what the model's instruction says. */
-  private readonly applied: (Content | undefined)[] = [];
-  private readonly pending = new Map<number, Content>();
-  /** The changes to instructions that are in no block, in case they come back. */
-  private readonly shelved = new Map<number, Content>();
-
-  private readonly originals = new Map<number, number>();
+  /** By the probe's id: what the model's instruction says, and what LLVM's does. */
+  private readonly applied = new ById<Content>();
+  private readonly latest = new ById<Content>();
+  /** Those of which there has been news since the last step. */
+  private readonly pending = new IdSet();
+  private readonly originals = new ById<number>();
 
   constructor(private readonly names: Names) {}
 
@@ -66,150 +66,156 @@ export class InstructionFollower {
   }
 
   contentOf(id: number): Content | undefined {
-    return this.pending.get(id) ?? this.shelved.get(id) ?? this.applied[id];
+    return this.latest.get(id);
   }
 
-  take([, id, opcode, operands, newTrailer]: InstrEvent): void {
-    const trailer =
-      newTrailer ?? required(this.contentOf(id), 'first event of an instruction').trailer;
-    this.pending.set(id, { opcode, operands, trailer });
-    this.shelved.delete(id);
+  take(event: InstrEvent): void {
+    const id = event[1];
+    const trailer = event.length > 4 ? event[4] : this.latest.get(id)?.trailer;
+    this.latest.set(id, {
+      opcode: event[2],
+      operands: event[3],
+      trailer: required(trailer, 'first event of an instruction'),
+    });
+    this.pending.add(id);
   }
 
   /** Drops what has cancelled out, and says whether anything is left to edit. */
   settle(): boolean {
-    const { displaced } = this.order;
+    const { order, pending } = this;
+    const { displaced } = order;
     if (displaced.size > 1) this.revive();
-    for (const [id, content] of this.pending) {
-      if (sameContent(content, this.applied[id])) this.pending.delete(id);
+    for (let at = 0; at < pending.limit; at++) {
+      const id = pending.idAt(at);
+      if (id !== 0 && this.isAsApplied(id)) pending.delete(id);
     }
-    for (const id of displaced) if (!this.isInPlace(id)) return true;
+    for (let at = 0; at < displaced.limit; at++) {
+      if (!this.isInPlace(displaced.idAt(at))) return true;
+    }
     displaced.clear();
-    for (const id of this.pending.keys()) if (this.order.blockOf(id) !== 0) return true;
-    this.shelvePending();
+    for (let at = 0; at < pending.limit; at++) if (order.blockOf(pending.idAt(at))) return true;
+    pending.clear();
     return false;
   }
 
   apply(edit: Editor, effects: Effects): void {
-    const { displaced } = this.order;
-    for (const id of displaced) {
-      if (this.order.blockOf(id) !== 0) continue;
+    const { order, pending, names } = this;
+    const { displaced } = order;
+    for (let at = 0; at < displaced.limit; at++) {
+      const id = displaced.idAt(at);
+      if (order.blockOf(id) !== 0) continue;
       displaced.delete(id);
-      const instr = this.names.instrs[id];
+      const instr = names.instrs.get(id);
       if (!instr?.attached) continue;
       edit.remove(instr);
       effects.removed.push(instr);
     }
-    for (const id of displaced) this.placeRun(edit, id, effects);
-    for (const [id, content] of this.pending) {
-      const instr = this.names.instrs[id];
-      if (!instr?.attached) continue;
-      this.rewrite(edit, id, instr, content, effects);
-      this.pending.delete(id);
+    for (let at = 0; at < displaced.limit; at++) {
+      if (displaced.idAt(at) !== 0) this.placeRun(edit, displaced.idAt(at), effects);
     }
-    this.shelvePending();
+    for (let at = 0; at < pending.limit; at++) {
+      const instr = names.instrs.get(pending.idAt(at));
+      if (instr?.attached) this.rewrite(edit, pending.idAt(at), instr, effects);
+    }
+    displaced.clear();
+    pending.clear();
   }
 
-  private shelvePending(): void {
-    for (const [id, content] of this.pending) this.shelved.set(id, content);
-    this.pending.clear();
+  private isAsApplied(id: number): boolean {
+    return sameContent(this.latest.get(id), this.applied.get(id));
   }
 
   private revive(): void {
     const { order, names } = this;
+    const { displaced } = order;
     const gone: number[] = [];
-    for (const id of order.displaced) {
-      if (order.blockOf(id) === 0 && names.instrs[id]?.attached) gone.push(id);
+    for (let at = 0; at < displaced.limit; at++) {
+      const id = displaced.idAt(at);
+      if (order.blockOf(id) === 0 && names.instrs.get(id)?.attached) gone.push(id);
     }
-    if (gone.length === 0 || gone.length > MOST_REVIVED) return;
-    for (const id of order.displaced) {
-      const block = names.instrs[id] ? undefined : names.blocks[order.blockOf(id)];
-      const content = block && this.contentOf(id);
-      if (!content) continue;
-      const at = gone.findIndex(
-        (old) => names.instrs[old]?.block === block && sameContent(content, this.applied[old]),
-      );
-      if (at < 0) continue;
-      const [old] = gone.splice(at, 1);
-      [names.instrs[id], names.instrs[old]] = [names.instrs[old], undefined];
-      this.applied[id] = content;
-      this.shelved.delete(id);
+    if (gone.length > MOST_REVIVED) return;
+    for (let at = 0; at < displaced.limit && gone.length > 0; at++) {
+      const id = displaced.idAt(at);
+      const block = names.instrs.get(id) ? undefined : names.blocks.get(order.blockOf(id));
+      if (block) this.reviveAs(id, block, gone);
+    }
+  }
+
+  /** Gives `id` the instruction of one that is gone from the same block, and said the same. */
+  private reviveAs(id: number, block: Block, gone: number[]): void {
+    const { instrs } = this.names;
+    const content = this.latest.get(id);
+    for (let at = 0; at < gone.length; at++) {
+      const instr = instrs.get(gone[at]);
+      if (instr?.block !== block || !sameContent(content, this.applied.get(gone[at]))) continue;
+      instrs.set(id, instr);
+      instrs.set(gone[at], undefined);
+      this.applied.set(id, content);
+      gone.splice(at, 1);
+      return;
     }
   }
 
   private isInPlace(id: number): boolean {
     const { order, names } = this;
-    const [instr, block] = [names.instrs[id], order.blockOf(id)];
-    if (block === 0) return !instr?.attached;
+    const instr = names.instrs.get(id);
+    const block = order.blockOf(id);
+    if (!instr?.attached) return block === 0;
+    if (block === 0 || instr.block !== names.blocks.get(block)) return false;
     const next = order.next(id);
-    const isNextRight =
-      next === 0 ? !instr?.next : instr?.next && instr.next === names.instrs[next];
-    return !!isNextRight && instr?.attached === true && instr.block === names.blocks[block];
+    return instr.next ? instr.next === names.instrs.get(next) : next === 0;
   }
 
   /** Places the displaced instructions from `first` on, ahead of the next one that has stayed. */
   private placeRun(edit: Editor, first: number, effects: Effects): void {
     const { order, names } = this;
     const block = names.block(order.blockOf(first));
-    const run: number[] = [];
-    let after = first;
-    for (; order.displaced.delete(after); after = order.next(after)) run.push(after);
-    let before = after === 0 ? undefined : names.instrs[after];
+    let [after, last] = [first, 0];
+    for (; order.displaced.delete(after); after = order.next(after)) last = after;
     // Those at its end that are right already stay, and the others go in ahead of them, in order.
-    for (let last; (last = run.at(-1)) && this.isInPlace(last); run.pop())
-      before = names.instrs[last];
-    for (const id of run) {
-      const instr = names.instrs[id];
-      if (!instr) this.create(edit, id, block, before, effects);
+    for (; after !== first && this.isInPlace(last); last = order.previous(last)) after = last;
+    const position = { block, before: names.instrs.get(after) };
+    for (let id = first; id !== after; id = order.next(id)) {
+      const instr = names.instrs.get(id);
+      if (!instr) this.create(edit, id, position, effects);
       else {
         if (instr.attached) effects.moved.push({ instr, from: instr.block });
         else effects.added.push(instr);
-        edit.move(instr, { block, before });
-        const shelved = this.shelved.get(id);
-        if (shelved && this.shelved.delete(id)) this.pending.set(id, shelved);
+        edit.move(instr, position);
+        // It may have been changed while it was in no block.
+        if (!this.isAsApplied(id)) this.pending.add(id);
       }
     }
   }
 
-  private create(
-    edit: Editor,
-    id: number,
-    block: Block,
-    before: Instr | undefined,
-    effects: Effects,
-  ): void {
+  private create(edit: Editor, id: number, position: Position, effects: Effects): void {
     const { names } = this;
-    const content = required(this.contentOf(id), 'content of a placed instruction');
+    const content = required(this.latest.get(id), 'content of a placed instruction');
     const location = locationIn(content.trailer);
     const opcode = names.target.opcodes[content.opcode];
     const operands = names.operands(content.operands);
     const detail = names.detail(content.trailer, location);
-    const original = names.instrs[this.originals.get(id) ?? 0];
+    const original = names.instrs.get(this.originals.get(id) ?? 0);
     const isDebug = (opcode.traits & Trait.Debug) !== 0;
+    const { block } = position;
     const origins = isDebug ? NO_ORIGINS : original ? [original.id] : originsIn(effects, block);
     const instr = edit.insert(
-      { block, before },
+      position,
       { opcode, operands, detail },
       { origins, line: 0, location },
     );
-    names.instrs[id] = instr;
-    this.applied[id] = content;
+    names.instrs.set(id, instr);
+    this.applied.set(id, content);
     this.pending.delete(id);
-    this.shelved.delete(id);
     effects.added.push(instr);
   }
 
-  private rewrite(
-    edit: Editor,
-    id: number,
-    instr: Instr,
-    content: Content,
-    effects: Effects,
-  ): void {
+  private rewrite(edit: Editor, id: number, instr: Instr, effects: Effects): void {
     const { names } = this;
-    const old = required(this.applied[id], 'content of an instruction');
+    const old = required(this.applied.get(id), 'content of an instruction');
+    const content = required(this.latest.get(id), 'content of an instruction');
     const { operands, trailer } = content;
-    const keepsDetail = sameData(trailer, old.trailer);
+    const keepsDetail = sameTrailer(trailer, old.trailer);
     const detail = keepsDetail ? instr.detail : names.detail(trailer, instr.location);
     if (content.opcode !== old.opcode || operands.length !== old.operands.length) {
       const opcode = names.target.opcodes[content.opcode];
@@ -219,10 +225,10 @@ export class InstructionFollower {
       for (let at = 0; at < operands.length; at += 2) {
         if (operands[at] === old.operands[at] && operands[at + 1] === old.operands[at + 1])
           continue;
-        edit.setOperand(instr, at / 2, names.operand(operands, at / 2));
+        edit.setOperand(instr, at >> 1, names.operand(operands, at >> 1));
       }
     }
-    this.applied[id] = content;
+    this.applied.set(id, content);
     effects.changed.push(instr);
   }
 }
@@ -235,10 +241,14 @@ function originsIn({ removed, replacesNothing }: Effects, block: Block): readonl
     .map(({ id }) => id);
 }
 
-function sameContent(one: Content, other: Content | undefined): boolean {
-  if (one.opcode !== other?.opcode || one.operands.length !== other.operands.length) return false;
-  for (let at = 0; at < one.operands.length; at++) {
-    if (one.operands[at] !== other.operands[at]) return false;
-  }
-  return sameData(one.trailer, other.trailer);
+function sameContent(one: Content | undefined, other: Content | undefined): boolean {
+  if (!one || one.opcode !== other?.opcode) return false;
+  return sameItems(one.operands, other.operands) && sameTrailer(one.trailer, other.trailer);
+}
+
+function sameTrailer(one: RawTrailer, other: RawTrailer): boolean {
+  if (one === other) return true;
+  if (one.length !== other.length || !sameItems(one[2], other[2])) return false;
+  for (let at = 0; at < one.length; at++) if (at !== 2 && one[at] !== other[at]) return false;
+  return true;
 }

@@ -58,7 +58,7 @@ export class IntervalFollower {
     const { names } = this;
     switch (event[0]) {
       case 'index': {
-        const instr = names.instrs[event[1]];
+        const instr = names.instrs.get(event[1]);
         return instr && edit.set(tables.SLOT_INDEXES, instr.id, event[2]);
       }
       case 'block-index':
@@ -68,7 +68,7 @@ export class IntervalFollower {
         return setIfDifferent(edit, tables.FIXED_INTERVALS, event[1], interval);
       }
       case 'interval': {
-        const [, index, weight, points] = event;
+        const { 1: index, 2: weight, 3: points } = event;
         setIfDifferent(
           edit,
           tables.LIVE_INTERVALS,
@@ -86,7 +86,7 @@ export class IntervalFollower {
 
   private assign(edit: Editor, index: number, physical: number): void {
     const { registers, target } = this.names;
-    const reg = registers[index];
+    const reg = registers.get(index);
     if (reg !== undefined)
       edit.set(ASSIGNMENTS, reg, physical === 0 ? undefined : target.nameOf(physical));
   }
@@ -106,8 +106,10 @@ export class IntervalFollower {
 
   private home(edit: Editor, event: Extract<IntervalEvent, readonly ['home', ...unknown[]]>): void {
     const { names } = this;
-    const [, index, physical, originalIndex, slot] = event;
-    const [reg, original] = [names.registers[index], names.registers[originalIndex]];
+    const { 1: index, 2: physical } = event;
+    const slot = event.length > 4 ? event[4] : undefined;
+    const reg = names.registers.get(index);
+    const original = names.registers.get(event[3]);
     if (reg === undefined) return;
     this.assign(edit, index, physical);
     if (original === undefined) return;
@@ -123,10 +125,11 @@ export class IntervalFollower {
 
   private range(points: readonly number[]): Point[] {
     return points.map((point) => {
-      const [id, tag] = [Math.floor(point / 8), point % 8];
+      const tag = point % 8;
+      const id = (point - tag) / 8;
       if (tag === 6) return literalPoint(id);
       if (tag >= 4) return (tag === 4 ? startOf : endOf)(this.names.block(id));
-      const instr = this.names.instrs[id];
+      const instr = this.names.instrs.get(id);
       return instr ? pointOf(instr, tag) : literalPoint(0);
     });
   }

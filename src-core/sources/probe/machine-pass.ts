@@ -1,13 +1,15 @@
 /** Records one run of a machine pass: a step for each group of events that changes something. */
 import type { LlvmPass } from '../../explain/llvm/probe-reasons.ts';
 import type { Func } from '../../model/func.ts';
+import type { Instr } from '../../model/instr.ts';
+import type { Operand } from '../../model/operand.ts';
+import type { VirtReg } from '../../model/register.ts';
 import type { Editor } from '../../timeline/editor.ts';
 import type { Recorder } from '../../timeline/recorder.ts';
 import type { Decision } from '../../timeline/step.ts';
-import { sameData } from '../dumps/reshape.ts';
 import type { Changes, CodeFollower } from './code.ts';
-import type { FunctionEvent, InstrEvent } from './events.ts';
-import { NO_STACK, type Group } from './group.ts';
+import type { FunctionEvent, InstrEvent, RawOperands } from './events.ts';
+import { NO_STACK, type Group, type Writable } from './group.ts';
 import type { Content } from './instructions.ts';
 import { LIVENESS_BITS } from './names.ts';
 
@@ -23,6 +25,8 @@ export interface MachinePass {
     finish?(edit: Editor): void;
   };
 }
+
+const UNFINISHED = { rule: 'llvm-pass' };
 
 /**
  * A step is settled when it ends its pass, or ends a decision of a known shape in a pass all of
@@ -49,7 +53,8 @@ export function recordMachinePass(recorder: Recorder, code: CodeFollower, pass: 
     const decision: Writable<Decision> = {
       kind: 'pass',
       subjects: [],
-      reason: { rule: 'llvm-pass' },
+      reason: UNFINISHED,
+      unsettled: true,
     };
     recorder.step(decision, (edit) => {
       group.prepare?.(edit);
@@ -80,19 +85,25 @@ export function recordMachinePass(recorder: Recorder, code: CodeFollower, pass: 
       prepare: whole?.prepare,
       describe: ({ instrs }, edit): Decision<LlvmPass> => {
         whole?.finish?.(edit);
-        const facts = {
+        const { added, removed, changed, moved } = instrs.tally;
+        const isRemainder = stepCount >= firstStep;
+        const { stack } = NO_STACK;
+        const reason: Writable<LlvmPass> = {
+          rule: 'llvm-pass',
           title,
-          isRemainder: stepCount >= firstStep,
-          ...(spansFunctions && { spansFunctions }),
+          isRemainder,
+          added,
+          removed,
+          changed,
+          moved,
+          stack,
         };
-        const reason = { rule: 'llvm-pass', ...facts, ...instrs.tally, ...NO_STACK } as const;
+        if (spansFunctions) reason.spansFunctions = true;
         return { kind: whole?.kind ?? 'pass', subjects: [], reason };
       },
     };
   }
 }
-
-type Writable<T> = { -readonly [Key in keyof T]: T[Key] };
 
 /** Whether what the hooks missed is no more than side tables, and the flags `killed` and `dead`. */
 function isSlight(
@@ -115,32 +126,36 @@ function isSlight(
         seen.set(event[1], { opcode: event[2], operands: event[3] });
     }
   }
-  return [...late].every(([id, [, , opcode, operands]]) => {
+  for (const [id, { 2: opcode, 3: operands }] of late) {
     const old = seen.get(id) ?? code.instrs.contentOf(id);
-    return (
-      old?.opcode === opcode && sameData(withoutLiveness(old.operands), withoutLiveness(operands))
-    );
-  });
+    if (old?.opcode !== opcode || !sameButForLiveness(old.operands, operands)) return false;
+  }
+  return true;
 }
 
-function withoutLiveness(operands: Content['operands']): Content['operands'] {
-  return operands.map((item, at) => (at % 2 === 0 ? (item as number) & ~LIVENESS_BITS : item));
+function sameButForLiveness(one: RawOperands, other: RawOperands): boolean {
+  if (one.length !== other.length) return false;
+  for (let at = 0; at < one.length; at += 2) {
+    const differing = (one[at] as number) ^ (other[at] as number);
+    if ((differing & ~LIVENESS_BITS) !== 0 || one[at + 1] !== other[at + 1]) return false;
+  }
+  return true;
 }
 
 /** A last guard against a cut in the middle of a decision. */
 function definesAllThatItUses(fn: Func, { instrs: { added, removed, changed } }: Changes): boolean {
   const mostDefinitions = fn.has('ssa') ? 1 : Infinity;
-  for (const instrs of [added, removed, changed]) {
-    for (const { operands } of instrs) {
-      for (const { isVirtual, virtReg } of operands) {
-        if (!isVirtual) continue;
-        const { length } = fn.defs(virtReg);
-        const reads = (user: (typeof instrs)[number]): boolean =>
-          user.operands.some((operand) => operand.readsReg && operand.reg === virtReg);
-        if (length > mostDefinitions || (length === 0 && fn.uses(virtReg).some(reads)))
-          return false;
-      }
-    }
-  }
-  return true;
+  const isDefined = ({ isVirtual, virtReg }: Operand): boolean => {
+    if (!isVirtual) return true;
+    const { length } = fn.defs(virtReg);
+    return length === 0 ? !isRead(fn, virtReg) : length <= mostDefinitions;
+  };
+  const isWhole = ({ operands }: Instr): boolean => operands.every(isDefined);
+  return added.every(isWhole) && removed.every(isWhole) && changed.every(isWhole);
+}
+
+function isRead(fn: Func, reg: VirtReg): boolean {
+  return fn
+    .uses(reg)
+    .some(({ operands }) => operands.some((one) => one.readsReg && one.reg === reg));
 }

@@ -12,6 +12,8 @@ import type { VirtReg } from '../../model/register.ts';
 import { required } from '../../support/errors.ts';
 import type { Editor } from '../../timeline/editor.ts';
 import type { RawOperands, RawTrailer } from './events.ts';
+import type { Writable } from './group.ts';
+import { ById } from './id-set.ts';
 import type { ProbedTarget } from './target.ts';
 
 enum Kind {
@@ -42,16 +44,13 @@ const NAMED_FLAGS = FLAG_NAMES.reduce((all, name, bit) => (name ? all | (1 << bi
 const DIRECTIVE = /^(\w+ +[$<]|(remember|restore)_state|window_save|negate_ra)/;
 const LOCATION = 'debug-location ';
 
-type Writable<T> = { -readonly [Key in keyof T]: T[Key] };
-
 export class Names {
-  readonly instrs: (Instr | undefined)[] = [];
-  readonly blocks: (Block | undefined)[] = [];
-  readonly registers: (VirtReg | undefined)[] = [];
+  readonly instrs = new ById<Instr>();
+  readonly blocks = new ById<Block>();
+  readonly registers = new ById<VirtReg>();
   /** By LLVM's frame index, which is negative for a fixed object. */
   readonly frameObjects = new Map<number, number>();
   readonly scope: MachineScope;
-  private readonly physical = new Map<number, Operand>();
   private readonly spelled = new Map<string, Operand>();
   private readonly accesses = new Map<string, MemoryOperand>();
 
@@ -66,16 +65,17 @@ export class Names {
 
   /** An edge or a branch may lead to a block that is not in the layout yet. */
   block(id: number): Block {
-    let block = this.blocks[id];
+    let block = this.blocks.get(id);
     if (!block) {
-      block = this.blocks[id] = this.scope.edit.addBlock({ number: -1 });
+      block = this.scope.edit.addBlock({ number: -1 });
+      this.blocks.set(id, block);
       this.scope.edit.removeBlock(block);
     }
     return block;
   }
 
   register(index: number): VirtReg {
-    return required(this.registers[index], `register %${index}`);
+    return this.registers.get(index) ?? required<VirtReg>(undefined, `register %${index}`);
   }
 
   operands(raw: RawOperands): Operand[] {
@@ -85,20 +85,14 @@ export class Names {
   }
 
   operand(raw: RawOperands, index: number): Operand {
-    const [head, value] = [raw[2 * index] as number, raw[2 * index + 1]];
+    const head = raw[2 * index] as number;
+    const value = raw[2 * index + 1];
     if (typeof value === 'string') return this.spelled.get(value) ?? this.read(value);
     switch (head & 7) {
       case Kind.Virtual:
         return this.registerOperand(head, this.register(value));
-      case Kind.Physical: {
-        const key = head * 0x1_0000 + value;
-        let operand = this.physical.get(key);
-        if (!operand) {
-          operand = this.registerOperand(head, this.target.registers[value]);
-          this.physical.set(key, operand);
-        }
-        return operand;
-      }
+      case Kind.Physical:
+        return this.registerOperand(head, this.target.registers[value]);
       case Kind.Immediate:
         return operands.imm(value);
       case Kind.Block:
@@ -110,7 +104,7 @@ export class Names {
 
   /** `original` is the location that the instruction was made with. */
   detail(trailer: RawTrailer, original: string | undefined): InstrDetail {
-    const [flags, debugInstrNumber, clauses] = trailer;
+    const { 0: flags, 1: debugInstrNumber, 2: clauses } = trailer;
     const location = locationIn(trailer);
     const others = location === undefined ? clauses.length : clauses.length - 1;
     const isPlain =
@@ -164,7 +158,7 @@ export class Names {
 }
 
 /** It is the last of the clauses. */
-export function locationIn([, , clauses]: RawTrailer): string | undefined {
+export function locationIn({ 2: clauses }: RawTrailer): string | undefined {
   const last = clauses.length === 0 ? '' : clauses[clauses.length - 1];
   return last.startsWith(LOCATION) ? last.slice(LOCATION.length) : undefined;
 }

@@ -11,6 +11,7 @@ import { InputError } from '../../support/errors.ts';
 import type { Editor } from '../../timeline/editor.ts';
 import { setEntries, setIfDifferent } from '../dumps/reshape.ts';
 import type { ObjectEvent, TableEvent } from './events.ts';
+import type { Writable } from './group.ts';
 import type { Names } from './names.ts';
 
 type EventOf<Name> = Extract<TableEvent, readonly [Name, ...unknown[]]>;
@@ -64,7 +65,8 @@ export class TableFollower {
   }
 
   take(event: TableEvent): void {
-    const isNamedByCode = /^(register|object)/.test(event[0]);
+    const isNamedByCode =
+      event[0] === 'register' || event[0] === 'object' || event[0] === 'registers-cleared';
     (isNamedByCode ? this.early : this.late).push(event);
   }
 
@@ -82,8 +84,7 @@ export class TableFollower {
       case 'register':
         return this.register(edit, event);
       case 'registers-cleared':
-        this.names.registers.length = 0;
-        return;
+        return this.names.registers.clear();
       case 'object':
         return this.object(edit, event);
       case 'constant':
@@ -103,23 +104,21 @@ export class TableFollower {
     }
   }
 
-  private register(edit: Editor, [, index, regClass, type]: EventOf<'register'>): void {
+  private register(edit: Editor, event: EventOf<'register'>): void {
+    const { 1: index, 2: regClass } = event;
     const { className, extras } = this.classes.get(regClass) ?? this.classOf(regClass);
-    const known = this.names.registers[index];
-    const origins =
-      known === undefined
-        ? this.parent === undefined
-          ? undefined
-          : [this.parent]
-        : edit.fn.register(known).origins;
-    const info: VirtRegInfo = {
-      label: `${index}`,
-      className,
-      ...(origins && { origins }),
-      ...((type ?? extras) && { extras: type ? { ...extras, type } : extras }),
-    };
-    if (known === undefined) this.names.registers[index] = edit.createRegister(info);
+    const known = this.names.registers.get(index);
+    const info: Writable<VirtRegInfo> = { label: `${index}`, className };
+    const origins = known === undefined ? this.newOrigins : edit.fn.register(known).origins;
+    if (origins) info.origins = origins;
+    if (event.length > 3 && event[3]) info.extras = { ...extras, type: event[3] };
+    else if (extras) info.extras = extras;
+    if (known === undefined) this.names.registers.set(index, edit.createRegister(info));
     else setIfDifferent(edit, REGISTERS, known, info);
+  }
+
+  private get newOrigins(): VirtReg[] | undefined {
+    return this.parent === undefined ? undefined : [this.parent];
   }
 
   /** Our own tables may know a class by another name. */
@@ -248,7 +247,7 @@ export class TableFollower {
   private liveIns(edit: Editor, [, ...pairs]: EventOf<'live-ins'>): void {
     const liveIns = pairs.map(([physical, virtual]) => ({
       register: this.names.target.nameOf(physical),
-      virtReg: this.names.registers[virtual],
+      virtReg: virtual < 0 ? undefined : this.names.registers.get(virtual),
     }));
     setIfDifferent(edit, tables.FUNCTION_LIVE_INS, 0, liveIns);
   }

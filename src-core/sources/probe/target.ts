@@ -27,18 +27,37 @@ function runs(registers: readonly number[]): Runs {
   return runsOf(registers.map((register) => register - 1));
 }
 
+/** Names of registers, with spaces between. The same lists come at each turn, so they form a trie. */
+class Listing {
+  private readonly longer = new Map<number, Listing>();
+
+  constructor(
+    readonly text: string,
+    private readonly target: ProbedTarget,
+  ) {}
+
+  followedBy(register: number): Listing {
+    let listing = this.longer.get(register);
+    if (!listing) {
+      const text = `${this.text} ${this.target.nameOf(register)}`.trimStart();
+      this.longer.set(register, (listing = new Listing(text, this.target)));
+    }
+    return listing;
+  }
+}
+
 export class ProbedTarget {
   /** These are by LLVM's numbers, where 0 is no register and no sub-register. */
   readonly registers: PhysReg[] = [NO_REG];
   readonly indexNames: string[] = [''];
   readonly classes: ListedClass[] = [];
   readonly opcodes: Opcode[] = [];
+  readonly listings: Listing = new Listing('', this);
   private readonly indexes: ListedIndex[] = [];
   private readonly physical: EventOf<'physical'>[] = [];
   private readonly masks = new Map<string, number[]>();
   private readonly rows: Record<string, OpcodeDescription> = {};
   private readonly unitRoots: string[] = [];
-  private readonly listings = new Map<string, string>();
   private roles: EventOf<'target'> | undefined;
   private reserved: number[] = [];
 
@@ -81,12 +100,10 @@ export class ProbedTarget {
     return registers.map((register) => this.nameOf(register));
   }
 
-  /** The names, with spaces between. Each class has one order, which every assignment repeats. */
   listing(registers: readonly number[]): string {
-    const key = registers.join();
-    let names = this.listings.get(key);
-    if (names === undefined) this.listings.set(key, (names = this.names(registers).join(' ')));
-    return names;
+    let { listings } = this;
+    for (let at = 0; at < registers.length; at++) listings = listings.followedBy(registers[at]);
+    return listings.text;
   }
 
   /** The smallest register that has the unit. */

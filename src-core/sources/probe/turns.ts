@@ -7,7 +7,14 @@
  * code. After the last turn come recolourings for hints, and the hoisting of spills.
  */
 import type { LlvmStack, SpillCode, SplitMethod } from '../../explain/llvm/probe-reasons.ts';
-import type { AssignMark, EditMark, FunctionEvent, RawObstacle, TakeMark } from './events.ts';
+import {
+  isQuestion,
+  type AssignMark,
+  type EditMark,
+  type FunctionEvent,
+  type RawObstacle,
+  type TakeMark,
+} from './events.ts';
 import { firstMatch, StackReading } from './group.ts';
 
 export interface Turn {
@@ -60,8 +67,8 @@ const METHODS: readonly (readonly [RegExp, SplitMethod])[] = [
   [/::(splitAroundRegion|doRegionSplit|tryRegionSplit) /, 'region'],
 ];
 
-export function readAllocatorFrames(): StackReading<AllocatorFrames> {
-  return new StackReading((frames) => ({
+export function readAllocatorFrames(stacks: readonly LlvmStack[]): StackReading<AllocatorFrames> {
+  return new StackReading(stacks, (frames) => ({
     activity: firstMatch(ACTIVITIES, frames),
     code: firstMatch(CODES, frames),
     method: firstMatch(METHODS, frames),
@@ -74,10 +81,7 @@ export class TurnReader {
   private turn: Turn | undefined;
   private act: Act = this.begin('intervals', undefined);
 
-  constructor(
-    private readonly stacks: readonly LlvmStack[],
-    private readonly frames: StackReading<AllocatorFrames>,
-  ) {}
+  constructor(private readonly frames: StackReading<AllocatorFrames>) {}
 
   take(event: FunctionEvent): void {
     switch (event[0]) {
@@ -97,8 +101,8 @@ export class TurnReader {
     }
   }
 
-  private framesOf([, stack]: TakeMark | AssignMark | EditMark): AllocatorFrames {
-    return this.frames.of(this.stacks[stack]);
+  private framesOf({ 1: stack }: TakeMark | AssignMark | EditMark): AllocatorFrames {
+    return this.frames.of(stack);
   }
 
   private begin(kind: Act['kind'], stack: number | undefined): Act {
@@ -110,8 +114,10 @@ export class TurnReader {
 
   /** A turn begins as a `requeue`, which it stays only if nothing else happens. */
   private become(kind: Act['kind'], stack: number): void {
-    if (this.act.kind === 'requeue') [this.act.kind, this.act.stack] = [kind, stack];
-    else if (this.act.kind !== kind) this.begin(kind, stack);
+    if (this.act.kind === 'requeue') {
+      this.act.kind = kind;
+      this.act.stack = stack;
+    } else if (this.act.kind !== kind) this.begin(kind, stack);
   }
 
   private beginTurn(take: TakeMark): void {
@@ -121,7 +127,7 @@ export class TurnReader {
   }
 
   private assignment(mark: AssignMark): void {
-    const [action, stack] = mark;
+    const { 0: action, 1: stack } = mark;
     const { activity } = this.framesOf(mark);
     if (activity === 'hint') {
       this.turn = undefined;
@@ -134,8 +140,8 @@ export class TurnReader {
   }
 
   private edit(mark: EditMark): void {
-    const [, stack, action] = mark;
-    if (action.startsWith('consider')) return;
+    if (isQuestion(mark)) return;
+    const { 1: stack, 2: action } = mark;
     const { activity, code } = this.framesOf(mark);
     if (activity === 'split') {
       this.become('split', stack);

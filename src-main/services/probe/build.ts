@@ -107,7 +107,7 @@ class Build {
     );
     // LLVM's inline functions may be taken from the probe's objects, so they must be as LLVM has them.
     if (assertions !== 'ON') flags.push('-DNDEBUG');
-    // In the packaged app the sources are inside an archive, which no compiler can read.
+    // Copies keep the path of the installation out of the compiler's messages and the units.
     for (const file of sourceFiles()) fs.writeFileSync(join(scratch, file), source(file));
     this.report();
     // A missing library is found at once, and not after the long compile.
@@ -120,7 +120,7 @@ class Build {
         files.map((file) => `#include "${file}.cpp"\n`).join(''),
       );
       const placing = part === 'probe' ? ['-fno-pie', '-ffunction-sections'] : ['-fPIC'];
-      await this.run([...flags, '-O1', '-w', ...placing, '-c', `${unit}.cpp`]);
+      await this.run([...flags, '-O2', '-w', ...placing, '-c', `${unit}.cpp`]);
       return `${unit}.o`;
     });
     await Promise.allSettled(compiles);

@@ -1,71 +1,73 @@
 /**
- * Reads a file of the probe's events while it grows.
+ * Reads a file of the probe's events while it grows. It is a run of batches, and each begins with two
+ * cells: the id of the function whose events it has, and the count of its other cells.
  *
  * A pipe would stall LLVM whenever a large function is being recorded, and LLVM may come back to
  * every function after a pass over the module. So events wait in a scratch file, and a reader keeps
- * only where each function's lines are until that function is finished.
+ * only where each function's batches are until that function is finished.
  */
-import { closeSync, openSync, readSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import type { FunctionEvent, ModuleEvent } from '../../../src-core/sources/probe/events.ts';
 import { ProbedModule } from '../../../src-core/sources/probe/module.ts';
+import { CELL_BYTES, Decoder } from './decoder.ts';
 
-const NEWLINE = 10;
-const SPACE = 32;
+/** These stand in place of a function's id. */
+const [MODULE, WORDS] = [0, -1];
+
+interface Batch {
+  readonly start: number;
+  readonly cells: number;
+}
 
 export class EventFile {
   readonly module = new ProbedModule();
-  /** How much of the file has been read, in whole lines. */
+  /** How much of the file has been passed, in whole batches. */
   offset = 0;
   private readonly descriptor: number;
-  /** By function: the start and the length of each line's list. */
-  private readonly lines = new Map<number, [number, number][]>();
-  private buffer = Buffer.allocUnsafe(1 << 22);
+  private readonly batches = new Map<number, Batch[]>();
+  private readonly decoder = new Decoder();
 
   constructor(path: string) {
     this.descriptor = openSync(path, 'r');
   }
 
-  /** Takes the lines that have been added. One that was cut short by a crash is never taken. */
+  /** Takes the batches that have been added. One that was cut short by a crash is never taken. */
   catchUp(): void {
-    for (;;) {
-      const length = readSync(this.descriptor, this.buffer, 0, this.buffer.length, this.offset);
-      const taken = this.takeLines(this.buffer.subarray(0, length));
-      this.offset += taken;
-      if (length < this.buffer.length) return;
-      if (taken === 0) this.buffer = Buffer.allocUnsafe(4 * this.buffer.length);
+    const { size } = fstatSync(this.descriptor);
+    const header = new Int32Array(2);
+    while (this.offset + header.byteLength <= size) {
+      readSync(this.descriptor, header, 0, header.byteLength, this.offset);
+      const [owner, cells] = header;
+      const start = this.offset + header.byteLength;
+      if (start + cells * CELL_BYTES > size) return;
+      this.take(owner, { start, cells });
+      this.offset = start + cells * CELL_BYTES;
     }
   }
 
   has(id: number): boolean {
-    return this.lines.has(id);
+    return this.batches.has(id);
   }
 
-  eventsOf(id: number): FunctionEvent[] {
-    const events: FunctionEvent[] = [];
-    for (const [start, length] of this.lines.get(id) ?? []) {
-      readSync(this.descriptor, this.buffer, 0, length, start);
-      for (const event of JSON.parse(this.buffer.toString('utf8', 0, length)) as FunctionEvent[])
-        events.push(event);
-    }
-    return events;
+  /** A batch at a time, so that most events are garbage before the collector has to move them. */
+  *eventsOf(id: number): Generator<FunctionEvent[]> {
+    for (const batch of this.batches.get(id) ?? []) yield this.decoder.decode(this.load(batch));
   }
 
   close(): void {
     closeSync(this.descriptor);
   }
 
-  private takeLines(bytes: Buffer): number {
-    let start = 0;
-    for (let end; (end = bytes.indexOf(NEWLINE, start)) >= 0; start = end + 1) {
-      const list = bytes.indexOf(SPACE, start) + 1;
-      const id = Number(bytes.toString('latin1', start, list));
-      if (id === 0) {
-        for (const event of JSON.parse(bytes.toString('utf8', list, end)) as ModuleEvent[])
-          this.module.take(event);
-      } else if (!this.lines.get(id)?.push([this.offset + list, end - list])) {
-        this.lines.set(id, [[this.offset + list, end - list]]);
-      }
-    }
-    return start;
+  private take(owner: number, batch: Batch): void {
+    if (owner === WORDS) this.decoder.define(this.load(batch));
+    else if (owner === MODULE) {
+      for (const event of this.decoder.decode<ModuleEvent>(this.load(batch)))
+        this.module.take(event);
+    } else if (!this.batches.get(owner)?.push(batch)) this.batches.set(owner, [batch]);
+  }
+
+  private load({ start, cells }: Batch): number {
+    readSync(this.descriptor, this.decoder.room(cells), 0, cells * CELL_BYTES, start);
+    return cells;
   }
 }

@@ -5,7 +5,7 @@ import { differingFunctions, differingObjects } from '../../../src-core/sources/
 import type { SessionWriter } from '../../store/session-writer.ts';
 import { realPath, statIfThere } from '../../system/atomic-file.ts';
 import { emittedFrom } from '../capture/emitted.ts';
-import { upToLastCompile, writesCode, type Job } from '../capture/jobs.ts';
+import { upToLastCompile, type Job } from '../capture/jobs.ts';
 import { runToEnd, type Finished, type Surroundings } from '../capture/run.ts';
 import type { Tool } from '../capture/tool.ts';
 import type { Companions, ImportReport } from '../import/stream.ts';
@@ -14,7 +14,6 @@ import { built } from './build.ts';
 import { ProbedJob, type ProbeSetting } from './job.ts';
 import { findLlvm, ProbeUnavailable } from './llvm-config.ts';
 import { saveRun } from './saving.ts';
-import { objectOf } from './sizes.ts';
 
 export { ProbeUnavailable } from './llvm-config.ts';
 
@@ -76,6 +75,7 @@ export class ProbeCapture {
     const plugin = tool.kind === 'clang' ? await built('plugin', llvm, context) : undefined;
     const setting: ProbeSetting = {
       ...request,
+      llvm,
       probe,
       plugin,
       context,
@@ -91,9 +91,10 @@ export class ProbeCapture {
       const probed = new ProbedJob(job, request.jobs[index].output, folder, setting);
       this.jobs.push(probed);
       await probed.run();
-      if (!writesCode(job) || !probed.reference || probed.reference.failure) continue;
+      const { reference, object } = probed;
+      if (!reference || !object) continue;
       const names = probed.recording?.functions.map(({ name }) => name) ?? [];
-      const [{ text }, object] = [probed.reference, await objectOf(probed, llvm, setting)];
+      const { text } = reference;
       probed.emitted = emittedFrom(text, object, names);
       const unit = request.standsInFor?.units[index];
       if (unit === undefined) continue;

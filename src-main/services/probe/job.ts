@@ -9,17 +9,19 @@ import { differingFunctions } from '../../../src-core/sources/probe/same-code.ts
 import { statIfThere } from '../../system/atomic-file.ts';
 import { failureOf, startProgram } from '../../system/programs.ts';
 import { withLeading } from '../capture/arguments.ts';
-import { making, redirected, type Job } from '../capture/jobs.ts';
+import { making, redirected, writesCode, type Job } from '../capture/jobs.ts';
 import { runToEnd, type Finished, type Surroundings } from '../capture/run.ts';
 import type { Tool } from '../capture/tool.ts';
 import type { EmittedFunction } from '../import/stream.ts';
 import type { JobContext } from '../job.ts';
 import { llcOptionsFor } from './clang-options.ts';
-import { ProbeUnavailable } from './llvm-config.ts';
+import { ProbeUnavailable, type LlvmInstallation } from './llvm-config.ts';
 import { Recording } from './recording.ts';
+import { objectOf } from './sizes.ts';
 
 export interface ProbeSetting {
   readonly tool: Tool;
+  readonly llvm: LlvmInstallation;
   readonly probe: string;
   /** For clang. */
   readonly plugin: string | undefined;
@@ -33,7 +35,7 @@ export interface ProbeSetting {
 }
 
 /** The tool's own assembly or MIR, or else how it failed. */
-interface Reference extends Finished {
+export interface Reference extends Finished {
   readonly text: string;
   readonly path: string;
 }
@@ -41,6 +43,8 @@ interface Reference extends Finished {
 export class ProbedJob {
   recording: Recording | undefined;
   reference: Reference | undefined;
+  /** The same code as an object file, if the job has written code. */
+  object: Buffer | undefined;
   /** The functions for which the probe's code is not the tool's. */
   differing: readonly string[] = [];
   crash: Crash | undefined;
@@ -81,15 +85,18 @@ export class ProbedJob {
       const recording = (this.recording = new Recording({ optimiser, generator, onlyFunction }));
       running.push(probing.finally(() => recording.end()));
       let reference: Promise<Reference> | undefined;
+      let object: Promise<Buffer | undefined> | undefined;
       await recording.recordAll(context, () => {
-        running.push((reference = this.runTool(signal)));
-        reference.catch(() => undefined);
+        reference = this.runTool(signal);
+        running.push((object = reference.then((made) => this.assemble(made, signal))));
+        object.catch(() => undefined);
       });
       const probed = await probing;
       if (!reference)
         throw new ProbeUnavailable(`it cannot run this command (${firstLine(probed)})`);
       this.reference = await reference;
       this.compare(this.reference, probed, output, recording);
+      this.object = await object;
     } finally {
       stopper.abort();
       await Promise.allSettled(running);
@@ -139,6 +146,12 @@ export class ProbedJob {
     return { ...finished, path, text: readFileSync(path, 'utf8') };
   }
 
+  private async assemble(reference: Reference, signal: AbortSignal): Promise<Buffer | undefined> {
+    if (!writesCode(this.job) || reference.failure) return undefined;
+    const { setting } = this;
+    return objectOf(this, reference, { ...setting, around: { ...setting.around, signal } });
+  }
+
   private compare(
     reference: Reference,
     probed: Finished,
@@ -182,8 +195,14 @@ async function runWithEvents(
   const { directory, scratch, signal } = around;
   writeFileSync(events, '');
   const descriptor = openSync(events, 'a');
-  // A backtrace of a crash would be of no use, and takes seconds to make.
-  const env = { ...process.env, TMPDIR: scratch, LLVM_DISABLE_SYMBOLIZATION: '1' };
+  const env = {
+    // LLVM chases pointers all over its heap, which huge pages make a little faster.
+    GLIBC_TUNABLES: 'glibc.malloc.hugetlb=1',
+    ...process.env,
+    TMPDIR: scratch,
+    // A backtrace of a crash would be of no use, and takes seconds to make.
+    LLVM_DISABLE_SYMBOLIZATION: '1',
+  };
   const { child, ended } = startProgram(argv, {
     directory,
     signal,

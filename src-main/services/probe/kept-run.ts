@@ -18,6 +18,7 @@ export interface KeptRun {
   readonly argv: readonly string[];
   readonly toolVersion: string;
   readonly source: SourceText;
+  /** A character for each byte. */
   readonly events: { readonly optimiser: string; readonly generator: string };
   readonly emitted: Readonly<Record<string, EmittedFunction>>;
 }
@@ -30,8 +31,8 @@ export function recordKeptRun(
   const kept = JSON.parse(expand(readFileSync(request.path)).toString()) as KeptRun;
   return withScratchFolder(async (scratch) => {
     const paths = { optimiser: join(scratch, 'optimiser'), generator: join(scratch, 'generator') };
-    writeFileSync(paths.optimiser, kept.events.optimiser);
-    writeFileSync(paths.generator, kept.events.generator);
+    writeFileSync(paths.optimiser, kept.events.optimiser, 'latin1');
+    writeFileSync(paths.generator, kept.events.generator, 'latin1');
     const recording = new Recording(paths);
     try {
       recording.end();

@@ -100,6 +100,9 @@ export class Recording {
     deliver: (fn: RecordedFunction) => void,
     context: JobContext<never>,
   ): Promise<void> {
+    // After a pass over the module, no function is finished for a long time. Use it to read the IR.
+    this.list();
+    for (const [, reader] of this.readers) void reader.patterns;
     for (;;) {
       const place = Atomics.add(this.share.counters, CLAIMED, 1);
       while (place >= this.names.length && this.list() && place >= this.names.length)

@@ -1,11 +1,12 @@
 /** Finds the size of each function that a job has compiled, without compiling it again if it can. */
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { definedFunctions } from '../../../src-core/ir/module.ts';
+import { subtargetRequest } from '../../../src-core/machine/subtarget.ts';
 import { statIfThere } from '../../system/atomic-file.ts';
 import { making, redirected } from '../capture/jobs.ts';
 import { runToEnd } from '../capture/run.ts';
-import type { ProbedJob, ProbeSetting } from './job.ts';
-import type { LlvmInstallation } from './llvm-config.ts';
+import type { ProbedJob, ProbeSetting, Reference } from './job.ts';
 
 /** Assembly that is shorter than this takes the tool under a second to compile again. */
 const WORTH_ASSEMBLING = 200_000;
@@ -13,11 +14,11 @@ const WORTH_ASSEMBLING = 200_000;
 /** Empty if the target writes no object files. */
 export async function objectOf(
   probed: ProbedJob,
-  llvm: LlvmInstallation,
+  reference: Reference,
   setting: ProbeSetting,
 ): Promise<Buffer> {
-  const { tool, around, isOnlyJob, runCommand } = setting;
-  const { job, reference, recording } = probed;
+  const { tool, llvm, around, isOnlyJob, runCommand } = setting;
+  const { job } = probed;
   const real = resolve(around.directory, probed.realOutput);
   if (
     job.product === 'object' &&
@@ -28,10 +29,12 @@ export async function objectOf(
     return readFileSync(real);
   }
   const [maker] = redirected([making(tool, job, 'object')], join(around.scratch, 'object'));
-  const target = recording?.functions.find(({ isMachine }) => isMachine)?.target;
   const assembler = join(llvm.binFolder, 'llvm-mc');
   const commands = [maker.argv];
-  if (reference && target && reference.text.length > WORTH_ASSEMBLING && statIfThere(assembler)) {
+  const module = probed.recording?.generator.module;
+  if (module && reference.text.length > WORTH_ASSEMBLING && statIfThere(assembler)) {
+    const first = module.ir && definedFunctions(module.ir).at(0);
+    const target = subtargetRequest(module.triple, module.ir, first?.name);
     const machine = [
       `-triple=${target.triple}`,
       `-mcpu=${target.cpu}`,

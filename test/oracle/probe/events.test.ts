@@ -7,6 +7,7 @@ import { verifyState } from '../../../src-core/check/verifier/index.ts';
 import { findSemantics } from '../../../src-core/isa/registry.ts';
 import { machineFrom } from '../../../src-core/machine/machine.ts';
 import { opcodeResolver } from '../../../src-core/mir/opcodes.ts';
+import { printDump } from '../../../src-core/sources/dumps/print.ts';
 import type { FunctionEvent } from '../../../src-core/sources/probe/events.ts';
 import { ProbedFunction, Reader, WHOLE_PASSES } from '../../../src-core/sources/probe/function.ts';
 import { Timeline } from '../../../src-core/timeline/timeline.ts';
@@ -32,12 +33,12 @@ async function probe(triple: string, name: string) {
   const file = new EventFile(at('events'));
   file.catchUp();
   const { module } = file;
-  const events = file.eventsOf(module.idOf(name)!);
+  const events = [...file.eventsOf(module.idOf(name)!)].flat();
   file.close();
   expect(readFileSync(at('a.s'), 'utf8')).toContain(name);
   const record = (stream: readonly FunctionEvent[]) => {
     const fn = new ProbedFunction(name);
-    fn.read(stream, new Reader(module, findSemantics));
+    fn.read([stream], new Reader(module, findSemantics));
     const [recording, target] = [fn.finish()!, findSemantics(fn.subtarget!)];
     return { target, open: () => new Timeline(recording, opcodeResolver(target)) };
   };
@@ -74,6 +75,16 @@ test.for(sampled(MAIN_TRIPLES))(
       expect(faults(stream)[0]).toMatch(/after greedy: .* needs the value/);
   },
 );
+
+test('each IR step ends in the text that LLVM printed', async () => {
+  const { events, record } = await probe(MAIN_TRIPLES[0], 'choose');
+  const timeline = record(events).open();
+  const texts = new Set(events.flatMap((event) => (event[0] === 'ir' ? event[1].trim() : [])));
+  expect(texts.size).toBeGreaterThan(1);
+  [...texts].forEach((text, step) =>
+    expect(printDump(timeline.seek(step), undefined).trim()).toBe(text),
+  );
+});
 
 test.for(sampled(MAIN_TRIPLES))(
   'on %s, each settled step verifies, and does what the IR does',

@@ -24,9 +24,11 @@ await withScratchFolder(async (scratch) => {
   await probed.run();
   const [job] = probed.jobs;
   if (job.differing.length > 0) throw new Error("the probe's code is not clang's");
-  // The scratch folder means nothing to those who open it.
-  const events = (name: string) =>
-    readFileSync(join(job.folder, `${name}.events`), 'utf8').replaceAll(scratch, '.');
+  const events = (name: string) => {
+    const bytes = readFileSync(join(job.folder, `${name}.events`));
+    if (bytes.includes(scratch)) throw new Error('the events name the scratch folder');
+    return bytes.toString('latin1');
+  };
   const kept: KeptRun = {
     argv,
     toolVersion: clang.version,

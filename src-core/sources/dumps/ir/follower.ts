@@ -17,7 +17,13 @@ import { matchOutlines, type Matching } from '../matching.ts';
 import * as reshape from '../reshape.ts';
 import { placeFragment } from './fragment.ts';
 import { withFragment } from './loops.ts';
-import { IR_LIKENESSES, METADATA_NUMBERS, outlineIrDump, type IrOutline } from './outline.ts';
+import {
+  IR_LIKENESSES,
+  METADATA_NUMBERS,
+  outlineIrDump,
+  type IrLines,
+  type IrOutline,
+} from './outline.ts';
 
 export interface IrDump {
   readonly text: string;
@@ -141,11 +147,12 @@ export class IrFollower {
   }
 }
 
-function keepNotes(edit: Editor, outline: IrOutline, blocks: readonly Block[]): void {
+export function keepNotes(edit: Editor, outline: IrLines, blocks: readonly Block[]): void {
   reshape.setIfDifferent(edit, DUMP_PREAMBLE, 0, outline.preamble);
   outline.blocks.forEach(({ note }, index) => {
-    const notes = note === undefined ? undefined : [note];
-    reshape.setIfDifferent(edit, DUMP_BLOCK_NOTES, blocks[index].id, notes);
+    const { id } = blocks[index];
+    if (edit.fn.table(DUMP_BLOCK_NOTES).get(id)?.[0] !== note)
+      edit.set(DUMP_BLOCK_NOTES, id, note === undefined ? undefined : [note]);
   });
 }
 
@@ -166,7 +173,11 @@ function keepSpellings(
  * A dump numbers metadata and attribute groups in its own way. They are kept as text alone, so that
  * nothing looks them up in the module and finds something else.
  */
-function withoutReferences({ detail, location, opcode }: Instr): InstrDetail {
+export function withoutReferences({
+  detail,
+  location,
+  opcode,
+}: Pick<Instr, 'detail' | 'location' | 'opcode'>): InstrDetail {
   const { metadata = [], signature, ...rest } = detail;
   const isRecord = opcode.name === 'dbg' && !signature;
   const clauses = [

@@ -7,7 +7,7 @@ export interface IrBlock extends OutlineBlock {
   readonly note: string | undefined;
 }
 
-export interface IrOutline extends Outline {
+export interface IrLines {
   /** The `define` line, and the comments above it. */
   readonly preamble: string[];
   readonly blocks: IrBlock[];
@@ -15,13 +15,24 @@ export interface IrOutline extends Outline {
   readonly lines: string[];
 }
 
+export type IrOutline = IrLines & Pick<Outline, 'keys' | 'isRenumbered'>;
+
 const LABEL = /^("[^"]*"|[-\w$.]+):\s*(;.*)?$/;
 const CONTINUATION = /^(?: {2}\]| {4,}[^# ])/;
 /** LLVM numbers these afresh in each dump, and otherwise in a module's than in a function's. */
 export const METADATA_NUMBERS = /(?<=[!#])\d+/g;
 
-/** The first block's label is empty when it has no name. */
 export function outlineIrDump(text: string): IrOutline {
+  const { preamble, blocks, lines } = splitIrDump(text);
+  return { preamble, blocks, lines, keys: lines.map(keyOf), isRenumbered: true };
+}
+
+export function keyOf(line: string): string {
+  return line.replace(/(?<=[%!#])\d+/g, '');
+}
+
+/** The first block's label is empty when it has no name. */
+export function splitIrDump(text: string): IrLines {
   const preamble: string[] = [];
   const blocks: IrBlock[] = [];
   const lines: string[] = [];
@@ -31,19 +42,20 @@ export function outlineIrDump(text: string): IrOutline {
     blocks.push({ label, name, note, start: lines.length, end: lines.length });
   };
   for (const line of text.split('\n')) {
-    const label = line.startsWith(' ') ? null : LABEL.exec(line);
-    if (label) open(label[1], label.at(2));
-    else if (line.trim() === '') continue;
-    else if (!line.startsWith(' ')) {
-      if (blocks.length === 0) preamble.push(line);
-    } else if (CONTINUATION.test(line) && lines.length > 0) lines[lines.length - 1] += `\n${line}`;
-    else {
+    const trimmed = line.trim();
+    if (trimmed === '') continue;
+    if (!line.startsWith(' ')) {
+      const label = LABEL.exec(line);
+      if (label) open(label[1], label.at(2));
+      else if (blocks.length === 0) preamble.push(line);
+    } else if (!line.startsWith('  %') && CONTINUATION.test(line) && lines.length > 0) {
+      lines[lines.length - 1] += `\n${line}`;
+    } else {
       if (blocks.length === 0) open('');
-      blocks[blocks.length - 1].end = lines.push(line.trim());
+      blocks[blocks.length - 1].end = lines.push(trimmed);
     }
   }
-  const keys = lines.map((line) => line.replace(/(?<=[%!#])\d+/g, ''));
-  return { preamble, blocks, lines, keys, isRenumbered: true };
+  return { preamble, blocks, lines };
 }
 
 const LOCALS_AND_ATTACHMENTS = /%[-\w$.]*|, ![\w.]+ !.*/g;

@@ -1,20 +1,22 @@
 /** The part of a function's timeline before instruction selection: a step for each pass. */
-import type { ImportReason } from '../../explain/llvm/dumps.ts';
-import type { Module } from '../../ir/module.ts';
-import type { Func } from '../../model/func.ts';
-import { InputError } from '../../support/errors.ts';
-import { Editor } from '../../timeline/editor.ts';
-import type { Recorder } from '../../timeline/recorder.ts';
-import { IrFollower, readIrDump, type IrDump } from '../dumps/ir/follower.ts';
-import { METADATA_NUMBERS } from '../dumps/ir/outline.ts';
-import type { ProbedPass } from './module.ts';
+import type { ImportReason } from '../../../explain/llvm/dumps.ts';
+import type { Func } from '../../../model/func.ts';
+import { InputError } from '../../../support/errors.ts';
+import { Editor } from '../../../timeline/editor.ts';
+import type { Recorder } from '../../../timeline/recorder.ts';
+import { METADATA_NUMBERS } from '../../dumps/ir/outline.ts';
+import type { IrEvent } from '../events.ts';
+import type { ProbedPass } from '../module.ts';
+import { IrTextFollower } from './follower.ts';
+import type { Patterns } from './patterns.ts';
+import { IrText } from './text.ts';
 
 export class IrSteps {
   /** The function's latest text. */
   text = '';
   /** Why that text could not be read, if it could not. */
   unreadable: string | undefined;
-  private readonly follower = new IrFollower();
+  private readonly follower = new IrTextFollower();
   /** The passes whose changes have not been shown yet. */
   private readonly unreported = new Set<string>();
 
@@ -23,24 +25,24 @@ export class IrSteps {
   }
 
   /** Gives `fn` its first state, and says whether that could be read. */
-  begin(fn: Func, text: string, types: Module['namedTypes']): boolean {
-    const dump = this.read(text, types);
+  begin(fn: Func, event: IrEvent, patterns: Patterns): boolean {
+    const dump = this.read(event, patterns);
     if (dump) this.follower.follow(new Editor(fn), dump);
     return dump !== undefined;
   }
 
   add(
     recorder: Recorder,
-    text: string,
+    event: IrEvent,
     pass: ProbedPass & { spansFunctions: boolean },
-    types: Module['namedTypes'],
+    patterns: Patterns,
   ): void {
-    const previous = this.text;
+    const [previous, text] = [this.text, event[1]];
     this.text = text;
     if (text === previous || (pass.name === HANDOVER.name && essence(text) === essence(previous)))
       return;
     const { name, title, spansFunctions } = pass;
-    const dump = this.read(text, types);
+    const dump = this.read(event, patterns);
     recorder.beginPass(name);
     if (!dump) {
       const reason: ImportReason = {
@@ -63,10 +65,12 @@ export class IrSteps {
     });
   }
 
-  private read(text: string, types: Module['namedTypes']): IrDump | undefined {
+  private read([, text, earlier]: IrEvent, patterns: Patterns): IrText | undefined {
+    // The places are those in the text before, which the follower has only if it could be read.
+    const places = this.unreadable === undefined ? earlier : [];
     [this.text, this.unreadable] = [text, undefined];
     try {
-      return readIrDump(text, types);
+      return new IrText(text, places, this.follower.text, patterns);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       this.unreadable = error.message;
