@@ -1,5 +1,6 @@
 <!-- What reducing or reporting has written. -->
 <script lang="ts">
+  import { quoteCommand } from '../../../src-core/support/quoting.ts';
   import { reductionText } from '../../../src-core/session/reports/reduction.ts';
   import type { Reduced } from '../../state/build-actions.ts';
   import Dialog from '../../ui/Dialog.svelte';
@@ -34,7 +35,7 @@
     {/if}
     <p class="soft">Wrote {result.files.join(', ')} in {result.folder}</p>
   {:else}
-    <p class="soft">To see it: <code>{[...result.command, result.path].join(' ')}</code></p>
+    <p class="soft">To see it: <code>{quoteCommand([...result.command, result.path])}</code></p>
   {/if}
 </Dialog>
 
