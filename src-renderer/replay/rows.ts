@@ -19,6 +19,9 @@ export function isGhost(row: Row): row is Departure {
   return !(row instanceof Block || row instanceof Instr);
 }
 
+/** Copying the rows round a block is quicker than joining those of all blocks, up to this many times. */
+const FEW_BLOCKS = 3;
+
 /** Lists frame after frame. From one step to the next, it walks only the blocks that changed. */
 export class RowLister {
   /** By block. */
@@ -36,10 +39,22 @@ export class RowLister {
       this.known.length = 0;
       return (this.rows = this.assemble(frame));
     }
-    const touched = [last, frame].flatMap(({ changes }) => [...changes.rearranged]);
+    const touched = new Set([last, frame].flatMap(({ changes }) => [...changes.rearranged]));
+    const keepsLayout = [last, frame].every(({ changes }) => changes.followers.size === 0);
+    if (keepsLayout && touched.size <= FEW_BLOCKS) {
+      for (const block of touched) if (block.attached) this.relist(block, frame);
+      return this.rows;
+    }
     for (const { id } of touched) this.known[id] = undefined;
-    if (touched.length > 0) this.rows = this.assemble(frame);
-    return this.rows;
+    return (this.rows = this.assemble(frame));
+  }
+
+  private relist(block: Block, { changes }: Frame): void {
+    const { rows, known } = this;
+    const start = rows.indexOf(block);
+    const end = start + (known[block.id]?.length ?? 0);
+    const own = (known[block.id] = this.rowsOf(block, ghostsByPlace(changes)));
+    this.rows = rows.slice(0, start).concat(own, rows.slice(end));
   }
 
   private assemble({ fn, changes }: Frame): Row[] {

@@ -57,6 +57,8 @@ export class TimelineIndex {
   readonly codeSteps: Int32Array;
   /** The same for edges and the set of blocks. Putting blocks in another order changes neither. */
   readonly edgeSteps: Int32Array;
+  /** By step: how many live intervals it leaves. */
+  readonly intervalCounts: Int32Array;
   /** The first step after which the function is machine code, if there is one. */
   firstMachineStep = Infinity;
   firstIntervalStep: number | undefined;
@@ -78,6 +80,7 @@ export class TimelineIndex {
     this.names = new NameHistory(this.fn);
     this.codeSteps = new Int32Array(steps);
     this.edgeSteps = new Int32Array(steps);
+    this.intervalCounts = new Int32Array(steps);
     this.curves = {
       instructions: new Curve(steps, countsAsCode),
       bytes: new Curve(steps, bytes),
@@ -97,6 +100,7 @@ export class TimelineIndex {
     while (this.step < end) {
       this.timeline.seek(++this.step);
       if (this.step === 0) this.readInput();
+      else this.intervalCounts[this.step] = this.intervalCounts[this.step - 1];
       const edits = this.timeline.edits(this.step);
       for (const edit of edits) this.readEdit(edit);
       if (this.made.length > 0)
@@ -131,7 +135,7 @@ export class TimelineIndex {
     for (const block of this.fn.blocks()) this.touchBlock(block);
     for (const instr of this.fn.instrs()) this.touchInstr(instr);
     for (const table of this.fn.tables.values()) {
-      for (const [key, to] of table.entries()) this.readEntry({ table, key, to });
+      for (const [key, to] of table.entries()) this.readEntry({ table, key, from: undefined, to });
     }
   }
 
@@ -153,8 +157,11 @@ export class TimelineIndex {
     }
   }
 
-  private readEntry({ table, key, to }: Pick<SetEntry, 'table' | 'key' | 'to'>): void {
-    if (table.name === intervals.LIVE_INTERVALS.name && to) this.firstIntervalStep ??= this.step;
+  private readEntry({ table, key, from, to }: Omit<SetEntry, 'kind'>): void {
+    if (table.name === intervals.LIVE_INTERVALS.name) {
+      if (to) this.firstIntervalStep ??= this.step;
+      this.intervalCounts[this.step] += Number(!!to) - Number(!!from);
+    }
     if (table.name === intervals.FIXED_INTERVALS.name && to) {
       this.assignedRegisters.add((to as intervals.FixedInterval).register);
     }

@@ -1,8 +1,11 @@
 /** What the listing and the Source view add to the code: variables, badges and loops. */
 import { expect, test } from 'vitest';
+import { EXAMPLES } from '../../resources/examples/index.ts';
+import { LIVE_INTERVALS } from '../../src-core/analysis/intervals/tables.ts';
 import { Block } from '../../src-core/model/block.ts';
 import { isGhost, RowLister } from '../../src-renderer/replay/rows.ts';
 import { textOf } from '../../src-renderer/replay/speller.ts';
+import { LineCache } from '../../src-renderer/views/listing/line-cache.ts';
 import { lineOf, searchText } from '../../src-renderer/views/listing/lines.ts';
 import { SourceWords } from '../../src-renderer/views/text/source-variables.ts';
 import { CROWDED_SOURCE, crowdedIr, KEPT } from '../support/crowded-loop.ts';
@@ -94,6 +97,33 @@ define i32 @f(ptr %p, i32 %n) {
   const shift = fn.instrs().find(({ opcode }) => opcode.name === 'tLSLri')!;
   expect(values.describe(shift.result!)?.text).toBe('argument2 << 2');
 });
+
+test.for(['crowded', ...EXAMPLES.map(({ id }) => id)])(
+  'in %s, the rows and lines that are kept from step to step are those that would be made anew',
+  async (id) => {
+    const { replay, values } =
+      id === 'crowded'
+        ? await replayOfText(crowdedIr(), id)
+        : { replay: await replayOf(id), values: undefined };
+    const dress = { showsImplicit: false, showsVariables: true, values };
+    const [lister, cache] = [new RowLister(false), new LineCache(replay.speller, dress)];
+    let [shown, reused] = [new Set(), 0];
+    for (const step of [...allSteps(replay), ...allSteps(replay).reverse().slice(1)]) {
+      const frame = replay.frameAt(step);
+      const lines = lister.list(frame).map((row) => cache.lineOf(row, frame, undefined));
+      const fresh = new RowLister(false)
+        .list(frame)
+        .map((row) => lineOf(row, frame, replay.speller, dress));
+      expect(JSON.stringify(lines), `step ${step}`).toBe(JSON.stringify(fresh));
+      expect(replay.index.intervalCounts[step]).toBe(
+        frame.fn.table(LIVE_INTERVALS).entries().length,
+      );
+      reused += lines.filter((line) => shown.has(line)).length;
+      shown = new Set(lines);
+    }
+    expect(reused).toBeGreaterThan(replay.lastStep);
+  },
+);
 
 test('a search finds slot indexes', async () => {
   const replay = await replayOf('thumb1-calls');

@@ -11,6 +11,7 @@ import type { SourceNames, SourceVariable } from './source-names.ts';
 import { traceValues } from './tracer.ts';
 import {
   union,
+  type Handling,
   type SlotContents,
   type TracedValue,
   type ValueTable,
@@ -52,6 +53,11 @@ export class Variables {
     return this.table.valueOf(reg);
   }
 
+  /** All that is known of an instruction's values. It is another object once any of that changes. */
+  handlingOf(instr: Instr): Handling | undefined {
+    return this.table.handling(instr, this.timeline.position);
+  }
+
   /** Both ends of a copy have the same values. */
   inOperand(instr: Instr, index: number): readonly TracedValue[] {
     const at = (one: number): readonly TracedValue[] =>
@@ -78,7 +84,7 @@ export class Variables {
   /** The accesses to spill slots, of one instruction or of all. Saved registers do not count. */
   spillAccesses(instrs = this.fn.instrs()): TracedAccess[] {
     return instrs.flatMap((instr) => {
-      const contents = this.table.handling(instr, this.timeline.position)?.slots ?? [];
+      const contents = this.handlingOf(instr)?.slots ?? [];
       return (contents.length === 0 ? [] : slotAccesses(instr)).flatMap((access) => {
         const held = contents.find(({ slot }) => slot === access.slot);
         return held ? { ...access, ...held, instr } : [];
@@ -115,7 +121,7 @@ export class Variables {
   }
 
   rolesOf(instr: Instr): SpillRole[] {
-    const handling = this.table.handling(instr, this.timeline.position);
+    const handling = this.handlingOf(instr);
     if (handling?.rematerialisedAt !== undefined) return ['rematerialisation'];
     if (!handling?.slots.length) return [];
     const accesses = this.spillAccesses([instr]);
@@ -126,7 +132,7 @@ export class Variables {
   }
 
   rematerialisedAt(instr: Instr): number | undefined {
-    return this.table.handling(instr, this.timeline.position)?.rematerialisedAt;
+    return this.handlingOf(instr)?.rematerialisedAt;
   }
 
   /** Its line in the source, or 0. */

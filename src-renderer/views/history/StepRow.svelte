@@ -13,6 +13,8 @@
   }: { debug: Debugger; step: number; wraps?: boolean } = $props();
   const { replay } = $derived(debug);
   const { summary } = $derived(replay.explainStep(step));
+  const isLater = $derived(step > debug.step);
+  const isCurrent = $derived(step === debug.step);
 
   function onclick({ target }: MouseEvent): void {
     const subject = subjectUnder(target);
@@ -22,8 +24,8 @@
 </script>
 
 <button
-  class={['entry', wraps ? 'wraps' : 'row', { soft: step > debug.step }]}
-  aria-current={step === debug.step ? 'step' : undefined}
+  class={['entry', wraps ? 'wraps' : 'row', { soft: isLater }]}
+  aria-current={isCurrent ? 'step' : undefined}
   title={wraps ? undefined : withoutLinks(summary)}
   {onclick}
 >

@@ -16,7 +16,8 @@
     visibleRange,
   } from '../../ui/scrolling.ts';
   import { contentHeight } from '../../state/anchor.ts';
-  import { captionOf, lengthOf, lineOf, MARK_SIGNS } from './lines.ts';
+  import { LineCache } from './line-cache.ts';
+  import { captionOf, lengthOf, MARK_SIGNS } from './lines.ts';
   import { paintTokens } from '../code/paint-tokens.ts';
   import Search from './Search.svelte';
   import Tooltip, { subjectUnder } from '../code/Tooltip.svelte';
@@ -36,7 +37,10 @@
   const { values, variable, flow, inhabited } = $derived(debug.annotations);
   const { showsImplicit, showsVariables } = $derived(layout);
   const dress = $derived({ showsImplicit, showsVariables, values, variable, flow });
-  const lines = $derived(rows.map((row) => lineOf(row, debug.frame, speller, dress)));
+  const cache = $derived(
+    new LineCache(speller, { showsImplicit, showsVariables, values, variable }),
+  );
+  const lines = $derived(rows.map((row) => cache.lineOf(row, debug.frame, flow)));
   const gutter = $derived(Math.max(0, ...lines.map(({ slot }) => slot.length)));
   const longest = $derived(Math.max(0, ...lines.map(lengthOf)));
   /** In characters, and rounded up, since each change lays every line out again. */
@@ -97,7 +101,11 @@
           class={[
             'line',
             line.mark,
-            { header: line.isHeader, kin: kin?.has(line.subject), home: isHome(rows[index]) },
+            {
+              header: line.isHeader,
+              kin: kin?.has(line.subject),
+              home: inhabited.size > 0 && isHome(rows[index]),
+            },
           ]}
           role="option"
           aria-selected={line.subject === debug.selection}

@@ -1,6 +1,5 @@
 <!-- Live ranges beside the rows of the listing: the unassigned, a lane per register, the stack. -->
 <script lang="ts">
-  import { LIVE_INTERVALS } from '../../../src-core/analysis/intervals/tables.ts';
   import type { CurveName } from '../../../src-core/session/saved-view.ts';
   import { scrolledTo } from '../../state/anchor.ts';
   import type { Debugger } from '../../state/debugger.svelte.ts';
@@ -24,7 +23,7 @@
   let hovered: Element | undefined = $derived(debug.frame && undefined);
   const waitingLanes = $derived(waitingLanesFor(room, lanes.names.length));
   const [first, end] = $derived(visibleRange(debug.scroll, debug.rows.length));
-  const hasRanges = $derived(debug.frame.fn.table(LIVE_INTERVALS).values.some(Boolean));
+  const hasRanges = $derived(index.intervalCounts[debug.step] > 0);
   const codeStep = $derived(index.codeSteps[debug.step]);
   const slotRanges = $derived.by(() => {
     void codeStep;

@@ -22,7 +22,7 @@
 
   function onkeydown(event: KeyboardEvent): void {
     byMouse = false;
-    if (event.defaultPrevented || document.querySelector('dialog[open]')) return;
+    if (event.defaultPrevented || isInDialog(event)) return;
     if (belongsToControl(event)) {
       if (event.key === 'Escape') void app.focus('timeline');
       return;
@@ -31,6 +31,12 @@
     if (!command || !isOffered(host, command.id)) return;
     event.preventDefault();
     perform(app, command.id);
+  }
+
+  /** While a dialog is open, the focus is in it or on nothing. Searching the page is the slow way. */
+  function isInDialog({ target }: KeyboardEvent): boolean {
+    const isFocused = target instanceof Element && target !== document.body;
+    return !!(isFocused ? target.closest('dialog[open]') : document.querySelector('dialog[open]'));
   }
 
   /** After the mouse has used a control, keys should go on driving the timeline. */
