@@ -1,5 +1,6 @@
 /** How a session was made, for its dialog and for a bug report. */
 import { skipsOf } from '../../model/compile-options.ts';
+import { quoteCommand } from '../../support/quoting.ts';
 import { RECONSTRUCTION_NOTICE, type SessionInfo } from '../contents.ts';
 import { known, type Fact } from './facts.ts';
 
@@ -11,7 +12,7 @@ export function sessionFacts({ origin, options, recordedBy }: SessionInfo): Fact
     ['made', `${origin.kind} by Spillway ${recordedBy}`],
     ['caution', origin.kind === 'reconstructed' ? RECONSTRUCTION_NOTICE : undefined],
     ['input', origin.path],
-    ['command', origin.command?.argv.join(' ')],
+    ['command', origin.command && quoteCommand(origin.command.argv)],
     ['run in', origin.command?.directory],
     ['version', origin.toolVersion],
     ['target', options.target],
