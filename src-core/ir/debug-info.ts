@@ -1,5 +1,6 @@
 /** Follows a `!dbg` node to its place in the source. */
 import type { Module } from './module.ts';
+import { unescapeText } from './names.ts';
 
 export interface SourceLocation {
   /** With the directory of the compile in front, unless it is absolute. */
@@ -45,14 +46,7 @@ function fileOf(module: Module, start: string): string | undefined {
   return undefined;
 }
 
-/** Escapes are UTF-8 bytes, which is what `decodeURIComponent` reads. */
+/** The text of a metadata field that is a string. */
 export function unquote(literal = '""'): string {
-  return literal.slice(1, -1).replace(/\\\\|(\\[0-9A-Fa-f]{2})+/g, (escapes) => {
-    if (escapes === '\\\\') return '\\';
-    try {
-      return decodeURIComponent(escapes.replaceAll('\\', '%'));
-    } catch {
-      return '\uFFFD';
-    }
-  });
+  return unescapeText(literal.slice(1, -1));
 }

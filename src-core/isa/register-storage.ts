@@ -5,6 +5,7 @@
  * that has one, takes new words for the rest, and hands all its parts their share. So `al`, `ah`,
  * `eax` and `rax` lie in the same two words, and tuples that overlap agree on their common member.
  */
+import { maskKey } from '../machine/register-info.ts';
 import type { RegisterFile } from '../machine/registers/register-file.ts';
 import type { RegisterMask } from '../model/operand.ts';
 import type { PhysReg } from '../model/register.ts';
@@ -53,7 +54,7 @@ export class RegisterStorage {
 
   /** The words that a call with this mask may change. */
   clobberedBy(mask: RegisterMask): readonly number[] {
-    const key = mask.preserved?.join() ?? mask.name ?? '';
+    const key = maskKey(mask);
     let words = this.clobbered.get(key);
     if (!words) {
       const preserved = this.registers.registers.filter((reg) =>

@@ -22,6 +22,11 @@ export interface SubRegisterIndex {
   readonly bits: number;
 }
 
+/** Equal for masks that name or list the same registers. */
+export function maskKey({ preserved, name }: RegisterMask): string {
+  return preserved?.join() ?? name ?? '';
+}
+
 /** Sub-register indexes go by name; the empty name is the whole register. */
 export interface RegisterInfo {
   readonly registers: readonly PhysReg[];

@@ -2,7 +2,7 @@
 import type { MemoryOperand } from '../model/detail.ts';
 import type { Func } from '../model/func.ts';
 import type { Instr } from '../model/instr.ts';
-import { FRAME_OBJECTS } from './tables.ts';
+import { FRAME_OBJECTS, isSpillSlot } from './tables.ts';
 
 export interface SpillAccess {
   /** The key of the frame object. */
@@ -22,8 +22,7 @@ export function spillAccesses(fn: Func, instr: Instr): SpillAccess[] {
     return [];
   return memory.flatMap(({ base, stores }) => {
     if (base?.kind !== 'frame') return [];
-    const object = fn.table(FRAME_OBJECTS).get(base.index);
-    const isSpill = object?.kind === 'spill' && !object.savedRegister;
+    const isSpill = isSpillSlot(fn.table(FRAME_OBJECTS).get(base.index));
     return isSpill ? { slot: base.index, stores: Boolean(stores) } : [];
   });
 }

@@ -36,6 +36,11 @@ export interface FrameObject {
   readonly extras?: YamlRecord;
 }
 
+/** The slot of a callee-saved register is of the same kind, but holds no spill. */
+export function isSpillSlot(object: FrameObject | undefined): boolean {
+  return object?.kind === 'spill' && !object.savedRegister;
+}
+
 export interface FrameInfo {
   readonly hasCalls?: boolean;
   readonly hasVariableSizedObjects?: boolean;

@@ -5,9 +5,8 @@ import { resultOf, type Instr, type InstrContent } from '../model/instr.ts';
 import { Trait } from '../model/opcode.ts';
 import type { Operand } from '../model/operand.ts';
 import type { Table } from '../model/table.ts';
+import type { Writable } from '../support/writable.ts';
 import type { Edges, Edit, LayoutPlace } from './edit.ts';
-
-type Writable<T> = { -readonly [Key in keyof T]: T[Key] };
 
 export function applyEdit(fn: Func, edit: Edit): void {
   change(fn, edit, true);

@@ -6,7 +6,7 @@ import {
   reportSpillSlots,
   type SlotReport,
 } from '../../src-core/explain/allocation/spill-report.ts';
-import { FRAME_OBJECTS } from '../../src-core/mir/tables.ts';
+import { FRAME_OBJECTS, isSpillSlot } from '../../src-core/mir/tables.ts';
 import type { FunctionEntry } from '../../src-core/session/contents.ts';
 import type { Session } from '../store/session.ts';
 import { demangle } from './demangle.ts';
@@ -20,7 +20,7 @@ export interface SpillEntry extends SlotReport {
 export function listSpills(session: Session, entry: FunctionEntry): SpillEntry[] {
   const timeline = openTimeline(session, entry);
   const objects = timeline.seek(timeline.lastStep).table(FRAME_OBJECTS).values;
-  if (!objects.some((object) => object?.kind === 'spill' && !object.savedRegister)) return [];
+  if (!objects.some(isSpillSlot)) return [];
   const variables = new Variables(
     timeline,
     sourceNames(timeline, unitOf(session, entry.module)?.module, demangle),

@@ -7,7 +7,7 @@ import {
 } from '../../src-core/analysis/intervals/liveness.ts';
 import { SlotIndexes } from '../../src-core/analysis/intervals/slot-indexes.ts';
 import { SLOT_INDEXES, type LiveRange } from '../../src-core/analysis/intervals/tables.ts';
-import { FRAME_OBJECTS } from '../../src-core/mir/tables.ts';
+import { FRAME_OBJECTS, isSpillSlot } from '../../src-core/mir/tables.ts';
 import type { Func } from '../../src-core/model/func.ts';
 import type { Instr } from '../../src-core/model/instr.ts';
 
@@ -16,7 +16,7 @@ export function spillSlotOf({ detail }: Instr, fn: Func): number | undefined {
   for (const { base } of detail.memory ?? []) {
     if (base?.kind !== 'frame') continue;
     const object = fn.table(FRAME_OBJECTS).get(base.index);
-    if (object?.kind === 'spill' && !object.savedRegister) return base.index;
+    if (isSpillSlot(object)) return base.index;
   }
   return undefined;
 }

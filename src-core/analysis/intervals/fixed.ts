@@ -1,5 +1,5 @@
 /** Where the code itself needs physical registers: named operands, and the clobbers of calls. */
-import type { RegisterInfo } from '../../machine/register-info.ts';
+import { maskKey, type RegisterInfo } from '../../machine/register-info.ts';
 import { BLOCK_LIVE_INS } from '../../mir/tables.ts';
 import type { Block } from '../../model/block.ts';
 import type { Func } from '../../model/func.ts';
@@ -25,7 +25,7 @@ export function findMaskSites(fn: Func): MaskSites[] {
       if (!instr.is(Trait.Call | Trait.Variadic)) continue;
       for (const { kind, mask } of instr.operands) {
         if (kind !== 'regmask') continue;
-        const key = mask.preserved?.join() ?? mask.name ?? '';
+        const key = maskKey(mask);
         const known = sites.get(key);
         if (known) known.points.push(pointOf(instr));
         else sites.set(key, { mask, points: [pointOf(instr)] });

@@ -13,7 +13,7 @@
  * timelines, whose allocator sets them aside, are followed in the same way.
  */
 import { GENERIC } from '../../mir/opcodes.ts';
-import { FRAME_OBJECTS } from '../../mir/tables.ts';
+import { FRAME_OBJECTS, isSpillSlot } from '../../mir/tables.ts';
 import type { Func } from '../../model/func.ts';
 import type { Instr } from '../../model/instr.ts';
 import { Trait } from '../../model/opcode.ts';
@@ -123,7 +123,7 @@ class Tracer {
   private noteSpillSlots(slots: readonly number[]): void {
     for (const slot of slots) {
       const object = this.fn.table(FRAME_OBJECTS).get(slot);
-      if (object?.kind === 'spill' && !object.savedRegister) this.table.spillSlots.add(slot);
+      if (isSpillSlot(object)) this.table.spillSlots.add(slot);
     }
   }
 

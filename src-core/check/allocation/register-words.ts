@@ -6,7 +6,7 @@
  * A word is at most 32 bits: `al` and `ah` are units, and have one each. An assigned virtual register
  * has the words of its physical one.
  */
-import type { RegisterInfo } from '../../machine/register-info.ts';
+import { maskKey, type RegisterInfo } from '../../machine/register-info.ts';
 import { ASSIGNMENTS } from '../../mir/tables.ts';
 import type { Func } from '../../model/func.ts';
 import type { Operand, RegisterMask } from '../../model/operand.ts';
@@ -74,7 +74,7 @@ export class RegisterWords {
 
   /** The words of physical registers that a call with this mask may change. */
   clobberedBy(mask: RegisterMask): readonly number[] {
-    const key = mask.preserved?.join() ?? mask.name ?? '';
+    const key = maskKey(mask);
     let words = this.clobbered.get(key);
     if (!words) {
       const { registers } = this.registers;

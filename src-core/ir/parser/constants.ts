@@ -2,6 +2,7 @@
 import { intConstant, type Constant, type ConstantExpression } from '../../model/constant.ts';
 import { I8, sameType, type FloatType, type IntType, type Type } from '../../model/type.ts';
 import { BINARY64 } from '../../support/binary-format.ts';
+import type { Writable } from '../../support/writable.ts';
 import * as floats from '../float-bits.ts';
 import { unescapeBytes } from '../names.ts';
 import { CASTS, findIrOpcode, IR } from '../opcodes.ts';
@@ -188,8 +189,6 @@ function matches(elements: Constant[], count: number, typeAt: (index: number) =>
   return elements.length === count && elements.every(({ type }, at) => sameType(type, typeAt(at)));
 }
 
-type Draft<T> = { -readonly [Key in keyof T]: T[Key] };
-
 /** How many operands an expression takes, where that is not two. */
 const ARITIES: Readonly<Record<string, readonly [number, number] | undefined>> = {
   getelementptr: [1, Infinity],
@@ -205,7 +204,12 @@ function readExpression(reader: Reader, type: Type): Constant {
   const { start, word: opcode } = reader;
   const row = findIrOpcode(opcode);
   reader.next();
-  const expression: Draft<ConstantExpression> = { kind: 'expression', type, opcode, operands: [] };
+  const expression: Writable<ConstantExpression> = {
+    kind: 'expression',
+    type,
+    opcode,
+    operands: [],
+  };
   const flags = readExpressionFlags(reader);
   if (flags.length > 0) expression.flags = flags;
   if (row === IR.icmp || row === IR.fcmp) expression.predicate = readPredicate(reader, opcode);
@@ -241,7 +245,7 @@ function readExpressionFlags(reader: Reader): string[] {
 }
 
 /** `indexes` gets the path of an aggregate operation, or the operand that is marked `inrange`. */
-function readExpressionOperands(reader: Reader, expression: Draft<ConstantExpression>): void {
+function readExpressionOperands(reader: Reader, expression: Writable<ConstantExpression>): void {
   const operands: Constant[] = [];
   const indexes: number[] = [];
   reader.list(')', () => {

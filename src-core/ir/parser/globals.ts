@@ -2,6 +2,7 @@
 import type { Constant } from '../../model/constant.ts';
 import type { Attribute, MetadataAttachment } from '../../model/detail.ts';
 import { functionType, pointerType, type Type } from '../../model/type.ts';
+import type { Writable } from '../../support/writable.ts';
 import type { FunctionHeader, GlobalValue, GlobalVariable } from '../module.ts';
 import { findIrOpcode } from '../opcodes.ts';
 import * as attributes from './attributes.ts';
@@ -15,7 +16,7 @@ type Shared = Omit<GlobalValue, 'kind' | 'span' | 'metadata' | 'clauses'> & {
   metadata: MetadataAttachment[];
   clauses: string[];
 };
-type Draft = { -readonly [Key in keyof Shared]: Shared[Key] };
+type Draft = Writable<Shared>;
 
 const WITHOUT_MEANING = words('default dso_preemptable dllimport dllexport externally_initialized');
 const SANITIZER_WORDS = words(

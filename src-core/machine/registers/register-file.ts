@@ -1,11 +1,11 @@
 /** Answers every question about a target's registers from its description. */
 import type { RegisterMask } from '../../model/operand.ts';
 import { physReg, physRegIndex, type PhysReg } from '../../model/register.ts';
-import { missing } from '../../support/errors.ts';
 import type { RegisterClass, RegisterInfo, SubRegisterIndex } from '../register-info.ts';
 import { Bank, type BankRegister } from './bank.ts';
 import type { ClassDeclaration, RegisterDescription } from './declarations.ts';
 import { buildLattice, type LatticeClass } from './lattice.ts';
+import { RegisterQueries } from './queries.ts';
 
 const NONE: readonly never[] = [];
 
@@ -13,13 +13,11 @@ export function describeRegisters(description: RegisterDescription): RegisterFil
   return new RegisterFile(description);
 }
 
-export class RegisterFile implements RegisterInfo {
+export class RegisterFile extends RegisterQueries implements RegisterInfo {
   readonly registers: readonly PhysReg[];
   readonly unitCount: number;
   private readonly bank: Bank;
   private readonly byIndex: (BankRegister | undefined)[] = [];
-  private readonly aliases: (readonly PhysReg[] | undefined)[] = [];
-  private readonly minimalClasses: (RegisterClass | undefined)[] = [];
   private readonly preservedByName = new Map<string, ReadonlySet<PhysReg>>();
   private readonly preservedByList = new WeakMap<readonly string[], ReadonlySet<PhysReg>>();
   private readonly classesByName = new Map<string, LatticeClass | undefined>();
@@ -27,10 +25,9 @@ export class RegisterFile implements RegisterInfo {
   private readonly matchingClasses = new Map<string, Map<number, RegisterClass | undefined>>();
   private lattice: readonly LatticeClass[] | undefined;
   private llvmLattice: readonly LatticeClass[] | undefined;
-  private readonly clobbers = new Map<string, readonly number[]>();
-  private allocatable: readonly number[] | undefined;
 
   constructor(readonly description: RegisterDescription) {
+    super();
     this.bank = new Bank(description);
     this.registers = this.bank.registers.map(({ reg }) => reg);
     this.unitCount = this.bank.unitCount;
@@ -40,10 +37,6 @@ export class RegisterFile implements RegisterInfo {
   /** Inferred on first use, so that a target costs little until it is chosen. */
   get classes(): readonly LatticeClass[] {
     return (this.lattice ??= this.infer(this.description.classes));
-  }
-
-  classNamed(name: string): RegisterClass {
-    return this.findClass(name) ?? missing(`register class ${name}`);
   }
 
   findClass(name: string): RegisterClass | undefined {
@@ -71,15 +64,6 @@ export class RegisterFile implements RegisterInfo {
     return this.bank.evaluate(expression).map(({ reg }) => reg);
   }
 
-  minimalClass(reg: PhysReg): RegisterClass | undefined {
-    return (this.minimalClasses[physRegIndex(reg)] ??= this.classes
-      .filter((each) => each.contains(reg))
-      .reduce<RegisterClass | undefined>(
-        (best, each) => (!best || best.hasSubClass(each) ? each : best),
-        undefined,
-      ));
-  }
-
   bitsOf(reg: PhysReg): number {
     return this.byIndex[physRegIndex(reg)]?.bits ?? 0;
   }
@@ -88,41 +72,8 @@ export class RegisterFile implements RegisterInfo {
     return this.byIndex[physRegIndex(reg)]?.units ?? NONE;
   }
 
-  overlaps(a: PhysReg, b: PhysReg): boolean {
-    if (a === b) return true;
-    const units = this.unitsOf(a);
-    const others = this.unitsOf(b);
-    if (units.length === 1 && others.length === 1) return units[0] === others[0];
-    for (const unit of units) if (others.includes(unit)) return true;
-    return false;
-  }
-
-  aliasesOf(reg: PhysReg): readonly PhysReg[] {
-    return (this.aliases[physRegIndex(reg)] ??= [
-      reg,
-      ...this.registers.filter((other) => other !== reg && this.overlaps(reg, other)),
-    ]);
-  }
-
   preserves({ name = '', preserved }: RegisterMask, reg: PhysReg): boolean {
     return (preserved ? this.listedMask(preserved) : this.namedMask(name)).has(reg);
-  }
-
-  clobberedUnits(mask: RegisterMask): readonly number[] {
-    const key = mask.preserved?.join() ?? mask.name ?? '';
-    const known = this.clobbers.get(key);
-    if (known) return known;
-    const preserved = this.registers.filter((reg) => this.preserves(mask, reg));
-    const kept = new Set(preserved.flatMap((reg) => this.unitsOf(reg)));
-    const units = [...Array(this.unitCount).keys()].filter((unit) => !kept.has(unit));
-    this.clobbers.set(key, units);
-    return units;
-  }
-
-  allocatableUnits(): readonly number[] {
-    if (this.allocatable) return this.allocatable;
-    const members = this.classes.flatMap((one) => (one.allocatable ? one.members : []));
-    return (this.allocatable = [...new Set(members.flatMap((reg) => this.unitsOf(reg)))]);
   }
 
   subRegisterIndex(name: string): SubRegisterIndex | undefined {
@@ -132,10 +83,6 @@ export class RegisterFile implements RegisterInfo {
 
   subRegister(reg: PhysReg, index: string): PhysReg | undefined {
     return index === '' ? reg : this.byIndex[physRegIndex(reg)]?.parts.get(index)?.reg;
-  }
-
-  superRegister(reg: PhysReg, index: string, within: RegisterClass): PhysReg | undefined {
-    return within.members.find((member) => this.subRegister(member, index) === reg);
   }
 
   composeIndexes(outer: string, inner: string): string | undefined {

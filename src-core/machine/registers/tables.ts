@@ -1,8 +1,8 @@
 /** A target's registers as LLVM's generated tables list them, with nothing left to infer. */
 import type { RegisterMask } from '../../model/operand.ts';
 import { physReg, type PhysReg } from '../../model/register.ts';
-import { required } from '../../support/errors.ts';
 import type { RegisterClass, RegisterInfo, SubRegisterIndex } from '../register-info.ts';
+import { RegisterQueries } from './queries.ts';
 
 export interface ListedIndex extends SubRegisterIndex {
   /** Its lane mask, in hexadecimal. */
@@ -88,20 +88,18 @@ class TableClass implements RegisterClass {
 
 const NONE: readonly never[] = [];
 
-export class ListedRegisters implements RegisterInfo {
+export class ListedRegisters extends RegisterQueries implements RegisterInfo {
   readonly registers: readonly PhysReg[];
   readonly classes: readonly TableClass[];
   readonly unitCount: number;
   private readonly places: ReadonlyMap<PhysReg, number>;
   private readonly shapes: (ReadonlyMap<string, number> | undefined)[] = [];
   private readonly classesByName: ReadonlyMap<string, TableClass>;
-  private readonly aliases = new Map<PhysReg, readonly PhysReg[]>();
   private readonly widths = new Map<PhysReg, number>();
   private readonly preserved = new Map<readonly string[] | string, ReadonlySet<PhysReg>>();
-  private readonly clobbers = new Map<string, readonly number[]>();
-  private allocatable: readonly number[] | undefined;
 
   constructor(readonly description: RegisterTables) {
+    super();
     const { listed, classes } = description;
     this.registers = listed.map(({ name }) => physReg(name));
     this.places = new Map(this.registers.map((reg, place) => [reg, place]));
@@ -113,25 +111,12 @@ export class ListedRegisters implements RegisterInfo {
     );
   }
 
-  classNamed(name: string): RegisterClass {
-    return required(this.findClass(name), `register class ${name}`);
-  }
-
   findClass(name: string): RegisterClass | undefined {
     return this.classesByName.get(name.toLowerCase());
   }
 
   llvmName({ name }: RegisterClass): string {
     return name.toLowerCase();
-  }
-
-  minimalClass(reg: PhysReg): RegisterClass | undefined {
-    return this.classes
-      .filter((each) => each.contains(reg))
-      .reduce<RegisterClass | undefined>(
-        (best, each) => (!best || best.hasSubClass(each) ? each : best),
-        undefined,
-      );
   }
 
   /** The most that any class keeps in it. */
@@ -148,23 +133,6 @@ export class ListedRegisters implements RegisterInfo {
     return place === undefined ? NONE : this.description.listed[place].units;
   }
 
-  overlaps(a: PhysReg, b: PhysReg): boolean {
-    const others = this.unitsOf(b);
-    return a === b || this.unitsOf(a).some((unit) => others.includes(unit));
-  }
-
-  aliasesOf(reg: PhysReg): readonly PhysReg[] {
-    let aliases = this.aliases.get(reg);
-    if (!aliases) {
-      aliases = [
-        reg,
-        ...this.registers.filter((other) => other !== reg && this.overlaps(reg, other)),
-      ];
-      this.aliases.set(reg, aliases);
-    }
-    return aliases;
-  }
-
   preserves({ name = '', preserved }: RegisterMask, reg: PhysReg): boolean {
     let set = this.preserved.get(preserved ?? name);
     if (!set) {
@@ -174,24 +142,6 @@ export class ListedRegisters implements RegisterInfo {
       this.preserved.set(preserved ?? name, set);
     }
     return set.has(reg);
-  }
-
-  clobberedUnits(mask: RegisterMask): readonly number[] {
-    const key = mask.preserved?.join() ?? mask.name ?? '';
-    let units = this.clobbers.get(key);
-    if (!units) {
-      const preserved = this.registers.filter((reg) => this.preserves(mask, reg));
-      const kept = new Set(preserved.flatMap((reg) => this.unitsOf(reg)));
-      units = [...Array(this.unitCount).keys()].filter((unit) => !kept.has(unit));
-      this.clobbers.set(key, units);
-    }
-    return units;
-  }
-
-  allocatableUnits(): readonly number[] {
-    if (this.allocatable) return this.allocatable;
-    const members = new Set(this.classes.flatMap((one) => (one.allocatable ? one.members : [])));
-    return (this.allocatable = [...new Set([...members].flatMap((reg) => this.unitsOf(reg)))]);
   }
 
   subRegisterIndex(name: string): SubRegisterIndex | undefined {
@@ -204,10 +154,6 @@ export class ListedRegisters implements RegisterInfo {
     if (place === undefined) return undefined;
     const distance = this.shapeAt(place).get(index);
     return distance === undefined ? undefined : this.registers[place + distance];
-  }
-
-  superRegister(reg: PhysReg, index: string, within: RegisterClass): PhysReg | undefined {
-    return within.members.find((member) => this.subRegister(member, index) === reg);
   }
 
   composeIndexes(outer: string, inner: string): string | undefined {

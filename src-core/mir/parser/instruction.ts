@@ -3,6 +3,7 @@ import { NO_DETAIL, type InstrDetail } from '../../model/detail.ts';
 import type { InstrContent } from '../../model/instr.ts';
 import type { Opcode } from '../../model/opcode.ts';
 import { RegFlag, textOperand, type Operand } from '../../model/operand.ts';
+import type { Writable } from '../../support/writable.ts';
 import { INSTRUCTION_FLAGS } from '../printer/lines.ts';
 import { withFlagWords } from './inline-assembly.ts';
 import { readMemoryOperand } from './memory.ts';
@@ -14,8 +15,6 @@ export interface ReadInstruction extends Required<InstrContent> {
   /** Never set for a dump, whose metadata numbers do not last; there it stays among the clauses. */
   readonly location: string | undefined;
 }
-
-type Writable<T> = { -readonly [Key in keyof T]: T[Key] };
 
 const CLAUSE =
   /^(debug-location|debug-instr-number|p(re|ost)-instr-symbol|heap-alloc-marker|pcsections|mmra|cfi-type|deactivation-symbol) /;

@@ -11,10 +11,11 @@ import type { LlvmEdit, LlvmStack } from '../../explain/llvm/probe-reasons.ts';
 import type { Instr } from '../../model/instr.ts';
 import { Trait } from '../../model/opcode.ts';
 import type { VirtReg } from '../../model/register.ts';
+import type { Writable } from '../../support/writable.ts';
 import type { Decision, Subject } from '../../timeline/step.ts';
 import type { Changes } from './code.ts';
 import { isQuestion, type EditMark, type FunctionEvent } from './events.ts';
-import { firstMatch, NO_STACK, StackReading, type Group, type Writable } from './group.ts';
+import { firstMatch, NO_STACK, StackReading, type Group } from './group.ts';
 import type { ProbedPass } from './module.ts';
 import type { Names } from './names.ts';
 

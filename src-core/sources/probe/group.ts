@@ -20,8 +20,6 @@ export interface Group {
   describe(changes: Changes, edit: Editor): Decision;
 }
 
-export type Writable<T> = { -readonly [Key in keyof T]: T[Key] };
-
 export const NO_STACK: LlvmStack = { stack: [] };
 
 /** Says something of each stack once. There are hundreds of stacks, and millions of events. */

@@ -4,12 +4,13 @@ import type { Func } from '../../model/func.ts';
 import type { Instr } from '../../model/instr.ts';
 import type { Operand } from '../../model/operand.ts';
 import type { VirtReg } from '../../model/register.ts';
+import type { Writable } from '../../support/writable.ts';
 import type { Editor } from '../../timeline/editor.ts';
 import type { Recorder } from '../../timeline/recorder.ts';
 import type { Decision } from '../../timeline/step.ts';
 import type { Changes, CodeFollower } from './code.ts';
 import type { FunctionEvent, InstrEvent, RawOperands } from './events.ts';
-import { NO_STACK, type Group, type Writable } from './group.ts';
+import { NO_STACK, type Group } from './group.ts';
 import type { Content } from './instructions.ts';
 import { LIVENESS_BITS } from './names.ts';
 

@@ -10,9 +10,9 @@ import * as operands from '../../model/operand.ts';
 import type { Operand } from '../../model/operand.ts';
 import type { VirtReg } from '../../model/register.ts';
 import { required } from '../../support/errors.ts';
+import type { Writable } from '../../support/writable.ts';
 import type { Editor } from '../../timeline/editor.ts';
 import type { RawOperands, RawTrailer } from './events.ts';
-import type { Writable } from './group.ts';
 import { ById } from './id-set.ts';
 import type { ProbedTarget } from './target.ts';
 

@@ -8,10 +8,10 @@ import { PROPERTIES, REGISTERS, type Property } from '../../model/func.ts';
 import type { VirtReg, VirtRegInfo } from '../../model/register.ts';
 import { I32 } from '../../model/type.ts';
 import { InputError } from '../../support/errors.ts';
+import type { Writable } from '../../support/writable.ts';
 import type { Editor } from '../../timeline/editor.ts';
 import { setEntries, setIfDifferent } from '../dumps/reshape.ts';
 import type { ObjectEvent, TableEvent } from './events.ts';
-import type { Writable } from './group.ts';
 import type { Names } from './names.ts';
 
 type EventOf<Name> = Extract<TableEvent, readonly [Name, ...unknown[]]>;

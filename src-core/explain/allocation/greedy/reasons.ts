@@ -1,4 +1,4 @@
-/** What the greedy allocator keeps of each decision. `words/` has the words. */
+/** What the greedy allocator keeps of each decision. The files beside this one have the words. */
 import type { Stage } from '../../../analysis/intervals/tables.ts';
 import type { InstrId } from '../../../model/instr.ts';
 import type { VirtReg } from '../../../model/register.ts';
