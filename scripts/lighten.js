@@ -2,13 +2,13 @@
  * Rewrites a few forms in the core into equal ones that V8 runs faster, above all while it warms
  * up, which is much of a compile.
  *
- * | Form                        | Its cost                                    | Becomes                  |
- * | --------------------------- | ------------------------------------------- | ------------------------ |
- * | `for (const item of items)` | An iterator, and a result for each item     | A loop over indexes      |
- * | `const [a, b] = items`      | The same                                    | `const { 0: a, 1: b }`   |
- * | `{ subjects: [instr] }`     | A call into C++ to copy a nested literal    | `{ subjects: (0, [instr]) }` |
- * | `{ ...detail, flags }`      | Hidden classes that no inline cache knows   | `{ ...null, ...detail, flags }` |
- * | `items.flatMap(map)`        | A call into C++ for each item               | A call of a plain loop   |
+ * - `for (const item of items)` and `const [a, b] = items` make an iterator, and a result for each
+ *   item. They read by index instead.
+ * - A literal directly inside another is copied by a call into C++, unless it is written `(0, […])`.
+ * - A function that is assigned to a property is put in the old generation, and so keeps all that it
+ *   refers to until the next full collection. `(0, () => …)` is not.
+ * - `{ ...detail, flags }` makes hidden classes that no inline cache knows, unless `...null` leads.
+ * - `items.flatMap(map)` calls into C++ for each item. It becomes a call of a plain loop.
  *
  * Types are not consulted: what turns out to be no array still goes through its iterator. The one
  * difference is that a loop which ends early does not close that iterator, so a `yield` that a
@@ -55,6 +55,10 @@ export function lighten(path, source) {
       if (properties.length > 1 && properties[0].type === 'SpreadElement')
         text.prependRight(properties[0].start, '...null, ');
     },
+    'AssignmentExpression:exit': ({ left, right }) => {
+      if (left.type === 'MemberExpression') separateFunction(text, right);
+    },
+    'PropertyDefinition:exit': ({ value }) => separateFunction(text, value),
     'CallExpression:exit': (call) => replaceFlatMap(text, call),
     'ArrayExpression:exit': ({ elements }) => {
       for (const element of elements) separateLiteral(text, element);
@@ -106,6 +110,10 @@ function separateLiteral(text, node) {
   while (inner?.type === 'TSAsExpression') inner = inner.expression;
   if (inner?.type === 'ObjectExpression' || inner?.type === 'ArrayExpression')
     wrap(text, node, '(0, ', ')');
+}
+
+function separateFunction(text, node) {
+  if (node?.type === 'ArrowFunctionExpression') wrap(text, node, '(0, ', ')');
 }
 
 function replaceFlatMap(text, { callee, arguments: args, optional, typeArguments }) {

@@ -46,6 +46,11 @@ const PROGRAMS = {
     out([make({ a: 1 }), make(undefined), make([{}].flatMap((one) => [one]))]);
     out(make({}).list === make({}).list);
     out(Object.keys(make(JSON.parse('{"__proto__": 1}'))));`,
+  'functions in properties': `
+    class Counter { count = 0; add = (by) => (this.count += by); }
+    const { add } = new Counter(), holder = {};
+    holder.twice = (by) => [[add(by)], add(by)];
+    out(holder.twice(2));`,
   flatMap: `
     const none = undefined;
     out([1, , 3, undefined].flatMap((one, at, all) => (one === 1 ? [[at], , all.length] : one)));

@@ -42,10 +42,21 @@ export function spellAttributes(attributes: readonly Attribute[]): string {
   return text;
 }
 
+/** By the module's list of flags. Each function asks for several. */
+const knownFlags = new WeakMap<readonly string[], ReadonlyMap<string, string>>();
+
 /** Each module flag's value: a number, a string without its quotes, or the reference to a node. */
-export function moduleFlags(module: Module): Map<string, string> {
+export function moduleFlags(module: Module): ReadonlyMap<string, string> {
+  const nodes = module.namedMetadata.get('llvm.module.flags');
+  if (!nodes) return new Map();
+  let flags = knownFlags.get(nodes);
+  if (!flags) knownFlags.set(nodes, (flags = readFlags(module, nodes)));
+  return flags;
+}
+
+function readFlags(module: Module, nodes: readonly string[]): Map<string, string> {
   const flags = new Map<string, string>();
-  for (const node of module.namedMetadata.get('llvm.module.flags') ?? []) {
+  for (const node of nodes) {
     const [, key = '', value = ''] = module.metadata(node)?.elements ?? [];
     const plain = /^!"(.*)"$|^i\d+ (.*)$/s.exec(value);
     flags.set(key.slice(2, -1), plain?.at(1) ?? plain?.at(2) ?? value);

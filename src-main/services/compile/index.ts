@@ -16,7 +16,7 @@ import { refuseDump, type Input } from '../input.ts';
 import { CancelledError, jobContext, type JobContext } from '../job.ts';
 import { runFrontEnd, type FrontEndOutput } from './front-end.ts';
 import type { Outcome } from './one-function.ts';
-import { compileAll, type Plan } from './parallel.ts';
+import { compileAll, prepareHelper, type Plan } from './parallel.ts';
 import { reportOn, type CompileReport } from './report.ts';
 import { NamedFiles, placesOf, readSources } from './sources.ts';
 
@@ -102,8 +102,10 @@ export async function compile(
 
 async function planCompile(loaded: FrontEndOutput, request: CompileRequest): Promise<Plan> {
   const { source, warning } = loaded;
+  const { options: given = {}, jobs, wanted: watched } = request;
+  // The function that somebody is waiting for gets the machine to itself.
+  if (!watched) prepareHelper({ source, options: given, jobs });
   const unit = readInput(source);
-  const given = request.options ?? {};
   const skip = skipsOf(given).map(({ function: name, step }) => ({
     function: findFunction(unit.functions, name).name,
     step,
@@ -115,8 +117,7 @@ async function planCompile(loaded: FrontEndOutput, request: CompileRequest): Pro
   schedulePasses(environmentFor(unit.module, options, first).target, options, extensions);
   if (options.verify || !producesAssembly(options)) checkModule(unit.module);
   const settings = { options, extensions, record: request.record !== undefined };
-  const { jobs } = request;
-  const wanted = source.text.length >= SMALLEST_LIVE_INPUT ? request.wanted : undefined;
+  const wanted = source.text.length >= SMALLEST_LIVE_INPUT ? watched : undefined;
   return { unit, source, options, settings, jobs, wanted, warning, pluginFiles: extensions.files };
 }
 

@@ -11,7 +11,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { RunSettings } from '../../../src-core/backend/compile/pass-context.ts';
 import { producesAssembly } from '../../../src-core/backend/compile/schedule.ts';
 import { readUnit, type Unit } from '../../../src-core/mir/unit.ts';
-import { runJob, WorkerCrashError } from '../../workers/run-job.ts';
+import { preloadJob, runJob, WorkerCrashError } from '../../workers/run-job.ts';
 import { loadExtensions } from '../extensions.ts';
 import type { JobContext, Progress } from '../job.ts';
 import { compileOne, crashOutcome, type Outcome, type Work } from './one-function.ts';
@@ -36,6 +36,12 @@ export interface Plan extends Work, Pick<Share, 'wanted'> {
   readonly pluginFiles: readonly string[];
   /** What the front end has to tell the user. */
   readonly warning?: string;
+}
+
+/** Has a helper load the compiler while this thread reads the module, if the module is large. */
+export function prepareHelper(input: Pick<Plan, 'source' | 'options' | 'jobs'>): void {
+  if (input.source.text.length >= 2 * CHARACTERS_PER_THREAD && mostThreads(input) > 1)
+    preloadJob('compile-share');
 }
 
 /** `deliver` gets each function's outcome once, as soon as there is one. */
@@ -89,11 +95,14 @@ function* claims({ claimed, wanted }: Share, order: readonly number[]): Generato
   }
 }
 
-function threadCount({ unit, source, options, jobs }: Plan): number {
+function threadCount(plan: Plan): number {
+  return Math.max(1, Math.min(mostThreads(plan), plan.unit.functions.length));
+}
+
+function mostThreads({ source, options, jobs }: Pick<Plan, 'source' | 'options' | 'jobs'>): number {
   if (!producesAssembly(options)) return 1;
   const worthwhile = Math.floor(source.text.length / CHARACTERS_PER_THREAD);
-  const wanted = jobs ?? Math.min(availableParallelism(), worthwhile, MOST_THREADS);
-  return Math.max(1, Math.min(wanted, unit.functions.length));
+  return jobs ?? Math.min(availableParallelism(), worthwhile, MOST_THREADS);
 }
 
 /** Hands outcomes on, and knows which are still to come. */
