@@ -77,15 +77,26 @@ export class DominatorTree {
 
   private meetPredecessors({ predecessors }: Block): number {
     if (predecessors.length === 1) return this.places[predecessors[0].id];
+    if (predecessors.length === 2) {
+      const first = this.meetPlace(UNREACHED, this.places[predecessors[0].id]);
+      return this.meetPlace(first, this.places[predecessors[1].id]);
+    }
+    return this.meetMany(predecessors);
+  }
+
+  private meetMany(predecessors: readonly Block[]): number {
     const places = predecessors.map(({ id }) => this.places[id]);
     // Latest first, so that a block with very many predecessors climbs the tree only once.
-    if (places.length > 2) sortInPlace(places, (a, b) => b - a);
+    sortInPlace(places, (a, b) => b - a);
     let parent = UNREACHED;
-    for (const place of places) {
-      if (place === UNREACHED || this.parents[place] === UNREACHED) continue;
-      parent = parent === UNREACHED ? place : this.meet(parent, place);
-    }
+    for (const place of places) parent = this.meetPlace(parent, place);
     return parent;
+  }
+
+  /** A predecessor that the sweeps have not reached says nothing yet. */
+  private meetPlace(parent: number, place: number): number {
+    if (place === UNREACHED || this.parents[place] === UNREACHED) return parent;
+    return parent === UNREACHED ? place : this.meet(parent, place);
   }
 
   private meet(first: number, second: number): number {

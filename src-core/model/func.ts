@@ -2,7 +2,7 @@
  * A function at one step of its life. The same model holds IR, machine code, and the mixture of the
  * two during selection. It is read-only: `timeline/editor.ts` is the one door to changing it.
  */
-import { missing, required } from '../support/errors.ts';
+import { missing } from '../support/errors.ts';
 import { joined, distinct } from '../support/lists.ts';
 import type { Block, BlockId } from './block.ts';
 import { OWN_COMPILER, type TimelineFacts } from './facts.ts';
@@ -88,10 +88,13 @@ export class Func {
 
   /** A snapshot in layout order, safe to walk while editing. */
   instrs(): Instr[] {
-    const instrs: Instr[] = [];
+    const instrs = new Array<Instr>(this.instrCount);
+    let count = 0;
     for (let block = this.firstBlock; block; block = block.next) {
-      for (let instr = block.first; instr; instr = instr.next) instrs.push(instr);
+      for (let instr = block.first; instr; instr = instr.next) instrs[count++] = instr;
     }
+    // A block that is out of the layout may still hold some.
+    if (count < instrs.length) instrs.length = count;
     return instrs;
   }
 
@@ -140,7 +143,7 @@ export class Func {
   /** The IR type of a value or constant. */
   typeOf(operand: Operand): Type {
     const type = operand.isVirtual ? this.register(operand.virtReg).type : operand.constant?.type;
-    return required(type, 'type of an operand');
+    return type ?? missing('type of an operand');
   }
 
   private createTable({ name, id }: TableKey<unknown>): Table<unknown> {

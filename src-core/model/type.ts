@@ -102,6 +102,7 @@ export function floatType(name: FloatName): FloatType {
 }
 
 export function pointerType(addressSpace = 0, pointee?: Type): PointerType {
+  if (addressSpace === 0 && !pointee) return PTR;
   const space = addressSpace === 0 ? '' : ` addrspace(${addressSpace})`;
   const text = pointee ? `${pointee.text}${space}*` : `ptr${space}`;
   return internType({ kind: 'pointer', text, addressSpace, pointee });
@@ -148,7 +149,12 @@ export const I32 = intType(32);
 export const I64 = intType(64);
 export const FLOAT = floatType('float');
 export const DOUBLE = floatType('double');
-export const PTR = pointerType();
+export const PTR: PointerType = internType({
+  kind: 'pointer',
+  text: 'ptr',
+  addressSpace: 0,
+  pointee: undefined,
+});
 
 /** Equality as LLVM 15 and later see it: what a pointer points to does not count. */
 export function sameType(a: Type, b: Type): boolean {

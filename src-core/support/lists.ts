@@ -1,13 +1,17 @@
-/** Operations on lists that are usually short, where a `Set` or `sort` costs more than the work. */
+/** Operations on lists that are usually short, where a `Set`, `sort` or a spread costs more than the work. */
 
-/** Up to this many items, a quadratic method is the quicker. */
+/** Up to this many items, a list is short. */
 const SHORT = 12;
 
 /** Each item once, in order of first appearance. */
 export function distinct<Item>(items: readonly Item[]): Item[] {
   if (items.length < 2) return items.slice();
   if (items.length > SHORT) return [...new Set(items)];
-  return items.filter((item, at) => items.indexOf(item) === at);
+  return items.filter(isFirst);
+}
+
+function isFirst<Item>(item: Item, at: number, items: readonly Item[]): boolean {
+  return items.indexOf(item) === at;
 }
 
 /** As `items.sort(compare)`, and as stable. */
@@ -22,11 +26,9 @@ export function sortInPlace<Item>(items: Item[], compare: (a: Item, b: Item) => 
   return items;
 }
 
-/** As `[...first, ...second]`, which takes an iterator over the second. */
+/** As `[...first, ...second]`, which takes an iterator over the second, and leaves spare room. */
 export function joined<Item>(first: readonly Item[], second: readonly Item[]): Item[] {
   if (first.length === 0) return second.slice();
-  if (first.length === 1 && second.length === 1) return [first[0], second[0]];
-  const all = first.slice();
-  for (const item of second) all.push(item);
-  return all;
+  if (second.length === 0) return first.slice();
+  return second.length > SHORT ? first.concat(second) : first.toSpliced(first.length, 0, ...second);
 }

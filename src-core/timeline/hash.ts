@@ -37,6 +37,7 @@ const registerHashes: (number | undefined)[] = [];
 export class StateHasher {
   private readonly details = new Memo();
   private readonly blockDetails = new Memo();
+  private readonly probabilities = new Memo();
   private readonly tableValues = new Map<string, Memo>();
   /** By id; 0 where the hash is not known. */
   private instrs: Int32Array = new Int32Array(0);
@@ -89,7 +90,8 @@ export class StateHasher {
   }
 
   private block({ id, detail, probabilities, successors, first }: Block): number {
-    let hash = mix(mix(id, this.blockDetails.hash(id, detail)), hashValue(probabilities));
+    let hash = mix(id, this.blockDetails.hash(id, detail));
+    hash = mix(hash, this.probabilities.hash(id, probabilities));
     for (const successor of successors) hash = mix(hash, successor.id);
     for (let instr = first; instr; instr = instr.next) {
       hash = mix(hash, (this.instrs[instr.id] ||= this.instr(instr)));

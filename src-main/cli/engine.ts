@@ -25,10 +25,33 @@ const VERSION_FLAGS: Readonly<Record<number, readonly string[] | undefined>> = {
 };
 
 /**
+ * A compile has some two thousand functions that are warm and none that is hot, so it gains from
+ * optimising more of them sooner, and each less well. The interpreters of the other commands do not.
+ */
+const COMPILE_FLAGS: Readonly<Record<number, readonly string[] | undefined>> = {
+  20: [
+    '--interrupt-budget=200000',
+    '--bytecode-size-allowance-per-tick=1000',
+    '--no-reset-ticks-on-ic-update',
+    '--max-inlined-bytecode-size=60',
+    '--max-inlined-bytecode-size-cumulative=120',
+    '--no-turbo-inline-array-builtins',
+    '--no-turbo-jt',
+    '--no-turbo-loop-rotation',
+    '--no-turbo-loop-variable',
+    // There are seven kinds of edit, and more shapes of a register's entry.
+    '--max-valid-polymorphic-map-count=10',
+  ],
+};
+
+/**
  * Saves up to a third of the CPU time on a large module, worker threads included. V8's flags come
  * and go, so a Node that has not been measured is left as it is.
  */
-export function tuneEngine(): void {
-  const flags = VERSION_FLAGS[Number.parseInt(process.versions.node)];
-  if (flags) for (const flag of [...COMMON_FLAGS, ...flags]) setFlagsFromString(flag);
+export function tuneEngine(command: string | undefined): void {
+  const version = Number.parseInt(process.versions.node);
+  const flags = VERSION_FLAGS[version];
+  if (!flags) return;
+  const own = command === 'compile' ? (COMPILE_FLAGS[version] ?? []) : [];
+  for (const flag of [...COMMON_FLAGS, ...flags, ...own]) setFlagsFromString(flag);
 }

@@ -39,7 +39,7 @@ async function dispatch(argv: readonly string[], tuned: boolean): Promise<void> 
     (await COMMANDS[name]()).define(program.command(name, { isDefault: name === 'open' }));
   }
   // After the imports: once a flag has changed, Node's own modules load without their code cache.
-  if (tuned) tuneEngine();
+  if (tuned) tuneEngine(argv[0]);
   await program.parseAsync(argv, { from: 'user' });
 }
 

@@ -11,7 +11,8 @@ const LEVEL = 4;
 
 export interface PackedTimeline {
   readonly lastStep: number;
-  readonly passes: readonly PassRun[];
+  /** JSON, with a list of a pass's columns for each, which SQLite inserts in one statement. */
+  readonly passes: string;
   readonly facts: string;
   readonly kindNames: string;
   readonly stepKinds: string;
@@ -35,7 +36,7 @@ export function packFunction({ recording, assembly, ...entry }: NewFunction): Pa
 function packTimeline(recording: Recording, assembly: string | undefined): PackedTimeline {
   return {
     lastStep: recording.stepKinds.length - 1,
-    passes: recording.passes,
+    passes: JSON.stringify(recording.passes.map(columnsOf)),
     facts: JSON.stringify(recording.facts),
     kindNames: JSON.stringify(recording.kindNames),
     stepKinds: `[${recording.stepKinds.join()}]`,
@@ -43,6 +44,10 @@ function packTimeline(recording: Recording, assembly: string | undefined): Packe
     assembly: assembly === undefined ? null : compress(assembly),
     data: compress(recording.data),
   };
+}
+
+function columnsOf({ name, firstStep, lastStep, allocationProof }: PassRun): unknown[] {
+  return [name, firstStep, lastStep, allocationProof];
 }
 
 /** As gzip, for its CRC: a zlib stream's Adler-32 lets about one damaged blob in 100,000 through. */

@@ -34,7 +34,6 @@ export interface LiveSpan {
 
 interface OpenSpan extends LiveSpan {
   liveOut: boolean;
-  readonly refs: Instr[];
 }
 
 export function accessTo(reg: VirtReg, instr: Instr): number {
@@ -211,16 +210,25 @@ function isLiveIn({ liveIn }: LiveSpan): boolean {
 }
 
 function groupReferences(refs: readonly Instr[], accessOf: AccessOf): OpenSpan[] {
-  const spans: OpenSpan[] = [];
-  let open: OpenSpan | undefined;
-  for (const instr of refs) {
-    const access = accessOf(instr);
+  let spans: OpenSpan[] | undefined;
+  for (let first = 0, end = 1; first < refs.length; first = end++) {
+    const { block } = refs[first];
+    const access = accessOf(refs[first]);
     if (access === 0) continue;
-    const reads = (access & RegisterAccess.Read) !== 0;
-    if (reads && open?.block === instr.block) open.refs.push(instr);
-    else spans.push((open = { block: instr.block, liveIn: reads, liveOut: false, refs: [instr] }));
+    let hasIdle = false;
+    for (; end < refs.length && refs[end].block === block; end++) {
+      const next = accessOf(refs[end]);
+      if (next === 0) hasIdle = true;
+      else if ((next & RegisterAccess.Read) === 0) break;
+    }
+    const run = refs.slice(first, end);
+    const liveIn = (access & RegisterAccess.Read) !== 0;
+    const span = { block, liveIn, liveOut: false, refs: hasIdle ? run.filter(accessOf) : run };
+    // Most values have one span, and an empty array would grow to hold many.
+    if (spans) spans.push(span);
+    else spans = [span];
   }
-  return spans;
+  return spans ?? [];
 }
 
 export function rangeOfSpans(spans: readonly LiveSpan[], accessOf: AccessOf): LiveRange {

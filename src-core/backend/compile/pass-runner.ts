@@ -100,8 +100,10 @@ export class PassRunner {
     if (this.fn.has('machine') !== (input === 'machine')) {
       return input === 'ir' ? 'it takes IR, not machine code' : 'it takes machine code, not IR';
     }
-    const missing = needs.find((property) => !this.fn.has(property));
-    return missing && `it needs a function that has the property '${missing}'`;
+    for (const property of needs) {
+      if (!this.fn.has(property)) return `it needs a function that has the property '${property}'`;
+    }
+    return undefined;
   }
 
   /** Keeps the counts of a pass that throws, too. */

@@ -96,12 +96,13 @@ function build(edit: Editor, drafts: readonly BlockDraft[]): void {
   drafts.forEach(({ mention }, index) => (byMention[mention] = blockOperand(blocks[index].id)));
   drafts.forEach(({ instrs }, index) => {
     const position = atEnd(blocks[index]);
-    for (const { opcode, operands, detail, line, location } of instrs) {
+    for (const draft of instrs) {
+      const { operands, line, location } = draft;
       for (let at = 0; at < operands.length; at++) {
         if (operands[at].kind === 'block') operands[at] = byMention[operands[at].block];
       }
-      const content = { opcode, operands, detail: isEmpty(detail) ? NO_DETAIL : detail };
-      edit.insert(position, content, { origins: NO_ORIGINS, line, location });
+      if (isEmpty(draft.detail)) draft.detail = NO_DETAIL;
+      edit.insert(position, draft, { origins: NO_ORIGINS, line, location });
     }
   });
 }

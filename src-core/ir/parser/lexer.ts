@@ -1,6 +1,7 @@
 /** Splits LLVM IR into tokens, one at a time, and skips what is read later or never. */
 import { InputError, placeAt, type SourceText } from '../../support/errors.ts';
 import { unescapeText } from '../names.ts';
+import { wordAt } from './words.ts';
 
 export type TokenKind =
   /** A keyword, a type or a number. */
@@ -269,10 +270,10 @@ export class Lexer {
   private scanWord(): void {
     let end = this.endOfName(this.start + 1);
     if (this.text.charCodeAt(end) === PLUS) end = this.endOfName(end + 1); // 1.0e+10
-    this.value = this.text.slice(this.start, end);
     this.position = end;
     this.kind = this.acceptColon() ? 'label' : 'word';
-    if (this.kind === 'word') this.word = this.value;
+    if (this.kind === 'label') this.value = this.text.slice(this.start, end);
+    else this.value = this.word = wordAt(this.text, this.start, end);
   }
 
   private scanQuoted(open: number): void {

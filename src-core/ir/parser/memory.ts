@@ -62,14 +62,17 @@ function readElementPointer(reader: Reader, locals: Locals, draft: Draft): Type 
   reader.expect(',');
   do draft.operands.push(locals.typedValue());
   while (reader.acceptOperandComma());
-  const types = draft.operands.map((operand) => locals.typeOf(operand));
-  const base = scalarType(types[0]);
+  const first = locals.typeOf(draft.operands[0]);
+  const base = scalarType(first);
   if (base.kind !== 'pointer') {
-    throw reader.error(`getelementptr needs a pointer, not ${types[0].text}`, draft.offset);
+    throw reader.error(`getelementptr needs a pointer, not ${first.text}`, draft.offset);
   }
   const pointer = base.pointee ? pointerType(base.addressSpace) : base;
-  const lanes = types.find((type) => type.kind === 'vector');
-  return lanes?.kind === 'vector' ? vectorType(lanes.count, pointer, lanes.scalable) : pointer;
+  for (const operand of draft.operands) {
+    const lanes = locals.typeOf(operand);
+    if (lanes.kind === 'vector') return vectorType(lanes.count, pointer, lanes.scalable);
+  }
+  return pointer;
 }
 
 export const MEMORY_SYNTAX: Readonly<Record<string, Syntax>> = {

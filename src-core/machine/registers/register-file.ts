@@ -95,7 +95,10 @@ export class RegisterFile extends RegisterQueries implements RegisterInfo {
   }
 
   commonSubClass(a: RegisterClass, b: RegisterClass): RegisterClass | undefined {
-    if (a === b) return a;
+    return a === b ? a : this.firstCommonSubClass(a, b);
+  }
+
+  private firstCommonSubClass(a: RegisterClass, b: RegisterClass): RegisterClass | undefined {
     return this.remembered('', a, b, () =>
       this.classes.find((each) => a.hasSubClass(each) && b.hasSubClass(each)),
     );
@@ -127,8 +130,9 @@ export class RegisterFile extends RegisterQueries implements RegisterInfo {
     let answers = this.matchingClasses.get(index);
     if (!answers) this.matchingClasses.set(index, (answers = new Map()));
     const pair = a.id * this.classes.length + b.id;
-    if (!answers.has(pair)) answers.set(pair, search());
-    return answers.get(pair);
+    const known = answers.get(pair);
+    if (known || answers.has(pair)) return known;
+    return answers.set(pair, search()).get(pair);
   }
 
   private largestSubClass(

@@ -9,7 +9,8 @@ import { before } from '../../../model/block.ts';
 import type { Instr, InstrContent } from '../../../model/instr.ts';
 import { RegFlag, use } from '../../../model/operand.ts';
 import type { Reg } from '../../../model/register.ts';
-import type { Pass } from '../../passes/pass.ts';
+import { joined } from '../../../support/lists.ts';
+import { type PassContext, type Pass } from '../../passes/pass.ts';
 import { GOT, PAGE } from '../selection/constants.ts';
 
 function constantMoves(
@@ -65,30 +66,28 @@ export const expandPseudo: Pass = {
   description: 'Turns pseudo-instructions into real ones',
   input: 'machine',
   needs: ['no-vregs'],
-  run({ fn, record }) {
-    for (const instr of fn.instrs()) {
+  run(context) {
+    for (const instr of context.fn.instrs()) {
+      const { asm, name } = instr.opcode;
       const sequence =
-        instr.opcode.asm === undefined || instr.opcode.name === 'RET_ReallyLR'
-          ? expansionOf(instr)
-          : undefined;
-      if (!sequence) continue;
-      const opcodes = sequence.map(({ opcode }) => opcode.name);
-      const reason: AArch64Reason = {
-        rule: 'aarch64-pseudo-expanded',
-        pseudo: instr.opcode.name,
-        opcodes,
-      };
-      record.step({ kind: 'expand', subjects: [instr], reason }, (edit) => {
-        const last = sequence[sequence.length - 1];
-        const implicit = instr.operands.slice(instr.opcode.operands.length);
-        for (const content of sequence.slice(0, -1)) edit.insert(before(instr), content);
-        const detail = last.detail?.memory ? { ...instr.detail, ...last.detail } : instr.detail;
-        edit.update(instr, {
-          opcode: last.opcode,
-          operands: [...last.operands, ...implicit],
-          detail,
-        });
-      });
+        asm === undefined || name === 'RET_ReallyLR' ? expansionOf(instr) : undefined;
+      if (sequence) expand(context, instr, sequence);
     }
   },
 };
+
+function expand({ record }: PassContext, instr: Instr, sequence: readonly InstrContent[]): void {
+  const opcodes = sequence.map(({ opcode }) => opcode.name);
+  const reason: AArch64Reason = {
+    rule: 'aarch64-pseudo-expanded',
+    pseudo: instr.opcode.name,
+    opcodes,
+  };
+  record.step({ kind: 'expand', subjects: [instr], reason }, (edit) => {
+    const last = sequence[sequence.length - 1];
+    const implicit = instr.operands.slice(instr.opcode.operands.length);
+    for (const content of sequence.slice(0, -1)) edit.insert(before(instr), content);
+    const detail = last.detail?.memory ? { ...instr.detail, ...last.detail } : instr.detail;
+    edit.update(instr, { opcode: last.opcode, operands: joined(last.operands, implicit), detail });
+  });
+}

@@ -152,9 +152,10 @@ export const peephole: Pass = {
   run(context) {
     if (!context.fn.has('ssa')) return;
     for (const instr of context.fn.instrs()) {
-      if (instr.opcode.name === 'ORRWrs') removeZeroExtension(context, instr);
-      else if (/^SUBS[WX]ri$/.test(instr.opcode.name)) mergeDecrement(context, instr);
-      else if (instr.opcode.name === 'MOVaddr') foldAddress(context, instr);
+      const { name } = instr.opcode;
+      if (name === 'ORRWrs') removeZeroExtension(context, instr);
+      else if (name === 'SUBSWri' || name === 'SUBSXri') mergeDecrement(context, instr);
+      else if (name === 'MOVaddr') foldAddress(context, instr);
     }
   },
 };

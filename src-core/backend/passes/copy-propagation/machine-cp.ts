@@ -150,19 +150,19 @@ class BlockPropagator {
 
   private reads({ operands }: Instr, reg: PhysReg): number[] {
     const indexes: number[] = [];
-    operands.forEach((one, index) => {
-      if (one.isPhysical && one.isUse && this.registers.overlaps(one.physReg, reg))
-        indexes.push(index);
-    });
+    for (let index = 0; index < operands.length; index++) {
+      const { isPhysical, isUse, physReg } = operands[index];
+      if (isPhysical && isUse && this.registers.overlaps(physReg, reg)) indexes.push(index);
+    }
     return indexes;
   }
 
   private writes({ operands }: Instr, reg: PhysReg): boolean {
-    return operands.some((one) =>
-      one.kind === 'regmask'
-        ? !this.registers.preserves(one.mask, reg)
-        : one.isDef && this.registers.overlaps(one.physReg, reg),
-    );
+    for (const one of operands) {
+      if (one.isDef && this.registers.overlaps(one.physReg, reg)) return true;
+      if (one.kind === 'regmask' && !this.registers.preserves(one.mask, reg)) return true;
+    }
+    return false;
   }
 
   private writesAll({ operands }: Instr, reg: PhysReg): boolean {

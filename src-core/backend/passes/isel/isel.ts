@@ -47,6 +47,10 @@ interface Rules {
   readonly vector: readonly SharedRule[] | undefined;
 }
 
+function opcodeName({ opcode }: Instr): string {
+  return opcode.name;
+}
+
 class InstructionSelector {
   private readonly selection: Selection;
   /** By the name of an opcode or an intrinsic. */
@@ -176,7 +180,7 @@ class InstructionSelector {
         if (staysApart) forbidMerging(edit, fn.allInstrs.slice(firstNew));
         if (instr.attached) edit.remove(instr);
         const made = record.keepsReasons ? fn.allInstrs.slice(firstNew, firstNew + 12) : [];
-        return { found: { pattern, opcodes: made.map(({ opcode }) => opcode.name) } };
+        return { found: { pattern, opcodes: made.map(opcodeName) } };
       },
     );
   }

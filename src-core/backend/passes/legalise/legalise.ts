@@ -88,8 +88,10 @@ class Legaliser {
   }
 
   private dropDebugRecords(block: Block): void {
+    let first = block.first;
+    while (first && first.opcode !== IR.dbg) first = first.next;
+    if (!first) return;
     const records = block.instrs().filter(({ opcode }) => opcode === IR.dbg);
-    if (records.length === 0) return;
     this.step(
       'remove',
       block,

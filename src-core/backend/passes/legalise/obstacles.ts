@@ -90,7 +90,6 @@ function operandObstacle(builder: Builder, instr: Instr): LegalityObstacle | und
 function operationObstacle(builder: Builder, instr: Instr): LegalityObstacle | undefined {
   const { fn, layout, legality } = builder;
   const { operands, detail } = instr;
-  const bitsAt = (index: number): number => layout.bitsOf(fn.typeOf(operands[index]));
   switch (instr.opcode) {
     case IR.getelementptr:
       return isSimpleAddress(builder, instr) ? undefined : 'address';
@@ -98,8 +97,8 @@ function operationObstacle(builder: Builder, instr: Instr): LegalityObstacle | u
     case IR.store: {
       const type = fn.typeOf(operands[0]);
       if (detail.ordering) {
-        const fits = type.kind !== 'float' && bitsAt(0) <= legality.atomicBits;
-        return fits && !isUnaligned(bitsAt(0), detail) ? undefined : 'atomic';
+        const fits = type.kind !== 'float' && bitsAt(builder, instr, 0) <= legality.atomicBits;
+        return fits && !isUnaligned(bitsAt(builder, instr, 0), detail) ? undefined : 'atomic';
       }
       return isSingleAccess(builder, type, detail.alignment, instr.opcode === IR.store)
         ? undefined
@@ -109,19 +108,20 @@ function operationObstacle(builder: Builder, instr: Instr): LegalityObstacle | u
     case IR.sdiv:
     case IR.urem:
     case IR.srem:
-      return bitsAt(0) % 32 === 0 && legality.selects(instr.opcode.name, fn.typeOf(operands[0]))
+      return bitsAt(builder, instr, 0) % 32 === 0 &&
+        legality.selects(instr.opcode.name, fn.typeOf(operands[0]))
         ? undefined
         : 'division';
     case IR.ptrtoint:
     case IR.ptrtoaddr:
     case IR.inttoptr:
-      return bitsAt(0) === bitsAt(1) ? undefined : 'width';
+      return bitsAt(builder, instr, 0) === bitsAt(builder, instr, 1) ? undefined : 'width';
     case IR.fptosi:
     case IR.fptoui:
-      return bitsAt(0) % 32 === 0 ? undefined : 'width';
+      return bitsAt(builder, instr, 0) % 32 === 0 ? undefined : 'width';
     case IR.sitofp:
     case IR.uitofp:
-      return bitsAt(1) % 32 === 0 ? undefined : 'width';
+      return bitsAt(builder, instr, 1) % 32 === 0 ? undefined : 'width';
     case IR.fcmp:
       return detail.predicate === 'true' || detail.predicate === 'false'
         ? 'needs-no-code'
@@ -137,7 +137,9 @@ function operationObstacle(builder: Builder, instr: Instr): LegalityObstacle | u
       return 'variadic-argument';
     case IR.alloca:
       return isFixedAlloca(builder, instr) ||
-        (detail.elementType === I8 && operands.length > 1 && bitsAt(1) === layout.pointerBits)
+        (detail.elementType === I8 &&
+          operands.length > 1 &&
+          bitsAt(builder, instr, 1) === layout.pointerBits)
         ? undefined
         : 'dynamic-alloca';
     case IR.call:
@@ -151,6 +153,10 @@ function operationObstacle(builder: Builder, instr: Instr): LegalityObstacle | u
     default:
       return undefined;
   }
+}
+
+function bitsAt({ fn, layout }: Builder, { operands }: Instr, index: number): number {
+  return layout.bitsOf(fn.typeOf(operands[index]));
 }
 
 function isFixedAlloca({ fn }: Builder, { block, operands }: Instr): boolean {

@@ -24,16 +24,17 @@ interface Typed {
 type Rule = (typed: Typed) => string | false | undefined;
 
 export function typeComplaint(instr: Instr, context: TypeContext): string | undefined {
-  const types: Type[] = [];
-  for (const operand of instr.operands) {
-    const type = operand.isVirtual
-      ? context.fn.registers.get(operand.value)?.type
-      : operand.constant?.type;
-    if (!type && operand.kind !== 'block' && operand.kind !== 'text')
-      return 'an operand has no type';
-    types.push(type ?? VOID);
+  const { operands } = instr;
+  const first = instr.result === undefined ? 0 : 1;
+  const types = new Array<Type>(operands.length - first);
+  let result: Type = VOID;
+  for (let at = 0; at < operands.length; at++) {
+    const { isVirtual, value, constant, kind } = operands[at];
+    const type = isVirtual ? context.fn.registers.get(value)?.type : constant?.type;
+    if (!type && kind !== 'block' && kind !== 'text') return 'an operand has no type';
+    if (at < first) result = type ?? VOID;
+    else types[at - first] = type ?? VOID;
   }
-  const result = (instr.result !== undefined && types.shift()) || VOID;
   const row = RULES.get(instr.opcode.name);
   if (!row) return undefined;
   const [least, most, rule] = row;

@@ -114,8 +114,12 @@ export function line(
   mnemonic: string,
   ...parts: readonly (number | string)[]
 ): string {
-  const texts = parts.map((part) => (typeof part === 'number' ? format.operand(part) : part));
-  return `${mnemonic}\t${texts.filter((text) => text !== '').join(', ')}`;
+  let operands = '';
+  for (const part of parts) {
+    const text = typeof part === 'number' ? format.operand(part) : part;
+    if (text !== '') operands = operands === '' ? text : `${operands}, ${text}`;
+  }
+  return `${mnemonic}\t${operands}`;
 }
 
 /** The template for a mnemonic followed by its first `count` operands. */

@@ -21,6 +21,7 @@ import { Trait } from '../../../../model/opcode.ts';
 import { use } from '../../../../model/operand.ts';
 import { NO_REG, physReg, type VirtReg } from '../../../../model/register.ts';
 import { CompileError } from '../../../../support/errors.ts';
+import { joined } from '../../../../support/lists.ts';
 import type { Editor } from '../../../../timeline/editor.ts';
 import type { Pass, PassContext } from '../../pass.ts';
 import { usedRegisters } from '../shared/operands.ts';
@@ -78,7 +79,7 @@ function addLiveIns(edit: Editor, spans: readonly LiveSpan[], register: string):
   for (const { block, liveIn } of spans) {
     if (!liveIn) continue;
     const listed = liveIns.get(block.id) ?? [];
-    if (!listed.includes(register)) edit.set(BLOCK_LIVE_INS, block.id, [...listed, register]);
+    if (!listed.includes(register)) edit.set(BLOCK_LIVE_INS, block.id, joined(listed, [register]));
   }
 }
 

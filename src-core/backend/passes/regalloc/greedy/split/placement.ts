@@ -14,7 +14,14 @@ import type { BundleGraph } from './bundles.ts';
 import type { BlockInterference } from './interference.ts';
 
 /** What one end of a block wants of its bundle, in units of the block's frequency. */
-const Wish = { Register: 1, None: 0, Stack: -1, StrongStack: -2, MustSpill: -Infinity } as const;
+enum Wish {
+  Register = 1,
+  None = 0,
+  Stack = -1,
+  StrongStack = -2,
+  /** Counts as infinite. */
+  MustSpill = -3,
+}
 
 enum Through {
   Unseen = 0,
@@ -32,6 +39,8 @@ const UPDATES_PER_NODE = 20;
 export interface Region {
   /** By node: positive where the value is in the register. */
   readonly values: Int8Array;
+  /** How many those are. */
+  readonly bundles: number;
   /** The frequency of all the copies that it needs. */
   readonly cost: number;
 }
@@ -44,13 +53,16 @@ export class Placement {
   private readonly values: Int8Array;
   private readonly grown: Uint8Array;
   private readonly waiting: Uint8Array;
-  private work: number[] = [];
+  /** The nodes that have been woken. Like `seen`, it is reused from one register to the next. */
+  private readonly work: number[] = [];
+  private workCount = 0;
   /** By span. */
   private readonly frequencies: Float64Array;
   private readonly through: Uint8Array;
-  private readonly entryWishes: Float64Array;
-  private readonly exitWishes: Float64Array;
-  private seen: number[] = [];
+  private readonly entryWishes: Int8Array;
+  private readonly exitWishes: Int8Array;
+  private readonly seen: number[] = [];
+  private seenCount = 0;
   private interference: BlockInterference | undefined;
 
   constructor(
@@ -69,8 +81,8 @@ export class Placement {
     this.frequencies = new Float64Array(spans.length);
     spans.forEach(({ block }, at) => (this.frequencies[at] = allocation.frequencyOf(block)));
     this.through = new Uint8Array(spans.length);
-    this.entryWishes = new Float64Array(spans.length);
-    this.exitWishes = new Float64Array(spans.length);
+    this.entryWishes = new Int8Array(spans.length);
+    this.exitWishes = new Int8Array(spans.length);
   }
 
   /**
@@ -85,8 +97,11 @@ export class Placement {
       if (cost >= limit) return undefined;
     }
     this.settle();
-    if (!this.values.includes(1)) return undefined;
-    return { values: this.values.slice(), cost: cost + this.borderCost() };
+    const { values } = this;
+    let bundles = 0;
+    for (let node = 0; node < values.length; node++) if (values[node] > 0) bundles++;
+    if (bundles === 0) return undefined;
+    return { values: values.slice(), bundles, cost: cost + this.borderCost() };
   }
 
   private reset(interference: BlockInterference | undefined): void {
@@ -96,9 +111,8 @@ export class Placement {
     this.grown.fill(0);
     this.waiting.fill(0);
     this.biases.set(this.initialBiases);
-    for (const at of this.seen) this.through[at] = Through.Unseen;
-    this.seen = [];
-    this.work = [];
+    this.through.fill(Through.Unseen);
+    this.seenCount = this.workCount = 0;
   }
 
   /** Returns how many copies the block needs whatever its bundles decide. */
@@ -107,9 +121,10 @@ export class Placement {
     const { block, refs, liveIn, liveOut } = span;
     const { slots } = this.allocation;
     const lastRef = refs[refs.length - 1];
-    const [firstUse, lastUse] = [slots.at(pointOf(refs[0])), slots.at(pointOf(lastRef))];
-    let entry: number = Wish.Register;
-    let exit: number = lastRef.opcode === GENERIC.IMPLICIT_DEF ? Wish.None : Wish.Register;
+    const firstUse = slots.at(pointOf(refs[0]));
+    const lastUse = slots.at(pointOf(lastRef));
+    let entry = Wish.Register;
+    let exit = lastRef.opcode === GENERIC.IMPLICIT_DEF ? Wish.None : Wish.Register;
     let copies = 0;
     const first = this.interference?.first(block);
     if (first !== undefined && liveIn) {
@@ -127,31 +142,31 @@ export class Placement {
     return copies;
   }
 
-  private blockedEntry({ block }: LiveSpan, first: Point): number {
+  private blockedEntry({ block }: LiveSpan, first: Point): Wish {
     return first === startOf(block) ? Wish.MustSpill : Wish.Stack;
   }
 
-  private blockedExit(block: Block, last: Point): number {
+  private blockedExit(block: Block, last: Point): Wish {
     const isLate =
       last === endOf(block) || this.allocation.slots.instrAt(last)?.is(Trait.Terminator);
     return isLate ? Wish.MustSpill : Wish.Stack;
   }
 
-  private bias(node: number, wish: number, at: number): void {
-    this.biases[node] += wish === Wish.MustSpill ? wish : wish * this.frequencies[at];
+  private bias(node: number, wish: Wish, at: number): void {
+    this.biases[node] += wish === Wish.MustSpill ? -Infinity : wish * this.frequencies[at];
     this.wake(node);
   }
 
   private wake(node: number): void {
     if (this.waiting[node]) return;
     this.waiting[node] = 1;
-    this.work.push(node);
+    this.work[this.workCount++] = node;
   }
 
   private settle(): void {
     const { work, values } = this;
     const limit = UPDATES_PER_NODE * this.graph.nodeCount;
-    for (let next = 0; next < work.length && next < limit; next++) {
+    for (let next = 0; next < this.workCount && next < limit; next++) {
       const node = work[next];
       this.waiting[node] = 0;
       // A node hears from all its blocks before it joins. Otherwise the two bundles of a loop that
@@ -179,7 +194,7 @@ export class Placement {
     this.grown[node] = 1;
     for (const at of this.graph.throughSpans[node]) {
       if (this.through[at] !== Through.Unseen) continue;
-      this.seen.push(at);
+      this.seen[this.seenCount++] = at;
       this.constrainThrough(at);
     }
   }
@@ -218,7 +233,8 @@ export class Placement {
       const atExit = liveOut && holds(exits[at]) !== (this.exitWishes[at] === Wish.Register);
       cost += (Number(atEntry) + Number(atExit)) * this.frequencies[at];
     }
-    for (const at of this.seen) {
+    for (let next = 0; next < this.seenCount; next++) {
+      const at = this.seen[next];
       const ends = Number(holds(entries[at])) + Number(holds(exits[at]));
       if (ends === 1 || this.through[at] === Through.Taken) cost += ends * this.frequencies[at];
     }

@@ -83,9 +83,8 @@ export class RegionSplitter {
       const bound = best?.region.cost ?? limit;
       const region = this.placement.solve(interference, bound);
       if (!region) continue;
-      const bundles = region.values.reduce((count, value) => count + Number(value > 0), 0);
       const cost = Math.fround(region.cost);
-      this.candidates.push({ register: physRegName(register), cost, bundles });
+      this.candidates.push({ register: physRegName(register), cost, bundles: region.bundles });
       if (region.cost < bound) best = { region, interference };
     }
     return best;
