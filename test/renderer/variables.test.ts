@@ -125,6 +125,18 @@ test.for(['crowded', ...EXAMPLES.map(({ id }) => id)])(
   },
 );
 
+test('a load from the constant pool is its constant', async () => {
+  const text = `target triple = "thumbv6m-none-eabi"
+define i32 @f(i32 %n) {
+  %value = xor i32 %n, 123456789
+  ret i32 %value
+}`;
+  const { replay, values } = await replayOfText(text, 'f');
+  const fn = replay.timeline.seek(firstOfKind(replay, 'assign'));
+  const load = fn.instrs().find(({ opcode }) => opcode.name === 'tLDRpci')!;
+  expect(values.describe(load.result!)?.noun).toBe('the constant `123456789`');
+});
+
 test('a search finds slot indexes', async () => {
   const replay = await replayOf('thumb1-calls');
   const frame = replay.frameAt(firstOfKind(replay, 'split'));

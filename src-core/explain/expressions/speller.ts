@@ -3,7 +3,8 @@ import type { Definition, TracedValue } from '../../analysis/variables/values.ts
 import type { Variables } from '../../analysis/variables/variables.ts';
 import { CASTS, IR } from '../../ir/opcodes.ts';
 import { GENERIC } from '../../mir/opcodes.ts';
-import { signedValue } from '../../model/constant.ts';
+import { CONSTANT_POOL } from '../../mir/tables.ts';
+import { signedValue, type Constant } from '../../model/constant.ts';
 import type { Operand } from '../../model/operand.ts';
 import * as build from './expression.ts';
 import { addressOf, bracketed, constant, term, UNKNOWN, type Expression } from './expression.ts';
@@ -13,6 +14,7 @@ const DEEPEST = 3;
 /** An expression that is longer than this is spelled less deeply. */
 const LONGEST = 40;
 const MOST_INPUTS = 4;
+const POOL_LOADS = /^t2?LDRpci$/;
 /** Clang names a function's own static data `f.table` or `__const.f.table`. */
 const FUNCTION_PREFIX = /^(?:__const\.)?\w+\.(?=[A-Za-z_]\w*$)/;
 
@@ -70,6 +72,10 @@ export class ExpressionSpeller {
     if (kind === 'imm') return constant(operand.value);
     if (kind === 'global' || kind === 'symbol')
       return build.byteAddress(this.global(operand.text), constant(operand.value));
+    return this.constant(known);
+  }
+
+  private constant(known: Constant | undefined): Expression {
     if (known?.kind === 'int') return constant(signedValue(known));
     if (known?.kind === 'null' || known?.kind === 'zero') return constant(0);
     return known?.kind === 'global' ? this.global(known.name) : UNKNOWN;
@@ -85,6 +91,8 @@ export class ExpressionSpeller {
     const called = opcode === IR.call ? inputs[0].constant : undefined;
     const callee = called?.kind === 'global' ? called.name : definition.callee;
     if (callee !== undefined) return term(`${this.all.titleOf(callee)}(${UNKNOWN.text})`);
+    if (POOL_LOADS.test(opcode.name) && inputs[0].kind === 'pool')
+      return this.constant(this.all.fn.table(CONSTANT_POOL).get(inputs[0].value)?.constant);
     const passed = passedOn(definition);
     if (passed) return this.operand(passed, depth);
     const spell = (operand: Operand): Expression => this.operand(operand, depth - 1);
