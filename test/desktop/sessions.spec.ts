@@ -67,7 +67,8 @@ for (const [way, annotateAndSave] of Object.entries(WAYS)) {
     const second = await launch();
     const recent = second.page.getByRole('button', { name: /^shared\.spillway/ });
     await (way === 'mouse' ? recent.click() : recent.press('Enter'));
-    expect(await appearance(second)).toEqual(left);
+    // What a register holds is known a moment after the function opens.
+    await expect.poll(() => appearance(second)).toEqual(left);
   });
 }
 
