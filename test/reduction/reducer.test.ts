@@ -129,3 +129,17 @@ done:
   expect(isSound(text.replace('ptr @catcher', 'ptr null'))).toBe(false);
   expect(isSound(text.replace('invoke void @risky', 'invoke void null'))).toBe(false);
 });
+
+test("a candidate declares the system's functions as they were", () => {
+  const text = (parameter: string, argument: string, attribute: string) =>
+    `declare i32 @_setjmp(${parameter}) ${attribute}
+define i32 @f(ptr %p) {
+  %r = call i32 @_setjmp(${argument})
+  ret i32 %r
+}`;
+  const whole = text('ptr', 'ptr %p', 'returns_twice');
+  const isSound = soundnessCheck(whole, setting('f'))!;
+  expect(isSound(whole)).toBe(true);
+  expect(isSound(text('', '', 'returns_twice'))).toBe(false);
+  expect(isSound(text('ptr', 'ptr %p', ''))).toBe(false);
+});

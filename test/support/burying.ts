@@ -82,13 +82,14 @@ export function amongOthers(text: string, seed = 1): string {
     const body = `define i64 @${name}(i64 %x, i64* %memory) {\n${lines.join('\n')}\n  ret i64 ${last}\n}\n`;
     return isTyped ? body : body.replaceAll('i64*', 'ptr');
   };
-  const names = ['first', 'second', 'third', 'fourth'];
+  const names = ['filler0', 'filler1', 'filler2', 'filler3'];
   if (!isMir) {
     const [one, two, ...rest] = names.map(other);
     return text.replace(/^define /m, `${one}${two}define `) + rest.join('');
   }
+  const ret = /triple = "x86/.test(text) ? 'RET64' : 'RET_ReallyLR';
   const machine = (name: string): string =>
-    `---\nname: ${name}\ntracksRegLiveness: true\nbody: |\n  bb.0:\n    RET_ReallyLR\n...\n`;
+    `---\nname: ${name}\ntracksRegLiveness: true\nbody: |\n  bb.0:\n    ${ret}\n...\n`;
   const stubs = names.map((name) => `  define void @${name}() { ret void }\n`).join('');
   return (
     text.replace(/^\.\.\.\n/m, `${stubs}...\n${machine(names[0])}`) +

@@ -34,17 +34,19 @@ export interface Imports {
   readonly variables: readonly MemoryObject[];
 }
 
+/** Whether the compiler or the system's libraries give a function its meaning, so that no driver plays it. */
+export function isProvided({ space, callees }: Program, name: string): boolean {
+  return NOT_STUBBED.test(name) || !!callees.at(space.symbol(name).object.address).helper;
+}
+
 /** A variadic callee gets the signature of its first call among `behaviours`. */
-export function importsOf(
-  { module, space, callees }: Program,
-  behaviours: readonly Behaviour[],
-): Imports {
+export function importsOf(program: Program, behaviours: readonly Behaviour[]): Imports {
+  const { module, space } = program;
   const calls = behaviours.flatMap(({ events }) => events.filter((event) => event.kind === 'call'));
   const declared = [...module.globals.values()].filter((one) => 'defined' in one && !one.defined);
   const stubs = declared.flatMap((global) => {
     const { address } = space.symbol(global.name).object;
-    if (global.kind !== 'function' || NOT_STUBBED.test(global.name) || callees.at(address).helper)
-      return [];
+    if (global.kind !== 'function' || isProvided(program, global.name)) return [];
     const signature = calls.find((call) => call.address === address)?.signature ?? global.signature;
     return { name: global.name, signature };
   });

@@ -64,6 +64,13 @@ export class Demonstrator {
     return this.known.get(text);
   }
 
+  /** A script that fails without the optional passes too shows some other fault, unless the original's does. */
+  async isConvincing(text: string): Promise<boolean> {
+    const shown = await this.show(text);
+    if (shown?.passesControl !== false) return shown !== undefined;
+    return (await this.show(this.reproduction.text))?.passesControl !== true;
+  }
+
   /** For a fault that nothing but Spillway sees, such as a missing fence. */
   byCode(text: string): Shown {
     const { input, writer } = this;

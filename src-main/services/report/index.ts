@@ -63,7 +63,7 @@ async function write(
   const reducer = reducerFor(reproduction, request, context, (best) =>
     writeFileAtomically(join(folder, input), best),
   );
-  await reducer.run(test.holds, async (best) => (await demonstrator.show(best)) !== undefined);
+  await reducer.run(test.holds, (best) => demonstrator.isConvincing(best));
   context.progress({ stage: 'Writing the report', done: 0 });
   const shown = (await demonstrator.show(reducer.best)) ?? demonstrator.byCode(reducer.best);
   // An earlier report's files must not pass for this one's.
