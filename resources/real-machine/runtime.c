@@ -113,6 +113,10 @@ static void map_page(unsigned char *address) {
 
 #if defined __x86_64__
 #define PC(context) (context)->gregs[REG_RIP]
+#elif defined __i386__
+#define PC(context) (context)->gregs[REG_EIP]
+#elif defined __powerpc64__
+#define PC(context) (context)->gp_regs[32]
 #elif defined __aarch64__
 #define PC(context) (context)->pc
 #elif defined __arm__
@@ -128,8 +132,20 @@ static void go_to_stub(mcontext_t *context) {
   enum { THUMB = 1 << 5 };
   context->arm_cpsr = (context->arm_cpsr & ~THUMB) | (stub & 1 ? THUMB : 0);
   stub &= ~1;
+#elif defined __powerpc64__
+  /* A function finds its table of contents from its own address in r12. */
+  context->gp_regs[12] = stub;
 #endif
   PC(context) = stub;
+}
+
+static int is_jump(const siginfo_t *info, const mcontext_t *context) {
+#if defined __powerpc64__
+  /* QEMU gives a stale address for a failed fetch. The program is static, so all its code is here. */
+  extern const char __executable_start[], etext[];
+  if (PC(context) < (uintptr_t)__executable_start || PC(context) >= (uintptr_t)etext) return 1;
+#endif
+  return (uintptr_t)info->si_addr == (uintptr_t)PC(context);
 }
 
 static void on_signal(int number, siginfo_t *info, void *data) {
@@ -140,7 +156,7 @@ static void on_signal(int number, siginfo_t *info, void *data) {
   if (number == SIGVTALRM) end_with(SIGNALLED, TIME, 0);
   if (number == SIGILL || number == SIGTRAP) end_with(SIGNALLED, ILLEGAL, 0);
   if (number != SIGSEGV) end_with(SIGNALLED, CRASH, 0);
-  if ((uintptr_t)info->si_addr == (uintptr_t)PC(context)) go_to_stub(context);
+  if (is_jump(info, context)) go_to_stub(context);
   else if (find_page(info->si_addr) < 0) map_page(info->si_addr);
   else end_with(SIGNALLED, CRASH, 0);
   is_in_subject = was_in_subject;

@@ -112,12 +112,12 @@ export class AddressSpace {
     return address >= this.high + SYMBOLS_END && address < this.stackLimit;
   }
 
-  /** A generated pointer serves as a function too. The low bit of a Thumb address has no meaning. */
+  /** A generated pointer serves as a function too, if it is aligned as every machine wants one to be. */
   isCallable(address: number): boolean {
     const symbol = this.symbolAt(address);
     return symbol
       ? symbol.address === address && symbol.size === 0
-      : this.inHeap(address) && address % 2 === 0;
+      : this.inHeap(address) && address % 4 === 0;
   }
 
   inStack(address: number): boolean {

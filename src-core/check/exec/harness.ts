@@ -25,6 +25,7 @@ import { provesSomething, type Behaviour } from './world/behaviour.ts';
 import type { Input } from './world/chooser.ts';
 import { selectorOf } from './world/departures.ts';
 import { libraryVariants, MOST_VARIED } from './world/library-errors.ts';
+import { refutesEveryPick } from './world/picks.ts';
 import { ReferenceWorld, type Subject } from './world/reference.ts';
 import { DECIDED, ReplayWorld, type ReplayOptions } from './world/replay.ts';
 import type { World } from './world/world.ts';
@@ -42,6 +43,8 @@ export interface HarnessOptions extends MachineOptions {
   readonly asProcess?: boolean;
   /** The length of a scalable vector, if it is not the shortest that the function allows. */
   readonly vectorBits?: number;
+  /** In a later state of IR, the attributes and metadata of loads and calls must hold. */
+  readonly believesPromises?: boolean;
   /** The callees to execute, in IR. */
   readonly callees?: CalleeBodies;
 }
@@ -61,7 +64,10 @@ export interface ReplayResult {
 const DISTURBANCES = [0, 0x110, 0x1_0420];
 
 /** The undefined behaviour that a processor would show. */
-const TRAPS = ['division by zero', 'division overflows'];
+const TRAPS = ['division by zero', 'division overflows', 'it reaches `unreachable`'];
+
+/** A run that stopped at a branch on an undefined value goes further once that is picked. */
+const PICKED_FUEL = 1000;
 
 /** What the input lacks, such as a type that a log does not define, is no fault of ours. */
 function stopFor(error: unknown): Stop | undefined {
@@ -131,7 +137,7 @@ export class Harness {
     this.disturbed = untyped ? DISTURBANCES.map((shift) => this.stateOf(fn, { shift })) : [];
   }
 
-  stateOf(fn: Func, options?: MachineOptions): State {
+  stateOf(fn: Func, options?: HarnessOptions): State {
     return { fn, executor: this.executorFor(fn, false, { ...this.options, ...options }) };
   }
 
@@ -167,12 +173,34 @@ export class Harness {
     observer?: Observer,
   ): ReplayResult {
     const result = this.replayExactly(state, behaviour, options, observer);
-    if (result.comparison.judgement !== 'bad' || options.runsOn) return result;
+    if (options.runsOn || result.comparison.judgement === 'unknown') return result;
+    if (result.comparison.judgement === 'good') {
+      const refutation = behaviour.openChoices.length > 0 && this.refuteByPicks(state, behaviour);
+      return refutation ? { ...result, comparison: refutation } : result;
+    }
     const cause = `it behaves differently, but may rely on ${behaviour.doubt}`;
     const excused = behaviour.doubt
       ? ({ judgement: 'unknown', cause } as const)
       : this.allowForLibrary(state, behaviour);
     return { ...result, comparison: excused ?? result.comparison };
+  }
+
+  /** Undefined unless the state does what step 0 does with no choice of its undefined values. */
+  private refuteByPicks(state: State, { input, spent }: Behaviour): Comparison | undefined {
+    let last: Difference | undefined;
+    const isRefuted = refutesEveryPick(
+      (picks) => this.record(this.worldFor({ ...input, picks }, 2 * spent + PICKED_FUEL)),
+      (variant) => {
+        if (variant.doubt || variant.approximations.size > 0 || !provesSomething(variant))
+          return false;
+        const { comparison } = this.replayExactly(state, variant, {});
+        last = comparison.judgement === 'bad' ? comparison.difference : undefined;
+        return last !== undefined;
+      },
+    );
+    if (!isRefuted || !last) return undefined;
+    const expected = `what some choice of the undefined values gives, such as ${last.expected}`;
+    return { judgement: 'bad', difference: { ...last, expected } };
   }
 
   /** Undefined when no other last place in the results of `libm` explains a difference. */
@@ -227,7 +255,7 @@ export class Harness {
     return { judgement: 'bad', difference };
   }
 
-  private executorFor(fn: Func, leavesOpen: boolean, options?: MachineOptions): Executor {
+  private executorFor(fn: Func, leavesOpen: boolean, options?: HarnessOptions): Executor {
     const { program, subject, vaList } = this;
     const { target, layout } = program;
     const bodies = this.options.callees;
@@ -240,6 +268,7 @@ export class Harness {
           variadics: vaList,
           selector: subject.selector,
           callees: bodies && new CalleeRunner(bodies, this.options.impliedFlags),
+          believesPromises: options?.believesPromises,
           asProcess: this.options.asProcess ?? false,
           liberties: libertiesOfFunction(program.module, fn.name, this.options.impliedFlags),
         });

@@ -25,6 +25,7 @@ import { Harness, type Comparison, type HarnessOptions, type State } from '../ex
 import { Program } from '../exec/program.ts';
 import { reportInput, reportReference, reportReplay } from '../exec/run.ts';
 import { isLeftOpen, type Behaviour } from '../exec/world/behaviour.ts';
+import { blamingAnnotation } from '../promises/annotations.ts';
 import { PromiseTracer } from '../promises/blame.ts';
 import { restoreAttachments } from './attachments.ts';
 
@@ -75,6 +76,7 @@ const MOST_RETRIED = 20;
 const USUAL_GROWTH = 40;
 const EXCESS_BUDGET = 8_000_000;
 const MOST_CAUSES = 3;
+const MOST_PURSUED = 24;
 /** Once a step is accused, how many new inputs look for an earlier one. */
 const FURTHER_INPUTS = 8;
 
@@ -101,7 +103,9 @@ export class ExecutionOracle {
   /** What the search on the last state added. */
   private stressed: Partial<Coverage> = {};
   private excessLeft: number;
-  private current: { step: number; state: State } | undefined;
+  private current: { step: number; state: State; believing?: State } | undefined;
+  /** The inputs on which a state of IR was right, but only if its promises were ignored. */
+  private readonly overpromised: Behaviour[] = [];
 
   /** States are compared with the one at `origin`. */
   constructor(
@@ -144,16 +148,27 @@ export class ExecutionOracle {
       const accusation = await this.accuse(divergence);
       blame = {
         accusation,
-        witness: {
-          origin: this.origin,
-          program: this.harness.program,
-          behaviour: divergence.behaviour,
-        },
+        witness: this.witnessOf(divergence.behaviour),
       };
       // Another input may show an earlier step, whose fault this one met only later.
       last = accusation.firstStep - 1;
       if (last === this.origin) return { ...blame, gaps: [], coverage: this.coverage };
     }
+  }
+
+  /** Tries a later state on the inputs that the states before it made false promises about. */
+  async pursue(step: number): Promise<Pick<Consultation, 'accusation' | 'witness'>> {
+    const behaviour = this.overpromised.find((one) => this.compare(step, one).judgement === 'bad');
+    if (!behaviour) return {};
+    return {
+      accusation: await this.accuse({ step, behaviour }),
+      witness: this.witnessOf(behaviour),
+    };
+  }
+
+  /** The accusation of an earlier step, if the accused ones only believed what it had promised. */
+  promiserOf(accusation: Accusation, witness: Witness): Promise<Accusation | undefined> {
+    return blamingAnnotation(this.investigation, this.harness, witness, accusation);
   }
 
   /** The coverage, if the state at `step` does what the origin does on every input. */
@@ -175,6 +190,10 @@ export class ExecutionOracle {
         return this.illustration(step, behaviour);
     }
     return {};
+  }
+
+  private witnessOf(behaviour: Behaviour): Witness {
+    return { origin: this.origin, program: this.harness.program, behaviour };
   }
 
   private *allBehaviours(most = Infinity): Generator<Behaviour> {
@@ -290,7 +309,7 @@ export class ExecutionOracle {
       const isHopeless = judgement === 'unknown' && unjudged.length >= patience;
       const comparison: Comparison = isHopeless
         ? { judgement: 'unknown', cause: causes[0] }
-        : this.compare(step, behaviour, observer);
+        : this.compareBelieving(step, behaviour, observer);
       if (comparison.judgement === 'bad')
         return { divergence: { step, behaviour }, unjudged, causes };
       if (comparison.judgement === 'good') judgement = 'good';
@@ -322,9 +341,38 @@ export class ExecutionOracle {
     return this.current.state;
   }
 
-  private compare(step: number, behaviour: Behaviour, observer?: Observer): Comparison {
+  /** Judges as `compare` does, but notes an input on which a promise of LLVM's IR is false. */
+  private compareBelieving(step: number, behaviour: Behaviour, observer?: Observer): Comparison {
+    const { harness, overpromised } = this;
+    const { fn } = this.stateAt(step);
+    if (
+      !this.current ||
+      !harness.program.foreign ||
+      fn.has('machine') ||
+      overpromised.length === MOST_PURSUED
+    )
+      return this.compare(step, behaviour, observer);
+    this.current.believing ??= harness.stateOf(fn, { believesPromises: true });
+    const believed = this.compare(step, behaviour, observer, this.current.believing);
+    if (believed.judgement === 'good') return believed;
+    const comparison = this.compare(step, behaviour, observer);
+    if (comparison.judgement === 'good') overpromised.push(behaviour);
+    return comparison;
+  }
+
+  private compare(
+    step: number,
+    behaviour: Behaviour,
+    observer?: Observer,
+    state?: State,
+  ): Comparison {
     if (step === this.origin) return { judgement: 'good' };
-    const { world, comparison } = this.harness.replay(this.stateAt(step), behaviour, {}, observer);
+    const { world, comparison } = this.harness.replay(
+      state ?? this.stateAt(step),
+      behaviour,
+      {},
+      observer,
+    );
     if (comparison.judgement !== 'bad')
       this.excessLeft -= Math.max(0, world.spent - USUAL_GROWTH * behaviour.spent);
     return comparison;

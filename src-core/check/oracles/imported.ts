@@ -32,6 +32,9 @@ export interface Route {
   readonly request: ExecutionRequest;
 }
 
+/** `end` is the last step of the last leg. */
+type Journey = Route & { readonly end: number };
+
 /** Follows behaviour from step 0 to `last`, which is settled. */
 export async function executeImported(
   investigation: Investigation,
@@ -40,7 +43,7 @@ export async function executeImported(
   last: number,
 ): Promise<Consultation> {
   const { timeline } = investigation;
-  const route = { investigation, module, request };
+  const route = { investigation, module, request, end: last };
   const { optimised, handedOver } = landmarks(investigation, last);
   if (!hasSignature(investigation.stateAt(handedOver), module))
     return { gaps: [gapAfter(timeline, 0, last, whyNoSignature(module, timeline.fn.name))] };
@@ -91,13 +94,15 @@ export function landmarks(
  * After an excused step, IR becomes the new origin. Machine code cannot: it no longer says which
  * inputs are undefined, or which pointers never overlap, and LLVM's later passes still rely on that.
  */
-async function followLeg(route: Route, origin: number, last: number): Promise<Consultation> {
+async function followLeg(route: Journey, origin: number, last: number): Promise<Consultation> {
   const { investigation, module, request } = route;
   const { timeline } = investigation;
   const oracle = new ExecutionOracle(investigation, module, request, origin);
   const execution = await oracle.consult(last);
   const { accusation, witness, gaps } = execution;
   if (!accusation) {
+    const pursued = await pursuePromises(route, oracle, route.end);
+    if (pursued) return { ...execution, ...pursued };
     const restart =
       gaps.length > 0 && !oracle.canBegin() && (await firstRunnable(route, origin, last));
     if (!restart) return execution;
@@ -105,7 +110,11 @@ async function followLeg(route: Route, origin: number, last: number): Promise<Co
     return join({ gaps: [gap] }, await followLeg(route, restart, last));
   }
   const excuse = witness && excuseFor(investigation, module, accusation, witness);
-  if (!excuse) return execution;
+  if (!excuse) {
+    const promiser = witness && (await oracle.promiserOf(accusation, witness));
+    const isAtFault = promiser && !excuseFor(investigation, module, promiser, witness);
+    return isAtFault ? { ...execution, accusation: promiser } : execution;
+  }
   const { firstStep, step, difference } = accusation;
   const cause = `behaviour differs${difference ? ` in ${difference.place}` : ''}, but ${excuse}`;
   const suspect = { ...gapAfter(timeline, firstStep - 1, step, cause), isSuspect: true };
@@ -118,7 +127,7 @@ async function followLeg(route: Route, origin: number, last: number): Promise<Co
   }
   const judged = join(
     before,
-    (await followIntoCallees(route, accusation)) ?? {
+    (await followIntoCallees(route, accusation, last)) ?? {
       gaps: [suspect],
       coverage: execution.coverage,
     },
@@ -129,6 +138,25 @@ async function followLeg(route: Route, origin: number, last: number): Promise<Co
 }
 
 /**
+ * A later leg never tries an input that its origin calls undefined, so a false promise would hide its own
+ * consequences. Those inputs are therefore carried on to `end`. Undefined unless that accuses the promiser.
+ */
+async function pursuePromises(
+  { investigation, module }: Route,
+  oracle: ExecutionOracle,
+  end: number,
+  executed?: CalleeBodies,
+): Promise<Pick<Consultation, 'accusation' | 'witness'> | undefined> {
+  const { accusation: believer, witness } = await oracle.pursue(end);
+  const accusation = believer && witness && (await oracle.promiserOf(believer, witness));
+  const isExcused = (one: Accusation): boolean =>
+    !witness || !!excuseFor(investigation, module, one, witness, executed);
+  return !accusation || [believer, accusation].some(isExcused)
+    ? undefined
+    : { accusation, witness };
+}
+
+/**
  * Judges some steps again, with the callees that the module defines executed. Undefined if that settles
  * nothing. Which version of a callee the passes saw is not known, so it accuses them only if the first
  * and the last both do.
@@ -136,14 +164,21 @@ async function followLeg(route: Route, origin: number, last: number): Promise<Co
 async function followIntoCallees(
   route: Route,
   { firstStep, step }: Accusation,
+  last: number,
 ): Promise<Consultation | undefined> {
   const { investigation, module, request } = route;
   const origin = firstStep - 1;
   const first = calleeBodies(investigation.suspect, module, 'first');
   if (![origin, step].some((at) => calleesOf(investigation.stateAt(at)).some(first)))
     return undefined;
-  const judge = (callees: CalleeBodies): Promise<Consultation> =>
-    new ExecutionOracle(investigation, module, request, origin, { callees }).consult(step);
+  const judge = async (callees: CalleeBodies): Promise<Consultation> => {
+    const oracle = new ExecutionOracle(investigation, module, request, origin, { callees });
+    const execution = await oracle.consult(step);
+    const pursued = execution.accusation
+      ? undefined
+      : await pursuePromises(route, oracle, last, callees);
+    return { ...execution, ...pursued };
+  };
   const isClear = ({ accusation, gaps }: Consultation): boolean => !accusation && gaps.length === 0;
   const early = await judge(first);
   if (isClear(early)) return early;

@@ -25,11 +25,16 @@ export async function consultVerifier(
   const fresh = (step: number, since?: number): Violation[] =>
     violationsAt(investigation, step, since).filter(({ rule }) => !rules.has(rule));
   let lastGood = 0;
-  const bounds = await investigation.scan('verifier', 0, investigation.passEnds(limit), (step) => {
-    if (fresh(step, lastGood).length > 0) return 'bad';
-    lastGood = step;
-    return 'good';
-  });
+  const bounds = await investigation.scan(
+    'verifier',
+    0,
+    wholePassEnds(investigation, limit),
+    (step) => {
+      if (fresh(step, lastGood).length > 0) return 'bad';
+      lastGood = step;
+      return 'good';
+    },
+  );
   if (!bounds) return undefined;
   const violations = fresh(bounds.bad).slice(0, MOST_VIOLATIONS);
   const step = violatingStep(investigation, bounds, violations);
@@ -41,6 +46,19 @@ export async function consultVerifier(
     summary,
     violations,
   };
+}
+
+/** In position-independent code, the selector leaves a register for the next pass to define. */
+function wholePassEnds(investigation: Investigation, limit: number): number[] {
+  const definer = investigation.timeline.passes.find(
+    ({ name, firstStep, lastStep }) => firstStep <= lastStep && /global.?base.?reg/i.test(name),
+  );
+  return investigation
+    .passEnds(limit)
+    .filter(
+      (step) =>
+        !definer || step >= definer.firstStep || !investigation.stateAt(step).has('machine'),
+    );
 }
 
 /** `since` is an earlier step that was verified. */

@@ -110,7 +110,7 @@ export class PromiseTracer {
   private believing(fn: Func, kind: RegisterPromise, ids: ReadonlySet<InstrId>): Judgement {
     let judgement: Judgement = 'good';
     for (let seed = 0; seed < GARBAGE_SEEDS && judgement === 'good'; seed++)
-      ({ judgement } = this.run(fn, new Believer(kind, ids, seed)));
+      ({ judgement } = this.run(fn, new Believer(fn, kind, ids, seed)));
     return judgement;
   }
 

@@ -4,6 +4,7 @@
  * promise was false, although the code as it stands works.
  */
 import type { Place } from '../../isa/register-storage.ts';
+import type { Func } from '../../model/func.ts';
 import type { Instr, InstrId } from '../../model/instr.ts';
 import { Trait } from '../../model/opcode.ts';
 import { RegFlag, type Operand } from '../../model/operand.ts';
@@ -38,6 +39,7 @@ export class Believer implements Watcher {
   private readonly dice: Dice;
 
   constructor(
+    private readonly fn: Func,
     private readonly promise: RegisterPromise,
     private readonly instrs: ReadonlySet<InstrId>,
     seed: number,
@@ -48,14 +50,17 @@ export class Believer implements Watcher {
   around(cpu: SimulatedCpu, execute: () => void): void {
     const { instr, registers, target } = cpu;
     const { promise } = this;
-    const operands = this.instrs.has(instr.id) ? promised(instr, promise) : [];
+    const operands = this.instrs.has(instr.id) ? this.promisedBy(instr) : [];
     if (operands.length === 0) return execute();
     const placesOf = (wanted: (operand: Operand) => boolean): Place[] =>
       instr.operands.filter((one) => one.isReg && wanted(one)).map((one) => registers.placeOf(one));
     const kept = [registers.physical(target.stackPointer)];
     const places = placesOf((one) => operands.includes(one));
     if (promise === 'undef' && operands[0].isUse) {
-      const unread = apart(places, [...kept, ...placesOf((one) => one.readsReg)]);
+      const unread = apart(places, [
+        ...kept,
+        ...placesOf((one) => one.readsReg && !operands.includes(one)),
+      ]);
       return this.withGarbage(
         cpu,
         unread,
@@ -68,6 +73,14 @@ export class Believer implements Watcher {
     if (inputs && !wraps(cpu, inputs, promise === 'nsw')) return;
     const live = placesOf((one) => one.isDef && !operands.includes(one));
     for (const place of apart(places, [...kept, ...live])) this.spoil(cpu, place);
+  }
+
+  /** Before there are `undef` flags, each use of an undefined register may just as well see another value. */
+  private promisedBy(instr: Instr): Operand[] {
+    const isUndefined = ({ isVirtual, isUse, virtReg }: Operand): boolean =>
+      isVirtual && isUse && !!this.fn.definition(virtReg)?.opcode.name.endsWith('IMPLICIT_DEF');
+    const uses = this.promise === 'undef' ? instr.operands.filter(isUndefined) : [];
+    return uses.length > 0 ? uses : promised(instr, this.promise);
   }
 
   /** Only this instruction is told that the register holds nothing. */

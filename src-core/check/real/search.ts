@@ -5,7 +5,7 @@ import { Stress } from '../exec/explore/stress.ts';
 import type { Harness } from '../exec/harness.ts';
 import { Stop } from '../exec/stop.ts';
 import { checkDefinition, checkInstruction } from '../exec/vocabulary/check.ts';
-import type { Behaviour } from '../exec/world/behaviour.ts';
+import { isLeftOpen, type Behaviour } from '../exec/world/behaviour.ts';
 import { UNREACHABLE_MEMORY, type Executable } from './remote.ts';
 import { isRepeatable, recordBuild, replayBuild } from './trials.ts';
 
@@ -45,6 +45,11 @@ export class Inputs {
       completed: coverage.completed + stress.completed,
     };
     [this.deadEnds, this.stuck] = [deadEnds, [...explorer.stuck, ...stress.stuck]];
+  }
+
+  /** Whether a build that is right on these inputs has shown anything. */
+  get areTelling(): boolean {
+    return this.coverage.completed > 0 && !this.interpreted.every(isLeftOpen);
   }
 
   /** On the inputs that only a build can finish, `reference` stands in for step 0. An input counts only

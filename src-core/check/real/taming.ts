@@ -9,6 +9,7 @@ import { intrinsicName } from '../../ir/instructions.ts';
 import { FAST_MATH_FLAGS } from '../../ir/parser/keywords.ts';
 import type { Func } from '../../model/func.ts';
 import type { Instr } from '../../model/instr.ts';
+import type { Operand } from '../../model/operand.ts';
 import { DOUBLE, FLOAT, scalarType, type Type } from '../../model/type.ts';
 import { formatOf } from '../exec/floats.ts';
 import type { Program } from '../exec/program.ts';
@@ -88,6 +89,14 @@ function realsIn(fn: Func): Type[] {
 
 export function hasReals(fn: Func): boolean {
   return realsIn(fn).length > 0;
+}
+
+/** Even if it only passes one on. */
+export function usesReals(fn: Func): boolean {
+  const isReal = (operand: Operand): boolean =>
+    (operand.isVirtual || !!operand.constant) &&
+    /float|double|fp\d|half/.test(fn.typeOf(operand).text);
+  return fn.instrs().some(({ operands }) => operands.some(isReal));
 }
 
 /** Whether its pointers are far apart and well aligned, which suits any function. */

@@ -34,7 +34,7 @@ test.each(['thumbv7m-none-eabi', 'aarch64-linux-gnu', 'x86_64-linux-gnu', 'riscv
         if (!fn.has('machine') || !timeline.isSettled(lastStep)) continue;
         const ids = new Set(fn.instrs().map(({ id }) => id));
         for (const promise of ['undef', 'dead', 'killed', 'nsw', 'nuw'] as const) {
-          const state = harness.stateOf(fn, { watcher: new Believer(promise, ids, 0) });
+          const state = harness.stateOf(fn, { watcher: new Believer(fn, promise, ids, 0) });
           const judgements = inputs.map(
             (input) => harness.replay(state, input).comparison.judgement,
           );

@@ -15,8 +15,10 @@ import { cannotExecute, Stop, undefinedBehaviour } from '../stop.ts';
 import { bitsOf, buildValue, type Cell, type Scalar, type Value } from '../values.ts';
 import type { World } from '../world/world.ts';
 import { Activation } from './activation.ts';
+import { believing } from './belief.ts';
+import { withChoices } from './choices.ts';
 import type { Action, Surroundings } from './site.ts';
-import { translate } from './translate.ts';
+import { translate, type Translation } from './translate.ts';
 
 interface Step {
   readonly instr: Instr;
@@ -209,7 +211,8 @@ export class IrInterpreter implements Executor {
 
   private stepFor(instr: Instr): Step {
     const { program, fn } = this;
-    const { act, inputs } = translate(instr, this.surroundings);
+    const translation = translate(instr, this.surroundings);
+    const { inputs } = translation;
     const types = [instr.operands[0], ...inputs]
       .filter((one) => one?.isVirtual)
       .map((one) => fn.typeOf(one));
@@ -220,8 +223,14 @@ export class IrInterpreter implements Executor {
       slots: inputs.map((operand) => this.slotOf(operand)),
       result: instr.result ?? -1,
       fuel: bits <= 64 ? 1 : Math.ceil(bits / BITS_PER_FUEL) * (loops ? WIDE_DIVISION_FUEL : 1),
-      act,
+      act: this.actionFor(instr, translation),
     };
+  }
+
+  private actionFor(instr: Instr, translation: Translation): Action {
+    const { leavesOpen, believesPromises, program } = this.surroundings;
+    if (leavesOpen && program.foreign) return withChoices(instr, this.fn, translation);
+    return believesPromises ? believing(instr, this.surroundings, translation) : translation.act;
   }
 
   private slotOf(operand: Operand): number {

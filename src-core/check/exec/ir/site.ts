@@ -19,6 +19,7 @@ export interface Surroundings {
   readonly liberties: Liberties;
   readonly variadics: VaList | undefined;
   readonly asProcess: boolean;
+  readonly believesPromises?: boolean;
   /** What a landing pad is told of the type of an exception. */
   readonly selector: bigint;
   /** Absent when no callee is executed. */

@@ -78,6 +78,8 @@ export interface Behaviour {
   readonly choices: readonly Choice[];
   /** A promise that the input may have broken. A difference then proves nothing. */
   readonly doubt: string | undefined;
+  /** For each undefined value that has only a few options, how many. */
+  readonly openChoices: readonly number[];
   readonly seed: number;
   readonly signature: Signature;
   readonly parameters: readonly SourceParameter[];

@@ -20,6 +20,8 @@ export interface Input {
   readonly memory?: KnownBytes;
   /** Set when values are corner cases. These are the constants that they may be near. */
   readonly corners?: readonly bigint[];
+  /** The option to take at each of the run's open choices. Without this, they stay undefined. */
+  readonly picks?: readonly number[];
   /** By how many units in the last place the C library's results differ from ours, by call. */
   readonly libraryErrors?: ReadonlyMap<string, bigint>;
 }

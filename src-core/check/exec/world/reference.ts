@@ -19,6 +19,7 @@ import { Departures, type Departure } from './departures.ts';
 import { Exposure, mergeExtents, type Extent, type LazySpan } from './exposure.ts';
 import { Writer, LazyMemory, type LazyCell } from './lazy-memory.ts';
 import { objectAt } from './objects.ts';
+import { MOST_OPEN_CHOICES } from './picks.ts';
 import { keeps, NO_PROMISES, type Promises } from './promises.ts';
 import { World, type MemoryAccess, type Call, type SignalOperands } from './world.ts';
 
@@ -62,6 +63,7 @@ export class ReferenceWorld extends World {
   private readonly departures: Departures;
   private readonly stackObjects: MemoryObject[] = [];
   private readonly arguments: Cell[][] = [];
+  private readonly openChoices: number[] = [];
 
   constructor(
     private readonly subject: Subject,
@@ -156,6 +158,13 @@ export class ReferenceWorld extends World {
     this.aliases.forget(pointer.object);
   }
 
+  pick(count: number): number | undefined {
+    const { openChoices, input } = this;
+    if (openChoices.length === MOST_OPEN_CHOICES) return undefined;
+    const index = openChoices.push(count) - 1;
+    return input.picks && (input.picks.at(index) ?? 0);
+  }
+
   locate(address: bigint): Scalar {
     const at = locationOf(address);
     if (!this.program.space.inStack(at)) return address;
@@ -204,6 +213,7 @@ export class ReferenceWorld extends World {
     return {
       input: this.input,
       doubt: this.doubt,
+      openChoices: this.openChoices,
       choices: this.chooser.choices,
       seed: this.input.seed,
       signature: this.subject.signature,

@@ -109,6 +109,10 @@ export class ReplayWorld extends World {
     return BigInt(address);
   }
 
+  pick(): number {
+    return 0;
+  }
+
   setLifetime(): void {
     // Step 0 has already shown that nothing is used outside its lifetime.
   }

@@ -127,6 +127,9 @@ export abstract class World {
     throw new Stop('out-of-fuel', 'it was still running');
   }
 
+  /** Which of so many options a compiler takes for an undefined value. Undefined leaves that open. */
+  abstract pick(count: number): number | undefined;
+
   /** Lets it run for at least this much longer. */
   refuel(fuel: number): void {
     this.fuel = Math.max(this.fuel, this.spent + fuel);

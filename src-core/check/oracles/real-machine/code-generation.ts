@@ -66,7 +66,7 @@ export async function judgeCodeGeneration(
   }
   if (inputs.deadEnds.length > 0) return compareBuilds(hearing, subject, execution);
   if (isCleared) return execution;
-  const isWhole = !obstacle && inputs.coverage.completed > 0 && !hasUnseenEffects(fn);
+  const isWhole = !obstacle && inputs.areTelling && !hasUnseenEffects(fn);
   const isClear = isWhole && (await toolchain.givesSameCode(builds.text));
   const what = isClear ? 'the final code' : 'a build of this function alone';
   if (agreed > 0)

@@ -21,6 +21,7 @@ export async function confirm(hearing: Hearing, execution: Consultation): Promis
   const { origin } = seen;
   if (seen.behaviour.events.some((one) => one.kind === 'call' && one.departure))
     cannotExecute('a callee that throws or jumps');
+  if (seen.behaviour.openChoices.length > 0) cannotExecute('an input with undefined values');
   const harness = harnessAt(investigation, module, origin, { asProcess: true, vectorBits });
   const witness = harness.record(harness.worldFor(seen.behaviour.input, 2 * seen.behaviour.spent));
   if (!provesSomething(witness)) cannotExecute(`the failing input, on which ${witness.cause},`);

@@ -56,7 +56,7 @@ export async function judgeOptimiser(
       investigation.warnings.add(
         `On the real machine (${toolchain.processor}), the optimiser's result agrees with its input on ${agreed} inputs.`,
       );
-    const isClear = !isStuck && !obstacle && inputs.coverage.completed > 0 && !hasUnseenEffects(fn);
+    const isClear = !isStuck && !obstacle && inputs.areTelling && !hasUnseenEffects(fn);
     return isClear && !open.some(({ isSuspect }) => isSuspect)
       ? { gaps: others, coverage: inputs.coverage }
       : execution;

@@ -49,6 +49,13 @@ const ARCHITECTURES: readonly Architecture[] = [
     cpu: () => 'max',
   },
   { triple: /^riscv64/, prefixes: ['riscv64-linux-gnu-'], qemu: 'riscv64', cpu: riscv('rv64') },
+  {
+    triple: /^(powerpc|ppc)64le/,
+    prefixes: ['powerpc64le-linux-gnu-'],
+    qemu: 'ppc64le',
+    cpu: () => 'power10',
+  },
+  { triple: /^i[3-6]86/, prefixes: ['i686-linux-gnu-'], qemu: 'i386', cpu: () => 'max' },
 ];
 const NOT_ELF = /apple|darwin|windows|win32|mingw|cygwin|uefi|macho/;
 
