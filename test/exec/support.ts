@@ -10,9 +10,10 @@ function read(text: string) {
   return { module: unit.module, fn: unit.readFunction('f', undefined) };
 }
 
-export function harnessOf(text: string) {
+/** `isForeign` takes it as a state of LLVM's. */
+export function harnessOf(text: string, isForeign = false) {
   const { module, fn } = read(text);
-  return new Harness(new Program(module, undefined), fn);
+  return new Harness(new Program(module, undefined, isForeign), fn);
 }
 
 /** Runs `@f`. */
@@ -31,11 +32,11 @@ export function explore(text: string) {
 }
 
 /** Where the second body of `@f` differs from the first, or `same`. At least one input must count. */
-export function judge(header: string, before: string, after: string, rest = '') {
+export function judge(header: string, before: string, after: string, rest = '', isForeign = false) {
   const [original, changed] = [before, after].map(
     (body) => `define ${header} {\n${body}\n}\n${rest}`,
   );
-  const harness = harnessOf(original);
+  const harness = harnessOf(original, isForeign);
   const state = harness.stateOf(read(changed).fn);
   const explorer = new Explorer(harness);
   for (let behaviour = explorer.next(); behaviour; behaviour = explorer.next()) {

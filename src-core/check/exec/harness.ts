@@ -34,6 +34,8 @@ import type { World } from './world/world.ts';
 export interface State {
   readonly fn: Func;
   readonly executor: Executor;
+  /** The runs of step 0 that have gone into trying choices of undefined values, and showed nothing. */
+  pickedInVain: number;
 }
 
 export interface HarnessOptions extends MachineOptions {
@@ -68,6 +70,7 @@ const TRAPS = ['division by zero', 'division overflows', 'it reaches `unreachabl
 
 /** A run that stopped at a branch on an undefined value goes further once that is picked. */
 const PICKED_FUEL = 1000;
+const MOST_PICKED_IN_VAIN = 1000;
 
 /** What the input lacks, such as a type that a log does not define, is no fault of ours. */
 function stopFor(error: unknown): Stop | undefined {
@@ -138,7 +141,11 @@ export class Harness {
   }
 
   stateOf(fn: Func, options?: HarnessOptions): State {
-    return { fn, executor: this.executorFor(fn, false, { ...this.options, ...options }) };
+    return {
+      fn,
+      executor: this.executorFor(fn, false, { ...this.options, ...options }),
+      pickedInVain: 0,
+    };
   }
 
   worldFor(input: Input, fuel: number): ReferenceWorld {
@@ -187,9 +194,14 @@ export class Harness {
 
   /** Undefined unless the state does what step 0 does with no choice of its undefined values. */
   private refuteByPicks(state: State, { input, spent }: Behaviour): Comparison | undefined {
+    if (state.pickedInVain >= MOST_PICKED_IN_VAIN) return undefined;
     let last: Difference | undefined;
+    let runs = 0;
     const isRefuted = refutesEveryPick(
-      (picks) => this.record(this.worldFor({ ...input, picks }, 2 * spent + PICKED_FUEL)),
+      (picks) => {
+        runs++;
+        return this.record(this.worldFor({ ...input, picks }, 2 * spent + PICKED_FUEL));
+      },
       (variant) => {
         if (variant.doubt || variant.approximations.size > 0 || !provesSomething(variant))
           return false;
@@ -198,6 +210,7 @@ export class Harness {
         return last !== undefined;
       },
     );
+    if (!isRefuted) state.pickedInVain += runs;
     if (!isRefuted || !last) return undefined;
     const expected = `what some choice of the undefined values gives, such as ${last.expected}`;
     return { judgement: 'bad', difference: { ...last, expected } };

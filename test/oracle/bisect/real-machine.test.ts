@@ -11,7 +11,7 @@ import { Editor } from '../../../src-core/timeline/editor.ts';
 import { withSession } from '../../../src-main/library.ts';
 import { SessionTools } from '../../../src-main/services/bisect/real/index.ts';
 import { Suspects } from '../../../src-main/services/bisect/suspects.ts';
-import { CLI, spillway, tool } from '../../support/process.ts';
+import { CLI, FULL, spillway, tool } from '../../support/process.ts';
 import { scratchFolder } from '../../support/scratch.ts';
 import { MISCOMPILES } from '../miscompiles/cases.ts';
 import { FaultyTimeline } from './planted.ts';
@@ -66,6 +66,16 @@ describe('code that cannot be interpreted', () => {
     expect([verdict, evidence.warnings]).toEqual(['clean', [expect.stringContaining('qemu-arm')]]);
     expect(verdictOn(session, '--interpret-only').verdict).toBe('inconclusive');
   });
+
+  // CI has no linker for these.
+  test.each(FULL ? ['powerpc64le-linux-gnu', 'i686-linux-gnu'] : [])(
+    'is cleared on %s',
+    (triple) => {
+      const text = CALLS.replace(ARM, '').replaceAll('double', 'i64');
+      const session = capture(text, 'llc-22', `-mtriple=${triple}`, '-relocation-model=pic');
+      expect(verdictOn(session).verdict).toBe('clean');
+    },
+  );
 
   test("from someone else's session runs only when it is trusted", () => {
     const session = capture(CALLS);

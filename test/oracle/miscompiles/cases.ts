@@ -73,6 +73,7 @@ const PLATFORMS = [
     link: 'riscv64-linux-gnu-gcc -static',
     run: ['qemu-riscv64', '-cpu', RISCV_CPU],
   },
+  { triple: /i686/, link: 'i686-linux-gnu-gcc -static', run: ['qemu-i386'] },
   { triple: /powerpc64le/, link: 'powerpc64le-linux-gnu-gcc -static', run: ['qemu-ppc64le'] },
   {
     triple: /gnueabihf/,
