@@ -56,7 +56,7 @@ export async function runFunction(
 }
 
 function runStep(
-  { open, module, target, outlined, vectorBits }: Suspect,
+  { open, module, target, outlined, vectorBits, release }: Suspect,
   request: RunRequest,
 ): RunReport {
   const [input, timeline] = [open().fn, open()];
@@ -70,7 +70,10 @@ function runStep(
       `${input.name} is not whole at step ${wanted}, so it cannot run; step ${step} can`,
     );
   }
-  const program = new Program(module, target, input.facts.hasForeignPasses, vectorBits);
+  const program = new Program(module, target, input.facts.hasForeignPasses, {
+    vectorBits,
+    release,
+  });
   const harness = new Harness(program, input, { outlined });
   const state = step > 0 ? harness.stateOf(timeline.seek(step)) : undefined;
   return runState(harness, state, { ...request, step });

@@ -34,6 +34,8 @@ export interface Suspect {
   readonly impliedFlags?: readonly string[];
   /** The shortest scalable vector that the function and the captured command allow. */
   readonly vectorBits?: number;
+  /** The major version of the LLVM that was captured. */
+  readonly release?: number;
   /** What went wrong while it was compiled. */
   readonly failure?: {
     readonly kind?: 'refused' | 'invalid' | 'crashed';

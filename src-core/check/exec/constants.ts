@@ -1,6 +1,9 @@
 /** The constants in a function's code, which its inputs should meet. */
 import { signedValue, type Constant } from '../../model/constant.ts';
+import type { Func } from '../../model/func.ts';
 import type { Instr } from '../../model/instr.ts';
+import { scalarType } from '../../model/type.ts';
+import { findFormat } from './floats.ts';
 
 const MOST_COMPARED = 64;
 const MOST_OF_ANY_USE = 256;
@@ -24,4 +27,22 @@ export function constantsOf(instrs: readonly Instr[], ofAnyUse = false): bigint[
     }
   }
   return [...constants].slice(0, ofAnyUse ? MOST_OF_ANY_USE : MOST_COMPARED);
+}
+
+/** The integers from which a conversion to or from a float rounds, or overflows. */
+export function conversionEdgesOf(fn: Func): bigint[] {
+  const conversions = fn
+    .instrs()
+    .filter(({ opcode }) => /^([su]itofp|fpto[su]i)$/.test(opcode.name));
+  const widths = conversions
+    .flatMap(({ operands }) => operands.map((operand) => scalarType(fn.typeOf(operand))))
+    .flatMap((type) => {
+      const format = findFormat(type);
+      return type.kind === 'int'
+        ? [type.bits - 1, type.bits]
+        : format
+          ? [format.fractionBits + 1]
+          : [];
+    });
+  return [...new Set(widths)].flatMap((width) => [1n << BigInt(width), -1n << BigInt(width)]);
 }

@@ -48,7 +48,7 @@ export class Program {
     readonly module: Module,
     readonly target: Semantics | undefined,
     readonly foreign: boolean = false,
-    vectorBits = USUAL_VECTOR_BITS,
+    { vectorBits = USUAL_VECTOR_BITS, release }: { vectorBits?: number; release?: number } = {},
   ) {
     // Our compiler lays data out for the target that it is given, as llc does before its first dump.
     const layouts = [module.dataLayout, target?.dataLayout];
@@ -59,7 +59,7 @@ export class Program {
     this.callees = new Callees(module, this.layout, this.space, target?.helpers);
     this.conventions = target && new Conventions(target, this.layout);
     this.labels = new Labels(module, foreign);
-    this.promises = new PromiseReader(module);
+    this.promises = new PromiseReader(module, release);
     this.aliasRules = new AliasRules(module);
   }
 

@@ -87,11 +87,11 @@ export function harnessAt(
   origin: number,
   options: HarnessOptions = {},
 ): Harness {
-  const { open, target, outlined, impliedFlags } = suspect;
+  const { open, target, outlined, impliedFlags, release } = suspect;
   const { vectorBits = suspect.vectorBits } = options;
   const fn = open().seek(origin);
   if (fn.facts.notation === 'dump') restoreAttachments(fn, module);
-  const program = new Program(module, target, fn.facts.hasForeignPasses, vectorBits);
+  const program = new Program(module, target, fn.facts.hasForeignPasses, { vectorBits, release });
   return new Harness(program, fn, { outlined, impliedFlags, ...options });
 }
 

@@ -4,6 +4,7 @@ import { vectorLengthsOf } from '../../../src-core/check/exec/vector-length.ts';
 import { firstMachineState, type Suspect } from '../../../src-core/check/bisect/investigation.ts';
 import { withDeletedFunctions } from '../../../src-core/check/oracles/callees.ts';
 import type { Module } from '../../../src-core/ir/module.ts';
+import { llvmRelease } from '../../../src-core/machine/invocation.ts';
 import type { Func } from '../../../src-core/model/func.ts';
 import type { FunctionEntry } from '../../../src-core/session/contents.ts';
 import type { Timeline } from '../../../src-core/timeline/timeline.ts';
@@ -35,6 +36,7 @@ export class Suspects {
       if (timeline) outlines.set(name, firstMachineState(timeline));
       return outlines.get(name);
     };
+    const { kind, toolVersion } = session.info.origin;
     const machine = machineOf(session, entry);
     const [module, argv] = [this.module(entry.module), session.commandOf(entry)?.argv ?? []];
     return {
@@ -47,6 +49,7 @@ export class Suspects {
       target: targetOf(session, entry),
       impliedFlags: flagsImpliedBy(argv),
       vectorBits: module && vectorLengthsOf(module, entry.name, argv.join(' ')).shortest,
+      release: kind === 'captured' ? llvmRelease(toolVersion) : undefined,
       failure: entry.error,
     };
   }

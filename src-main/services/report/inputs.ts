@@ -40,8 +40,8 @@ export async function findTrials(
   bench: Bench,
   search: InputSearch,
 ): Promise<Trials> {
-  const { hint, seed, signal } = search;
-  const program = new Program(unit.module, target, 'tool' in bench.recipe, search.vectorBits);
+  const { hint, seed, signal, vectorBits } = search;
+  const program = new Program(unit.module, target, 'tool' in bench.recipe, { vectorBits });
   // A driver can throw and jump, which the process that bisect runs cannot.
   const asProcess = !fn.instrs().some((instr) => instr.opcode === IR.invoke || isSetjmp(instr));
   const harness = new Harness(program, fn, {

@@ -25,6 +25,8 @@ export interface Miscompile {
   readonly firstWrongAfter?: string;
   /** The pass or the verdict that bisect gave before anything was changed for the case's sake. */
   readonly firstAnswer?: string;
+  /** Why bisect is inconclusive, for a case that it cannot decide. */
+  readonly obstacle?: string;
   /** The driver's input in words, and what it prints. */
   readonly failingArgs: string;
   readonly right: string;

@@ -19,13 +19,10 @@ describe.each(MISCOMPILES.filter(({ name }) => FULL || QUICK.includes(name)))('$
     expect(outputs).toEqual([one.right, one.wrong]);
   });
 
-  test('is blamed on its pass', () => {
+  test(one.obstacle ? 'is not called clean' : 'is blamed on its pass', () => {
+    const blame = { verdict: 'broken', function: one.function, pass: one.guiltyPass };
     const result = bisectCase(one, one.command, scratchFolder()());
-    expect(result).toMatchObject({
-      verdict: 'broken',
-      function: one.function,
-      pass: one.guiltyPass,
-    });
+    expect(result).toMatchObject(one.obstacle ? { verdict: 'inconclusive' } : blame);
   });
 
   test('is not accused once it is right', () => {

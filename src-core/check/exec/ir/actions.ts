@@ -12,9 +12,9 @@ import { PTR, VOID, type Type } from '../../../model/type.ts';
 import { required } from '../../../support/errors.ts';
 import { copyMemory, fillMemory, payForBytes } from '../runtime/memory.ts';
 import { cannotExecute, undefinedBehaviour } from '../stop.ts';
-import { bitsOf, memberTypes, Pointer, type Scalar, type Value } from '../values.ts';
+import { buildValue, bitsOf, memberTypes, Pointer, type Scalar, type Value } from '../values.ts';
 import { checkSignature } from '../vocabulary/check.ts';
-import { NO_PROMISES } from '../world/promises.ts';
+import { keeps, NO_PROMISES } from '../world/promises.ts';
 import { assemblyOutput, assemblySignal, plainAccess, type MemoryAccess } from '../world/world.ts';
 import { assume } from './assumptions.ts';
 import { ATOMIC_INSTRUCTIONS, orderingOf, pairLoad, strongestExchange } from './atomics.ts';
@@ -53,6 +53,10 @@ function load(site: Site): Action {
   const promises = site.program.promises.ofResult(site.instr);
   return (inputs, { world }) => {
     const value = world.read(inputs[0] as Scalar, access);
+    if (promises.isBreakable && !keeps(promises, value, access.type, site.program.layout))
+      return site.leavesOpen
+        ? buildValue(site.program.layout, access.type, () => undefined)
+        : value;
     if (promises !== NO_PROMISES) world.require(promises, value, access.type);
     return value;
   };

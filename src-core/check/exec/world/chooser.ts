@@ -8,7 +8,7 @@ import { undefinedBehaviour } from '../stop.ts';
 import { bitsOfCells, buildValue, type Value } from '../values.ts';
 import { CornerCases } from './corner-cases.ts';
 import type { KnownBytes } from './pages.ts';
-import { keeps, type Promises } from './promises.ts';
+import { keeps, NO_PROMISES, type Promises } from './promises.ts';
 
 export interface Input {
   readonly seed: number;
@@ -54,6 +54,8 @@ const TIDY_REALS = [0, 1, -1, 0.5, 2, 3, 0.25, -2.5, 10, 100, 255, 1.5];
 const ODD_REALS = [-0, Infinity, -Infinity, NaN, 1e-40, 1e30, 2 ** 31, 0.1];
 /** Among corner cases, the percentage of pointers that are only a little aligned. */
 const ODD_POINTERS = 12;
+/** Among corner cases, one in so many loads disregards promises that it may break. */
+const BREAKING_SHARE = 8;
 const OVERLAPS = [0n, 0n, 0n, 4n, 8n, 16n, -4n, -8n, 1n];
 
 export class Chooser {
@@ -102,9 +104,12 @@ export class Chooser {
     const bits = this.program.layout.bitsOf(type);
     const pinned = this.input.pinned?.get(key);
     const given = pinned ?? this.input.overrides.get(key) ?? this.givenAt(address, bits);
-    if (given !== undefined && this.isAllowed(BigInt.asUintN(bits, given), type, promises)) {
+    const binding = promises.isBreakable ? NO_PROMISES : promises;
+    if (given !== undefined && this.isAllowed(BigInt.asUintN(bits, given), type, binding)) {
       return BigInt.asUintN(bits, given);
     }
+    if (binding !== promises && this.corners && mix(this.input.seed, key) % BREAKING_SHARE === 0)
+      return this.decide(key, type, binding, address);
     // Another draw may keep a promise that the first one breaks.
     for (let draw = 0; pinned === undefined && draw < MOST_DRAWS; draw++) {
       const value = BigInt.asUintN(

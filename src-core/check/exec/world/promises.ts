@@ -25,6 +25,8 @@ export interface Promises {
   readonly excludedClasses: bigint;
   /** The kind of a node that a dump has only the number of. What it promises is then a guess. */
   readonly guessed?: string;
+  /** A load that breaks them only gives poison, so the input is fair, even if they are a guess. */
+  readonly isBreakable?: boolean;
 }
 
 export const NO_PROMISES: Promises = {
@@ -39,6 +41,9 @@ export const NO_PROMISES: Promises = {
 
 /** Most often a range is that of a `bool`, and an alignment is no more than this. */
 const GUESSES: Readonly<Record<string, string | undefined>> = { range: '0, 2', align: '16' };
+
+/** Before this release of LLVM, a load that broke its metadata was undefined behaviour. */
+const FIRST_TO_POISON = 16;
 
 function numbersIn(text = ''): bigint[] {
   const words = text.match(/(?<![\w-])-?\d+|true|false/g) ?? [];
@@ -93,7 +98,11 @@ function commonRanges([first = [], ...others]: readonly Range[][]): readonly Ran
 export class PromiseReader {
   private readonly ofLists = new WeakMap<object, Promises>();
 
-  constructor(private readonly module: Module) {}
+  /** `release` is LLVM's, if it is known. */
+  constructor(
+    private readonly module: Module,
+    private readonly release = 0,
+  ) {}
 
   ofAttributes(attributes: readonly Attribute[]): Promises {
     return this.read(attributes, () => gather((name) => attributeValues(attributes, name)));
@@ -110,11 +119,18 @@ export class PromiseReader {
         .filter(({ kind }) => kind === name && kind !== 'noalias')
         .map(({ node }) => this.module.metadata(node)?.elements.join() ?? GUESSES[name] ?? '1'),
     ];
-    const read = (): Promises => ({
-      ...gather(valuesOf),
-      guessed: attachments.find(({ kind, node }) => kind in GUESSES && !this.module.metadata(node))
-        ?.kind,
-    });
+    const read = (): Promises => {
+      const promises = gather(valuesOf);
+      const guessed = attachments.find(
+        ({ kind, node }) => kind in GUESSES && !this.module.metadata(node),
+      )?.kind;
+      const isBreakable =
+        this.release >= FIRST_TO_POISON &&
+        !attributes &&
+        !promises.defined &&
+        promises.dereferenceable === 0;
+      return { ...promises, guessed, isBreakable };
+    };
     return attributes ? read() : this.read(attachments, read);
   }
 

@@ -38,7 +38,7 @@ export async function judgeOptimiser(
   const input = await moduleAt(0);
   if (!functionHeader(input, name)?.defined) return execution;
   const [program, fn] = [
-    new Program(input, suspect.target, true, hearing.vectorBits),
+    new Program(input, suspect.target, true, { vectorBits: hearing.vectorBits }),
     readFunction(input, name),
   ];
   const harness = new Harness(program, fn, { asProcess: true, impliedFlags: suspect.impliedFlags });
