@@ -120,6 +120,8 @@ export interface Remat {
   readonly rule: 'rematerialized';
   /** The first of the new ones. The original may be long gone. */
   readonly definition: InstrId;
+  /** Every use was itself dead, so the new ones went again at once. */
+  readonly isUnused?: boolean;
   readonly sites: number;
   /** The reads where it could not be made. */
   readonly blocked: number;

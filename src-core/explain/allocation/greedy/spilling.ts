@@ -38,8 +38,10 @@ export const spillNarrator: Narrator<SpillReason> = {
     notes: [CAUSES[cause], ...snippetNotes(snippets, words), ...standingNotes(standing, words)],
     evidence: [...candidateTable(standing, words), ...evictionTable(options, words)],
   }),
-  rematerialized: ({ definition, sites, blocked }, words) => ({
-    summary: `${words.subject()} is being spilled, so it is rematerialised for ${plural(sites, 'use')} instead of a reload, as by ${words.instr(definition)}.`,
+  rematerialized: ({ definition, isUnused, sites, blocked }, words) => ({
+    summary: isUnused
+      ? `${words.subject()} is being spilled, and needs no reload for ${plural(sites, 'use')} in code that turns out to be dead.`
+      : `${words.subject()} is being spilled, so it is rematerialised for ${plural(sites, 'use')} instead of a reload, as by ${words.instr(definition)}.`,
     notes:
       blocked > 0
         ? [

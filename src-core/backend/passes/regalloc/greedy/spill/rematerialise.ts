@@ -103,9 +103,10 @@ export function rematerialise(turn: Turn, victims: Victims): void {
       }
     });
     context.count('remats', sites.length);
+    const kept = clones.find(({ attached }) => attached);
     return {
       created: [...created.keys()],
-      found: { definition: (clones.find(({ attached }) => attached) ?? clones[0]).id },
+      found: kept ? { definition: kept.id } : { isUnused: true },
     };
   });
 }
