@@ -26,11 +26,11 @@ const VERSION_FLAGS: Readonly<Record<number, readonly string[] | undefined>> = {
 
 /**
  * A compile has some two thousand functions that are warm and none that is hot, so it gains from
- * optimising more of them sooner, and each less well. The interpreters of the other commands do not.
+ * optimising more of them sooner, and each less well. Other commands have hot loops.
  */
 const COMPILE_FLAGS: Readonly<Record<number, readonly string[] | undefined>> = {
   20: [
-    '--interrupt-budget=200000',
+    '--interrupt-budget=300000',
     '--bytecode-size-allowance-per-tick=1000',
     '--no-reset-ticks-on-ic-update',
     '--max-inlined-bytecode-size=60',
