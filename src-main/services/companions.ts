@@ -1,9 +1,8 @@
 /** Finds the other tools of one release of LLVM. */
 import { dirname, join } from 'node:path';
 import { realPath } from '../system/atomic-file.ts';
-import { llvmVersion } from '../system/programs.ts';
+import { llvmVersion, locate } from '../system/programs.ts';
 import type { Tool } from './capture/tool.ts';
-import { locate } from './probe/llvm-config.ts';
 
 /** `NAME-MAJOR`, or plain `NAME` if that is of this release. */
 export async function releaseOnPath(name: string, major: number): Promise<string | undefined> {

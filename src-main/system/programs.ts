@@ -1,10 +1,11 @@
 /** Finds and runs other programs. None of them, nor any of their children, outlives its run. */
 import { spawn, type ChildProcess, type SpawnOptions } from 'node:child_process';
 import { readdirSync } from 'node:fs';
-import { delimiter } from 'node:path';
+import { delimiter, resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import type { Readable } from 'node:stream';
 import { InputError } from '../../src-core/support/errors.ts';
+import { statIfThere } from './atomic-file.ts';
 import { hold, release, TERMINATION_GRACE_MS } from './cleanup.ts';
 import { signalTree } from './process-tree.ts';
 
@@ -137,6 +138,14 @@ export async function newestOnPath(name: string): Promise<string | undefined> {
     if (!newest || major > newest.major) newest = { file, major };
   }
   return newest?.file;
+}
+
+/** The file that a shell in `directory` would run for this name. */
+export function locate(program: string, directory: string): string | undefined {
+  const folders = program.includes('/') ? [directory] : (process.env.PATH ?? '').split(delimiter);
+  return folders
+    .map((folder) => resolve(directory, folder, program))
+    .find((path) => statIfThere(path)?.isFile());
 }
 
 function entriesOf(folder: string): string[] {

@@ -37,7 +37,8 @@ export const capture: Benchmark = (folder) => {
     compare('Capturing llc on stb_image', 3, 5, 'llc-22', '-O2', irFor(source, X86)),
     compare('Capturing clang on stb_image', 3, 8, 'clang-22', ...X86, '-O2', '-c', source),
   ];
-  const sqlite = compare('Capturing llc on SQLite', 1, 3, 'llc-22', '-O2', irFor('sqlite', X86));
+  const large = irFor('sqlite', ['--target=aarch64-linux-gnu']);
+  const sqlite = compare('Capturing llc on SQLite', 1, 3, 'llc-22', '-O2', large);
   return [
     ...[...small, sqlite].map(({ figure }) => figure),
     { measure: 'Its session', value: statSync(session).size / 1e6, unit: ' MB', limit: 80 },

@@ -4,14 +4,13 @@ import { join } from 'node:path';
 import { statIfThere } from '../../system/atomic-file.ts';
 import { withScratchFolder } from '../../system/cleanup.ts';
 import { packagePath } from '../../system/installation.ts';
-import { runProgram } from '../../system/programs.ts';
+import { locate, runProgram } from '../../system/programs.ts';
 import { splitWords } from '../capture/arguments.ts';
 import type { JobContext } from '../job.ts';
 import { cached, digest, LastingFailure } from './cache.ts';
 import {
   advice,
   askConfig,
-  locate,
   ProbeUnavailable,
   type LlvmInstallation,
 } from './llvm-config.ts';

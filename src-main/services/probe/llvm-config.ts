@@ -1,8 +1,8 @@
 /** Finds the `llvm-config` that belongs to the user's tool, and asks it how to build against LLVM. */
-import { delimiter, dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import { InputError } from '../../../src-core/support/errors.ts';
-import { realPath, statIfThere } from '../../system/atomic-file.ts';
-import { runProgram } from '../../system/programs.ts';
+import { realPath } from '../../system/atomic-file.ts';
+import { locate, runProgram } from '../../system/programs.ts';
 import { splitWords } from '../capture/arguments.ts';
 
 /** Why the probe cannot be used. The message is one line, and says what to do about it. */
@@ -62,13 +62,6 @@ function candidates({ program, directory, major, config }: WantedLlvm): string[]
   const beside = path && join(dirname(realPath(path)), 'llvm-config');
   const others = [beside, `llvm-config-${major}`, `llvm-config${major}`, 'llvm-config'];
   return others.flatMap((name) => (name && locate(name, directory)) ?? []);
-}
-
-export function locate(program: string, directory: string): string | undefined {
-  const folders = program.includes('/') ? [directory] : (process.env.PATH ?? '').split(delimiter);
-  return folders
-    .map((folder) => resolve(directory, folder, program))
-    .find((path) => statIfThere(path)?.isFile());
 }
 
 async function inspect(config: string, signal: AbortSignal): Promise<LlvmInstallation | undefined> {

@@ -3,9 +3,9 @@ import { producesAssembly } from '../../../src-core/backend/compile/schedule.ts'
 import { SUBJECT } from '../../../src-core/check/real/isolate.ts';
 import type { Imports } from '../../../src-core/check/reduction/driver.ts';
 import { packagePath } from '../../system/installation.ts';
+import { locate } from '../../system/programs.ts';
 import type { Platform } from '../bisect/real/platforms.ts';
 import { optionValue } from '../capture/arguments.ts';
-import { locate } from '../probe/llvm-config.ts';
 import { argvOf, type Recipe } from '../reduce/recipe.ts';
 
 /** What it takes to run the function. */

@@ -10,12 +10,12 @@ import { SessionWriter, type RecordingChoices } from '../../store/session-writer
 import { realPath, statIfThere } from '../../system/atomic-file.ts';
 import { withScratchFolder } from '../../system/cleanup.ts';
 import { fileKind, readHead } from '../../system/file-kind.ts';
+import { locate } from '../../system/programs.ts';
 import { refuseOverwrite } from '../../system/same-file.ts';
 import { filesCompiledBy } from '../capture/inputs.ts';
 import type { Scratch } from '../capture/run.ts';
 import { checkFolder, commandAsTyped, identifyTool, withHome, type Tool } from '../capture/tool.ts';
 import { CancelledError, jobContext, type JobContext } from '../job.ts';
-import { locate } from '../probe/llvm-config.ts';
 import { asClang, ClangSurveyor } from './clang.ts';
 import { databasePath, readDatabase } from './database.ts';
 import { Inventory } from './inventory.ts';

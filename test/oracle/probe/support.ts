@@ -15,7 +15,7 @@ import { withSession, type Session } from '../../../src-main/store/session.ts';
 import { attempt, CLI, FULL, tool } from '../../support/process.ts';
 import { cached } from '../support/cache.ts';
 import { sourceOf, type Program } from '../support/programs.ts';
-import { compareWithDumps, machineDumps } from './dumps.ts';
+import { compareWithDumps, machineDumps, type TargetNames } from './dumps.ts';
 
 export const MAIN_TRIPLES = [
   'x86_64-linux-gnu',
@@ -60,23 +60,22 @@ export interface Findings {
 
 export async function tryProbe(trial: Trial): Promise<Findings> {
   const { argv, folder } = trial;
-  const [record, ours] = ['s', 'captured.s'].map((name) => join(folder, name));
+  const [record, ours, theirs] = ['s', 'captured.s', 'dumped.s'].map((name) => join(folder, name));
   const command = ['capture', '--probe', '--force', '--record', record, '--', ...argv, '-o', ours];
   const { status, stderr } = attempt([process.execPath, CLI, ...command]);
   if (status !== 0) throw new Error(stderr);
   const { failures } = await checkSession({ session: record }, jobContext());
+  const names = await withSession(record, (session) =>
+    sampleOf(session.functions(), trial.sample).map(({ name }) => name),
+  );
+  const dumps = await machineDumps([...argv, `-filter-print-funcs=${names.join()}`, '-o', theirs]);
   return withSession(record, (session) => {
     const entries = session.functions().filter(({ hasTimeline }) => hasTimeline);
     const faults = [...session.info.notices, ...failures.map(({ message }) => message)];
-    const sampled = sampleOf(entries, trial.sample);
-    const filter = `-filter-print-funcs=${sampled.map(({ name }) => name).join()}`;
-    const flags = ['-print-after-all', '-print-regmask-num-regs=-1', filter];
-    const dumped = attempt([...argv, ...flags, '-o', '-']);
-    if (dumped.stdout !== readFileSync(ours, 'utf8')) faults.push("the output is not llc's");
-    const dumps = machineDumps(dumped.stderr);
+    if (!readFileSync(theirs).equals(readFileSync(ours))) faults.push("the output is not llc's");
     const description = session.machine(entries[0].id)!;
     const machine = machineFrom(description);
-    const masks = masksOf(description.registers as RegisterTables);
+    const spelled = namesIn(description.registers as RegisterTables);
     const counts = { functions: entries.length, states: 0, printed: 0, allocations: 0 };
     for (const entry of entries) {
       const timeline = openTimeline(session, entry);
@@ -85,7 +84,7 @@ export async function tryProbe(trial: Trial): Promise<Findings> {
       faults.push(...violations.flat());
       faults.push(...unnamedPlaces(timeline));
       const own = dumps.get(entry.name) ?? [];
-      const { states, difference } = compareWithDumps(timeline, own, machine, masks);
+      const { states, difference } = compareWithDumps(timeline, own, machine, spelled);
       counts.states += states;
       if (difference) faults.push(difference);
     }
@@ -98,11 +97,10 @@ export async function tryProbe(trial: Trial): Promise<Findings> {
   });
 }
 
-function masksOf({ listed, masks }: RegisterTables): Record<string, string[]> {
+function namesIn({ listed, masks, classes }: RegisterTables): TargetNames {
   const names = listed.map(({ name }) => name);
-  return Object.fromEntries(
-    Object.entries(masks).map(([name, runs]) => [name, inRuns(runs, names)]),
-  );
+  const preserved = Object.entries(masks).map(([name, runs]) => [name, inRuns(runs, names)] as const);
+  return { masks: Object.fromEntries(preserved), classes: classes.map(({ name }) => name) };
 }
 
 /** The one with the most reloads for its size, and others from all over the module. */
