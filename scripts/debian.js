@@ -17,6 +17,7 @@ const ORACLE_TOOLS = [
   ...['gcc-riscv64-linux-gnu', 'libc6-dev-riscv64-cross', 'gcc-x86-64-linux-gnu'],
   ...['gcc-s390x-linux-gnu', 'libc6-dev-s390x-cross'],
   ...['gcc-i686-linux-gnu', 'libc6-dev-i386-cross'],
+  ...['gcc-powerpc64le-linux-gnu', 'libc6-dev-ppc64el-cross'],
   ...['libstdc++-12-dev-armhf-cross'],
   ...['libstdc++-12-dev-arm64-cross', 'libstdc++-12-dev-riscv64-cross'],
   ...['g++-aarch64-linux-gnu', 'g++-arm-linux-gnueabi'],

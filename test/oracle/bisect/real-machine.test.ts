@@ -67,7 +67,6 @@ describe('code that cannot be interpreted', () => {
     expect(verdictOn(session, '--interpret-only').verdict).toBe('inconclusive');
   });
 
-  // CI has no linker for these.
   test.each(FULL ? ['powerpc64le-linux-gnu', 'i686-linux-gnu'] : [])(
     'is cleared on %s',
     (triple) => {
