@@ -173,6 +173,9 @@ export abstract class Summariser {
     if (!dependsOnOperandsAlone(instr) || operands.some((one) => this.varies(one))) return false;
     const key = this.constantKey(instr);
     this.noteConstant?.(instr, key);
+    // After `$w0 = MOVi32imm 24, implicit-def $x0`, no reader of $x0 wants its old upper half.
+    for (const operand of this.forgetsUpperWords ? operands : [])
+      if (operand.isDef && operand.isPhysical) this.write(operand, () => UNDEFINED);
     operands.forEach((operand, index) => {
       if (!operand.isDef || (operand.has(RegFlag.Implicit) && this.widens(instr, operand))) return;
       const part = index === 0 ? key : `${key}/${index}`;

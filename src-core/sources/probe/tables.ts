@@ -207,6 +207,8 @@ export class TableFollower {
       listsPoints: saves.length > 0 ? this.around.llvm >= 22 : undefined,
     });
     const { stackProtector, ...others } = values;
+    // An older llc would refuse a file with this field.
+    if (this.around.llvm < 19) others.isCalleeSavedInfoValid = 0;
     const stated = Object.entries(others).filter(
       ([name, value]) => value !== 0 && name !== 'maxCallFrameSize',
     );

@@ -5,6 +5,7 @@ import { scratchFolder } from '../../support/scratch.ts';
 import { irFor, MAIN_TRIPLES, sampled, tryProbe, type Trial } from './support.ts';
 
 const SMALL = packagePath('test', 'oracle', 'probe', 'small.c');
+const WIDENED = packagePath('test', 'oracle', 'probe', 'widened.c');
 /** Every pass of a pipeline at -O2 leaves a dump, and each has more than this many. */
 const PASSES = 40;
 
@@ -34,8 +35,11 @@ describe("each pass ends in LLVM's own state, and the allocation checker agrees"
 
   test.for(sampled([19, 16]))('with LLVM %i', (version) => {
     const ir = irFor(SMALL, ['--target=x86_64-linux-gnu'], version < 19 ? 14 : version);
-    return expectFaithful([`llc-${version}`, '-O2', ir]);
+    return expectFaithful([`llc-${version}`, '-O2', ir], FULL ? { printed: 1 } : {});
   });
+
+  test('for a constant that defines a wider register than it names', () =>
+    expectFaithful(['llc-22', '-O2', irFor(WIDENED, ['--target=aarch64-linux-gnu'])]));
 
   const programs = FULL ? ['stb', 'xxhash', 'sqlite'] : [];
   test.for(programs.flatMap((program) => MAIN_TRIPLES.map((triple) => [program, triple])))(
