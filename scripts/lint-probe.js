@@ -12,7 +12,7 @@ const files = readdirSync(FOLDER)
   .filter((file) => /\.(cpp|h)$/.test(file))
   .map((file) => join(FOLDER, file));
 
-const C_FILES = ['survey/announce.c', 'report/driver.c'].map((file) =>
+const C_FILES = ['survey/announce.c', 'report/driver.c', 'real-machine/runtime.c'].map((file) =>
   join(ROOT, 'resources', file),
 );
 const STYLE = `--style=file:${join(FOLDER, '.clang-format')}`;

@@ -27,7 +27,8 @@ struct header {
   uint64_t kind, value, size;
 };
 
-/* These two are generated for each function. The first gives whether a register was not preserved. */
+/* These two are generated for each function. The first gives whether a register was not preserved.
+ */
 extern int spillway_enter(void);
 extern void *const spillway_stubs[];
 /* Arguments and results. */
@@ -44,12 +45,14 @@ static int has_returned, has_clobbered;
 
 static void write_all(const void *data, size_t size) {
   for (ssize_t done; size > 0; data = (const char *)data + done, size -= done)
-    if ((done = write(1, data, size)) <= 0) _exit(1);
+    if ((done = write(1, data, size)) <= 0)
+      _exit(1);
 }
 
 static void read_all(void *data, size_t size) {
   for (ssize_t done; size > 0; data = (char *)data + done, size -= done)
-    if ((done = read(0, data, size)) <= 0) _exit(0);
+    if ((done = read(0, data, size)) <= 0)
+      _exit(0);
 }
 
 static void tell(int kind, uint64_t value, const void *data, size_t size) {
@@ -61,17 +64,21 @@ static void tell(int kind, uint64_t value, const void *data, size_t size) {
 static struct header hear(void) {
   struct header header;
   read_all(&header, sizeof header);
-  if (header.kind == ABANDON) siglongjmp(next_input, 1);
+  if (header.kind == ABANDON)
+    siglongjmp(next_input, 1);
   return header;
 }
 
 static void tell_writes(void) {
   for (size_t index = 0; index < page_count; index++) {
     unsigned char *now = pages[index], *before = known + index * page_bytes;
-    if (memcmp(now, before, page_bytes) == 0) continue;
+    if (memcmp(now, before, page_bytes) == 0)
+      continue;
     size_t first = 0, end = page_bytes;
-    while (now[first] == before[first]) first++;
-    while (now[end - 1] == before[end - 1]) end--;
+    while (now[first] == before[first])
+      first++;
+    while (now[end - 1] == before[end - 1])
+      end--;
     tell(WROTE, (uintptr_t)(now + first), now + first, end - first);
     memcpy(before, now, page_bytes);
   }
@@ -80,12 +87,14 @@ static void tell_writes(void) {
 static _Noreturn void end_with(int kind, uint64_t value, size_t size) {
   tell_writes();
   tell(kind, value, spillway_buffer, size);
-  for (;;) hear();
+  for (;;)
+    hear();
 }
 
 static int find_page(const unsigned char *address) {
   for (size_t index = 0; index < page_count; index++)
-    if ((uintptr_t)address - (uintptr_t)pages[index] < page_bytes) return index;
+    if ((uintptr_t)address - (uintptr_t)pages[index] < page_bytes)
+      return index;
   return -1;
 }
 
@@ -95,14 +104,17 @@ static void put(struct header header) {
   for (size_t at = 0; at < header.size; at++) {
     unsigned char *address = (unsigned char *)(uintptr_t)header.value + at;
     int index = find_page(address);
-    if (index >= 0) *address = known[index * page_bytes + (address - pages[index])] = spillway_buffer[at];
+    if (index >= 0)
+      *address = known[index * page_bytes + (address - pages[index])] = spillway_buffer[at];
   }
 }
 
 static void map_page(unsigned char *address) {
   unsigned char *start = address - (uintptr_t)address % page_bytes;
-  if ((page_count + 1) * page_bytes > MEMORY_BYTES) end_with(EXHAUSTED, 0, 0);
-  if (!start || mmap(start, page_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) != start)
+  if ((page_count + 1) * page_bytes > MEMORY_BYTES)
+    end_with(EXHAUSTED, 0, 0);
+  if (!start ||
+      mmap(start, page_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) != start)
     end_with(SIGNALLED, CRASH, 0);
   unsigned char *copy = known + page_count * page_bytes;
   pages[page_count++] = start;
@@ -141,9 +153,11 @@ static void go_to_stub(mcontext_t *context) {
 
 static int is_jump(const siginfo_t *info, const mcontext_t *context) {
 #if defined __powerpc64__
-  /* QEMU gives a stale address for a failed fetch. The program is static, so all its code is here. */
+  /* QEMU gives a stale address for a failed fetch. The program is static, so all its code is here.
+   */
   extern const char __executable_start[], etext[];
-  if (PC(context) < (uintptr_t)__executable_start || PC(context) >= (uintptr_t)etext) return 1;
+  if (PC(context) < (uintptr_t)__executable_start || PC(context) >= (uintptr_t)etext)
+    return 1;
 #endif
   return (uintptr_t)info->si_addr == (uintptr_t)PC(context);
 }
@@ -151,21 +165,26 @@ static int is_jump(const siginfo_t *info, const mcontext_t *context) {
 static void on_signal(int number, siginfo_t *info, void *data) {
   mcontext_t *context = &((ucontext_t *)data)->uc_mcontext;
   int was_in_subject = is_in_subject;
-  if (number == SIGVTALRM && !was_in_subject) return;
+  if (number == SIGVTALRM && !was_in_subject)
+    return;
   is_in_subject = 0;
-  if (number == SIGVTALRM) end_with(SIGNALLED, TIME, 0);
-  if (number == SIGILL || number == SIGTRAP) end_with(SIGNALLED, ILLEGAL, 0);
-  if (number != SIGSEGV) end_with(SIGNALLED, CRASH, 0);
-  if (is_jump(info, context)) go_to_stub(context);
-  else if (find_page(info->si_addr) < 0) map_page(info->si_addr);
-  else end_with(SIGNALLED, CRASH, 0);
+  if (number == SIGVTALRM)
+    end_with(SIGNALLED, TIME, 0);
+  if (number == SIGILL || number == SIGTRAP)
+    end_with(SIGNALLED, ILLEGAL, 0);
+  if (number != SIGSEGV)
+    end_with(SIGNALLED, CRASH, 0);
+  if (is_jump(info, context))
+    go_to_stub(context);
+  else if (find_page(info->si_addr) < 0)
+    map_page(info->si_addr);
+  else
+    end_with(SIGNALLED, CRASH, 0);
   is_in_subject = was_in_subject;
 }
 
 /* A stub has put its arguments in the buffer, and finds its result there afterwards. */
-void spillway_call(void) {
-  swapcontext(&subject, &server);
-}
+void spillway_call(void) { swapcontext(&subject, &server); }
 
 static void enter(void) {
   has_clobbered = spillway_enter();
@@ -192,11 +211,13 @@ static _Noreturn void run_input(void) {
     is_in_subject = 1;
     swapcontext(&server, &subject);
     is_in_subject = 0;
-    if (has_returned) end_with(RETURNED, has_clobbered, start.size);
+    if (has_returned)
+      end_with(RETURNED, has_clobbered, start.size);
     tell_writes();
     tell(CALLED, 0, spillway_buffer, start.size);
     struct header reply;
-    while ((reply = hear()).kind == PUT) put(reply);
+    while ((reply = hear()).kind == PUT)
+      put(reply);
     read_all(spillway_buffer, reply.size);
   }
 }
@@ -204,7 +225,8 @@ static _Noreturn void run_input(void) {
 int main(void) {
   static unsigned char signal_stack[1 << 18];
   static const int signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGVTALRM};
-  struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART};
+  struct sigaction action = {.sa_sigaction = on_signal,
+                             .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART};
   setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
   setrlimit(RLIMIT_CPU, &(struct rlimit){SECONDS_IN_ALL, SECONDS_IN_ALL});
   sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = sizeof signal_stack}, 0);
@@ -216,6 +238,7 @@ int main(void) {
   tell(READY, page_bytes, &own_stack, sizeof own_stack);
   sigsetjmp(next_input, 1);
   limit_time(0);
-  while (page_count > 0) munmap(pages[--page_count], page_bytes);
+  while (page_count > 0)
+    munmap(pages[--page_count], page_bytes);
   run_input();
 }
