@@ -8,12 +8,7 @@ import { locate, runProgram } from '../../system/programs.ts';
 import { splitWords } from '../capture/arguments.ts';
 import type { JobContext } from '../job.ts';
 import { cached, digest, LastingFailure } from './cache.ts';
-import {
-  advice,
-  askConfig,
-  ProbeUnavailable,
-  type LlvmInstallation,
-} from './llvm-config.ts';
+import { advice, askConfig, ProbeUnavailable, type LlvmInstallation } from './llvm-config.ts';
 
 /** The program that stands in for llc, and the plugin for clang's optimiser. */
 export type Part = 'probe' | 'plugin';

@@ -12,7 +12,13 @@ import { basename, join } from 'node:path';
 import type { Command } from '../../../src-core/session/contents.ts';
 import { InputError } from '../../../src-core/support/errors.ts';
 import { packagePath } from '../../system/installation.ts';
-import { failureOf, locate, newestOnPath, runProgram, startProgram } from '../../system/programs.ts';
+import {
+  failureOf,
+  locate,
+  newestOnPath,
+  runProgram,
+  startProgram,
+} from '../../system/programs.ts';
 import type { Finished } from '../capture/run.ts';
 import { cached, digest } from '../probe/cache.ts';
 
