@@ -126,9 +126,7 @@ function linesOfState(fn: Func, machine: Machine, simplify: (line: string) => st
     objectLine(kind === 'fixed', size, alignment),
   );
   return [
-    ...code
-      .filter(({ length }) => length > 0)
-      .map((tokens) => simplify(joinTokens(tokens))),
+    ...code.filter(({ length }) => length > 0).map((tokens) => simplify(joinTokens(tokens))),
     ...frame.sort(),
   ];
 }
@@ -145,7 +143,10 @@ export function compareWithDumps(
   machine: Machine,
   { masks, classes }: TargetNames,
 ): Comparison {
-  const [asDumped, asPrinted] = [remembering(plain), remembering((line) => plain(withMasks(withAsmFlags(line, classes), masks)))];
+  const [asDumped, asPrinted] = [
+    remembering(plain),
+    remembering((line) => plain(withMasks(withAsmFlags(line, classes), masks))),
+  ];
   let [states, next] = [0, 0];
   let known = { step: -1, text: '', lines: [] as string[] };
   for (const { pass, text } of dumps) {

@@ -99,7 +99,9 @@ export async function tryProbe(trial: Trial): Promise<Findings> {
 
 function namesIn({ listed, masks, classes }: RegisterTables): TargetNames {
   const names = listed.map(({ name }) => name);
-  const preserved = Object.entries(masks).map(([name, runs]) => [name, inRuns(runs, names)] as const);
+  const preserved = Object.entries(masks).map(
+    ([name, runs]) => [name, inRuns(runs, names)] as const,
+  );
   return { masks: Object.fromEntries(preserved), classes: classes.map(({ name }) => name) };
 }
 
