@@ -32,3 +32,10 @@ export function joined<Item>(first: readonly Item[], second: readonly Item[]): I
   if (second.length === 0) return first.slice();
   return second.length > SHORT ? first.concat(second) : first.toSpliced(first.length, 0, ...second);
 }
+
+/** As `Array.from({ length }, itemAt)`, which looks up each index in the object first. */
+export function listOf<Item>(length: number, itemAt: (index: number) => Item): Item[] {
+  const items: Item[] = [];
+  for (let index = 0; index < length; index++) items.push(itemAt(index));
+  return items;
+}

@@ -1,6 +1,7 @@
 /** The intrinsics that load or store only those lanes of a vector that a mask enables. */
 import { argumentsOf, signatureOf, unsignedConstant } from '../../../ir/instructions.ts';
 import { PTR, scalarType, VOID, type Type } from '../../../model/type.ts';
+import { listOf } from '../../../support/lists.ts';
 import { cannotExecute, undefinedBehaviour } from '../stop.ts';
 import { bitsOf, type Scalar, type Value } from '../values.ts';
 import { NO_PROMISES } from '../world/promises.ts';
@@ -57,7 +58,7 @@ function masked(site: Site, places: Places, alignment: number): Action {
     const count = layout.laneCount(type);
     const limit = length === undefined ? count : explicitLength(values[length], count);
     let enabled = 0;
-    const lanes = Array.from({ length: count }, (_, index) => {
+    const lanes = listOf(count, (index) => {
       if (index >= limit) return undefined;
       const control =
         bitsOf(laneOf(values[mask], index)) ?? undefinedBehaviour('a mask is undefined');

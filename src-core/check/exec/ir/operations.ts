@@ -1,6 +1,7 @@
 /** The meaning of the IR instructions that only compute, for instructions and constants alike. */
 import type { InstrDetail } from '../../../model/detail.ts';
 import { scalarType, type Type } from '../../../model/type.ts';
+import { listOf } from '../../../support/lists.ts';
 import { formatOf } from '../floats.ts';
 import { cannotExecute, undefinedBehaviour } from '../stop.ts';
 import { bitsOf, bitsOfCells, buildValue, cellsOfBits, Pointer } from '../values.ts';
@@ -45,7 +46,7 @@ export function eachLane({ result, codec }: Form, operation: Operation): Operati
   if (result.kind !== 'vector') return operation;
   const length = codec.layout.laneCount(result);
   return (inputs) =>
-    Array.from({ length }, (_, lane) =>
+    listOf(length, (lane) =>
       operation(inputs.map((input) => (Array.isArray(input) ? input[lane] : input))),
     );
 }

@@ -6,6 +6,7 @@ import { laneOfElement, type StructureLayout } from '../../../isa/structures.ts'
 import type { Instr } from '../../../model/instr.ts';
 import { orderingNumbered } from '../../../model/ordering.ts';
 import { I32, scalarType, vectorType, type Type } from '../../../model/type.ts';
+import { listOf } from '../../../support/lists.ts';
 import { findFormat } from '../floats.ts';
 import { cannotExecute } from '../stop.ts';
 import { bitsOf, cellsOfBits, memberTypes, type Scalar, type Value } from '../values.ts';
@@ -94,9 +95,7 @@ function structuresOf(site: Site, layout: StructureLayout, vectors: readonly Typ
     access: plainAccess(vectorType(count, scalarType(vectors[0]))),
     places: (inputs) => {
       const chosen = layout === 'lane' ? Number(inputs.at(-2)) : 0;
-      return Array.from({ length: count }, (_, at) =>
-        laneOfElement(layout, at, { registers, lanes, chosen }),
-      );
+      return listOf(count, (at) => laneOfElement(layout, at, { registers, lanes, chosen }));
     },
   };
 }

@@ -3,6 +3,7 @@ import { argumentsOf, intrinsicName } from '../../../ir/instructions.ts';
 import type { Func } from '../../../model/func.ts';
 import type { Instr } from '../../../model/instr.ts';
 import { scalarType, type Type } from '../../../model/type.ts';
+import { listOf } from '../../../support/lists.ts';
 import { bitsOf, memberTypes, type Value } from '../values.ts';
 import { operationFor, widthOf, type Form, type Operation } from './operations.ts';
 import type { Action, Actions, Site } from './site.ts';
@@ -15,7 +16,7 @@ export function lanesIn({ codec }: Form, vector: Value, type: Type): readonly Va
 }
 
 export function eachIndex(form: Form, lane: (index: number) => Value, type = form.result): Value[] {
-  return Array.from({ length: form.codec.layout.laneCount(type) }, (_, index) => lane(index));
+  return listOf(form.codec.layout.laneCount(type), (index) => lane(index));
 }
 
 /** Gives the operation each vector as an array. */

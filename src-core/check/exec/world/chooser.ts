@@ -1,6 +1,7 @@
 /** Makes up the values of an input when they are first needed, so that each suits its type. */
 import type { Type } from '../../../model/type.ts';
 import { lowBitMask } from '../../../support/bits.ts';
+import { listOf } from '../../../support/lists.ts';
 import { findFormat } from '../floats.ts';
 import type { Program } from '../program.ts';
 import { Dice, mix } from '../seeded.ts';
@@ -124,9 +125,7 @@ export class Chooser {
   private givenAt(address: number | undefined, bits: number): bigint | undefined {
     const { memory } = this.input;
     if (address === undefined || memory?.get(address) === undefined) return undefined;
-    return bitsOfCells(
-      Array.from({ length: Math.ceil(bits / 8) }, (_, at) => memory.get(address + at) ?? 0),
-    );
+    return bitsOfCells(listOf(Math.ceil(bits / 8), (at) => memory.get(address + at) ?? 0));
   }
 
   private isAllowed(value: bigint, type: Type, promises: Promises): boolean {

@@ -27,6 +27,8 @@ export class Exposure {
   /** What has been written since a callee could last see it. */
   private readonly unseen = new Map<MemoryObject, Extent[]>();
   private readonly escaped = new Set<MemoryObject>();
+  /** Kept from call to call, until a variable escapes or its lifetime changes. */
+  private variables: readonly MemoryObject[] | undefined;
   /** Stored only by instructions that promise that nobody writes through the stored pointer. */
   private readonly confined = new Set<MemoryObject>();
   private readonly recent: Extent[] = [];
@@ -45,8 +47,11 @@ export class Exposure {
     else this.unseen.set(extent.object, [extent]);
   }
 
-  get escapedVariables(): MemoryObject[] {
-    return [...this.escaped].filter(({ kind, live, size }) => kind === 'stack' && live && size > 0);
+  get escapedVariables(): readonly MemoryObject[] {
+    this.variables ??= [...this.escaped].filter(
+      ({ kind, live, size }) => kind === 'stack' && live && size > 0,
+    );
+    return this.variables;
   }
 
   confine(object: MemoryObject): void {
@@ -55,7 +60,7 @@ export class Exposure {
 
   forget(object: MemoryObject): void {
     this.unseen.delete(object);
-    this.escaped.delete(object);
+    if (this.escaped.delete(object)) this.variables = undefined;
   }
 
   /** What the callee finds that it has not seen before. Objects whose address it finds escape. */
@@ -63,7 +68,7 @@ export class Exposure {
     const visible = new Set<MemoryObject>();
     this.objectsPassed(call).forEach((object, index) => {
       const parameter = contract.parameters[index];
-      if (object && parameter.captures && parameter.writes) this.escaped.add(object);
+      if (object && parameter.captures && parameter.writes) this.escape(object);
       if (object && parameter.reads) visible.add(object);
     });
     const { reads } = contract.elsewhere;
@@ -76,7 +81,7 @@ export class Exposure {
         spans.push(span);
         for (const found of reads ? this.objectsIn(span) : []) {
           visible.add(found);
-          if (this.isPublic(object)) this.escaped.add(found);
+          if (this.isPublic(object)) this.escape(found);
         }
       }
     }
@@ -85,11 +90,12 @@ export class Exposure {
 
   /** Lets the callee have written the bytes of stack objects that are still undefined. */
   fill(call: Call, contract: Contract, writer: Writer): void {
-    const passed = this.passedToWrite(call, contract);
-    for (const object of [...passed, ...(contract.elsewhere.writes ? this.escaped : [])]) {
-      if (object?.kind === 'stack' && this.isReachable(object, call))
-        this.memory.fillers.set(object, writer);
-    }
+    if (call.isTail) return;
+    const { fillers } = this.memory;
+    for (const object of this.passedToWrite(call, contract))
+      if (object?.kind === 'stack' && object.live) fillers.set(object, writer);
+    if (contract.elsewhere.writes)
+      for (const object of this.escapedVariables) fillers.set(object, writer);
   }
 
   /** `eagerness` is the chance, in percent, that it rewrites a location it was not pointed to. */
@@ -109,6 +115,11 @@ export class Exposure {
       this.aliases.note(object, address, size, true);
       this.memory.reopen(writer, object, address, size);
     }
+  }
+
+  private escape(object: MemoryObject): void {
+    if (object.kind === 'stack' && !this.escaped.has(object)) this.variables = undefined;
+    this.escaped.add(object);
   }
 
   private passedToWrite(call: Call, { parameters }: Contract): (MemoryObject | undefined)[] {

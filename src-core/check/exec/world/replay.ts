@@ -2,6 +2,7 @@
 import type { Signature } from '../../../model/detail.ts';
 import type { Func } from '../../../model/func.ts';
 import type { Difference } from '../../../session/reports/bisect.ts';
+import { listOf } from '../../../support/lists.ts';
 import { OUTSIDE, withOffset } from '../address-space.ts';
 import type { Contract } from '../callees.ts';
 import type { Program } from '../program.ts';
@@ -361,7 +362,7 @@ export class ReplayWorld extends World {
     return runsOf(live).map(([address, length]) => ({
       object: OUTSIDE,
       address,
-      cells: Array.from({ length }, (_, index) => this.memory.initial(address + index)),
+      cells: listOf(length, (index) => this.memory.initial(address + index)),
     }));
   }
 

@@ -13,6 +13,7 @@ import {
   trailingZeros,
 } from '../../../../isa/lanes.ts';
 import { floatType, I1, intType, structType, type Type } from '../../../../model/type.ts';
+import { listOf } from '../../../../support/lists.ts';
 import { intrinsicFor } from '../../ir/intrinsics.ts';
 import { operationFor, type Operation } from '../../ir/operations.ts';
 import { cannotExecute } from '../../stop.ts';
@@ -31,7 +32,7 @@ function lanewise(generic: Generic, compute: OnLanes): Step {
   const { count } = generic.shape(0);
   return () => {
     const values = inputs.map((index) => generic.read(index));
-    const lanes = Array.from({ length: count }, (_, at) =>
+    const lanes = listOf(count, (at) =>
       compute(
         values.map((value, index) => lane(value, shapes[index].bits, at % shapes[index].count)),
         shapes[0].bits,
