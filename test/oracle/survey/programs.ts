@@ -65,7 +65,7 @@ export function irOf(program: string, name: string): string {
   });
 }
 
-const FUNCTIONS_PER_PART = 50;
+const FUNCTIONS_PER_PART = 200;
 
 /** The module in parts, which hold `sample` of its functions, evenly spaced, or else all. */
 export function partsOf(path: string, sample = Infinity): string[] {

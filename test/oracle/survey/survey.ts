@@ -53,15 +53,19 @@ export async function survey(
   return outcomes;
 }
 
+/** Bisecting a session stops at the first function that is broken, so those after it are asked for by name. */
 function bisectEach(path: string, effort: number | undefined): Promise<Outcome[]> {
   return withSession(path, async (session) => {
-    const outcomes: Outcome[] = [];
-    for (const { name } of session.functions()) {
-      const request = { function: name, effort };
-      const { result } = await bisectOpenSession(session, request, jobContext());
-      const { verdict, pass, evidence } = result;
-      outcomes.push({ function: name, verdict, pass, summary: evidence.summary });
-    }
-    return outcomes;
+    const ask = async (name?: string) =>
+      (await bisectOpenSession(session, { function: name, effort }, jobContext())).findings;
+    const findings = [...(await ask())];
+    for (const { name } of session.functions().slice(findings.length))
+      findings.push(...(await ask(name)));
+    return findings.map(({ result: { verdict, pass, evidence } }, at) => ({
+      function: session.functions()[at].name,
+      verdict,
+      pass,
+      summary: evidence.summary,
+    }));
   });
 }
