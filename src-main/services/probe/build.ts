@@ -129,6 +129,8 @@ class Build {
     );
     // At a fixed address, return addresses are those of the symbol table.
     const layout = ['-no-pie', '-pthread', '-Wl,--gc-sections', '-Wl,--as-needed'];
+    // A GNU linker that is older than LLVM's assembler relaxes a push from the GOT into a call.
+    layout.push('-Wl,--no-relax');
     return [...layout, `-Wl,-rpath,${this.llvm.libraryFolder}`, ...wraps, ...libraries];
   }
 
