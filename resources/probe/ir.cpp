@@ -40,7 +40,6 @@ void hashParticulars(Hash &Sum, const Instruction &I) {
 Hash hashOf(const Function &F, bool WithMetadata) {
   Hash Sum;
   Sum << F.getFunctionType() << F.getAttributes().getRawPointer() << F.getCallingConv();
-  SmallVector<std::pair<unsigned, MDNode *>> Attachments;
   for (const Instruction &I : instructions(F)) {
     Sum << &I << I.getParent() << I.getOpcode() << I.getType() << I.getRawSubclassOptionalData();
     for (const Value *Operand : I.operand_values())
@@ -49,6 +48,7 @@ Hash hashOf(const Function &F, bool WithMetadata) {
     Sum << I.hasMetadataOtherThanDebugLoc();
     if (!WithMetadata || !I.hasMetadataOtherThanDebugLoc())
       continue;
+    SmallVector<std::pair<unsigned, MDNode *>> Attachments;
     I.getAllMetadataOtherThanDebugLoc(Attachments);
     for (auto [Kind, Node] : Attachments)
       Sum << Kind << Node;

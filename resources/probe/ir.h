@@ -20,7 +20,7 @@ public:
   explicit IrWatcher(const Module &M);
 
   /// Says whether the function differs from when this was last asked. Comparing the metadata of its
-  /// instructions takes most of the time.
+  /// instructions takes a look-up for each.
   bool hasChanged(const Function &F, bool WithMetadata);
   void reportModule();
   /// Writes its text to the stream, and where each instruction was in the text before.

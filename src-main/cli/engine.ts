@@ -1,6 +1,8 @@
 /** Tunes V8 for a compiler: much code that is warm, little that is hot, and a short life. */
 import { setFlagsFromString } from 'node:v8';
 
+type FlagsByVersion = Readonly<Record<number, readonly string[] | undefined>>;
+
 const COMMON_FLAGS = [
   '--always-sparkplug',
   // The optimiser's own time is a quarter of a compile, so it does less.
@@ -12,7 +14,7 @@ const COMMON_FLAGS = [
 ];
 
 /** By Node's major version, the flags that make V8 optimise only what stays hot. */
-const VERSION_FLAGS: Readonly<Record<number, readonly string[] | undefined>> = {
+const VERSION_FLAGS: FlagsByVersion = {
   20: [
     '--interrupt-budget=800000',
     '--no-turbo-loop-peeling',
@@ -28,7 +30,7 @@ const VERSION_FLAGS: Readonly<Record<number, readonly string[] | undefined>> = {
  * A compile has some two thousand functions that are warm and none that is hot, so it gains from
  * optimising more of them sooner, and each less well. Other commands have hot loops.
  */
-const COMPILE_FLAGS: Readonly<Record<number, readonly string[] | undefined>> = {
+const COMPILE_FLAGS: FlagsByVersion = {
   20: [
     '--interrupt-budget=300000',
     '--bytecode-size-allowance-per-tick=1000',
@@ -44,6 +46,23 @@ const COMPILE_FLAGS: Readonly<Record<number, readonly string[] | undefined>> = {
   ],
 };
 
+/** A capture sends millions of events down the same few paths, which are chains of small functions. */
+const CAPTURE_FLAGS: FlagsByVersion = {
+  20: [
+    '--interrupt-budget=200000',
+    '--bytecode-size-allowance-per-tick=1000',
+    '--no-reset-ticks-on-ic-update',
+    '--max-inlined-bytecode-size=460',
+    '--max-inlined-bytecode-size-cumulative=920',
+    '--max-valid-polymorphic-map-count=10',
+  ],
+};
+
+const COMMAND_FLAGS = new Map([
+  ['compile', COMPILE_FLAGS],
+  ['capture', CAPTURE_FLAGS],
+]);
+
 /**
  * Saves up to a third of the CPU time on a large module, worker threads included. V8's flags come
  * and go, so a Node that has not been measured is left as it is.
@@ -52,6 +71,6 @@ export function tuneEngine(command: string | undefined): void {
   const version = Number.parseInt(process.versions.node);
   const flags = VERSION_FLAGS[version];
   if (!flags) return;
-  const own = command === 'compile' ? (COMPILE_FLAGS[version] ?? []) : [];
+  const own = COMMAND_FLAGS.get(command ?? '')?.[version] ?? [];
   for (const flag of [...COMMON_FLAGS, ...flags, ...own]) setFlagsFromString(flag);
 }

@@ -2,6 +2,7 @@
 import type { LlvmStack } from '../../explain/llvm/probe-reasons.ts';
 import type { Module } from '../../ir/module.ts';
 import { parseModule } from '../../ir/parser/index.ts';
+import { shared } from '../../model/shared.ts';
 import { InputError } from '../../support/errors.ts';
 import { STREAM_VERSION, type ModuleEvent, type RawFrame } from './events.ts';
 import { ProbedTarget } from './target.ts';
@@ -107,7 +108,7 @@ function readStack(raw: readonly RawFrame[]): LlvmStack {
   const frames = named
     .slice(0, end < 0 ? undefined : end)
     .filter(({ name }, at) => !PLUMBING.test(name) && name !== named[at + 1]?.name);
-  const stack = frames.map(({ name }) => name);
-  const lines = frames.map(({ place }) => place);
+  const stack = shared(frames.map(({ name }) => name));
+  const lines = shared(frames.map(({ place }) => place));
   return lines.some(Boolean) ? { stack, lines } : { stack };
 }

@@ -70,7 +70,12 @@ export class ProbedJob {
     const [generator, output] = ['generator.events', 'output'].map((name) =>
       join(this.folder, name),
     );
+    let reference: Promise<Reference> | undefined;
+    let object: Promise<Buffer | undefined> | undefined;
+    const startTool = (): Promise<Reference> => (reference ??= this.runTool(signal));
     try {
+      // Until the optimiser has finished, there is nothing else for a second core to do.
+      if (plugin) running.push(startTool().catch(() => undefined));
       const { optimiser, options } = plugin ? await this.optimise(plugin, signal) : this.llcRun();
       const only = onlyFunction === undefined ? [] : [`-probe-function=${onlyFunction}`];
       const argv = [
@@ -84,17 +89,13 @@ export class ProbedJob {
       const probing = runWithEvents(argv, generator, { ...around, signal });
       const recording = (this.recording = new Recording({ optimiser, generator, onlyFunction }));
       running.push(probing.finally(() => recording.end()));
-      let reference: Promise<Reference> | undefined;
-      let object: Promise<Buffer | undefined> | undefined;
       await recording.recordAll(context, () => {
-        reference = this.runTool(signal);
-        running.push((object = reference.then((made) => this.assemble(made, signal))));
+        running.push((object = startTool().then((made) => this.assemble(made, signal))));
         object.catch(() => undefined);
       });
       const probed = await probing;
-      if (!reference)
-        throw new ProbeUnavailable(`it cannot run this command (${firstLine(probed)})`);
-      this.reference = await reference;
+      if (!object) throw new ProbeUnavailable(`it cannot run this command (${firstLine(probed)})`);
+      this.reference = await startTool();
       this.compare(this.reference, probed, output, recording);
       this.object = await object;
     } finally {
@@ -131,6 +132,8 @@ export class ProbedJob {
     const { tool, around, runCommand, isOnlyJob } = this.setting;
     const { job, realOutput } = this;
     const command = runCommand();
+    // The capture waits for it later.
+    command.catch(() => undefined);
     const isText = job.product === 'assembly' || job.product === 'mir';
     const isFile =
       realOutput !== '-' && statIfThere(resolve(around.directory, realOutput))?.isFile() !== false;
