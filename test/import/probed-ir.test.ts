@@ -7,28 +7,30 @@ import { PROBED } from '../../src-core/model/facts.ts';
 import { Func } from '../../src-core/model/func.ts';
 import { printDump } from '../../src-core/sources/dumps/print.ts';
 import { Patterns } from '../../src-core/sources/probe/ir/patterns.ts';
-import { IrSteps } from '../../src-core/sources/probe/ir/steps.ts';
+import { HANDOVER, IrSteps } from '../../src-core/sources/probe/ir/steps.ts';
+import type { ProbedPass } from '../../src-core/sources/probe/module.ts';
 import { checkReplay } from '../../src-core/timeline/check.ts';
 import { Recorder } from '../../src-core/timeline/recorder.ts';
 import { Timeline } from '../../src-core/timeline/timeline.ts';
 
 const TYPES = parseModule({ path: 'types', text: '%0 = type { i32, i64 }\n%p = type { i8 }' });
 
-/** Each state is a text, and the earlier place of each instruction. */
-function timelineOf(...states: [string, number[]?][]): Timeline {
+/** A text, the earlier place of each instruction, and the pass that made it. */
+type State = [string, number[]?, ProbedPass?];
+
+function timelineOf(...states: State[]): Timeline {
   const [fn, steps] = [new Func('f', PROBED), new IrSteps()];
   const patterns = new Patterns(TYPES.namedTypes);
   expect(steps.begin(fn, ['ir', states[0][0], []], patterns)).toBe(true);
   const recorder = new Recorder(fn, { keep: true });
-  const pass = { name: 'pass', title: 'A pass', spansFunctions: false };
-  for (const [text, earlier = []] of states.slice(1))
-    steps.add(recorder, ['ir', text, earlier], pass, patterns);
+  for (const [text, earlier = [], pass = { name: 'pass', title: 'A pass' }] of states.slice(1))
+    steps.add(recorder, ['ir', text, earlier], { ...pass, spansFunctions: false }, patterns);
   const timeline = new Timeline(recorder.finish(), opcodeResolver(undefined));
   expect(checkReplay(timeline)).toBeUndefined();
   return timeline;
 }
 
-function expectTexts(...states: [string, number[]?][]): Timeline {
+function expectTexts(...states: State[]): Timeline {
   const timeline = timelineOf(...states);
   const plain = (text: string) => text.replace(/\s+/g, ' ').trim();
   states.forEach(([text], step) =>
@@ -60,6 +62,38 @@ test('a line whose text is as it was has changed if a name now means another val
     [define('i32 %a', '%x = add i32 %a, 1', '%y = mul i32 %a, 3', 'ret i32 %x')],
     [define('i32 %a', '%y = add i32 %a, 1', '%x = mul i32 %a, 3', 'ret i32 %x'), [1, 2, 3]],
   );
+  expect(tallyOf(timeline, 1)).toEqual({ added: 0, removed: 0, changed: 1, moved: 0 });
+});
+
+test('an instruction that gains a flag, an alignment or metadata has changed', () => {
+  const state = (load: string, flag: string): State => [
+    define(
+      'ptr %0',
+      `%2 = load i8, ptr %0, ${load}`,
+      `%3 = zext ${flag}i8 %2 to i32`,
+      'ret i32 %3',
+    ),
+    [1, 2, 3],
+  ];
+  const timeline = expectTexts(
+    state('align 1', ''),
+    state('align 1', 'nneg '),
+    state('align 4', 'nneg '),
+    state('align 4, !range !7', 'nneg '),
+  );
+  expect([1, 2, 3].map((step) => tallyOf(timeline, step).changed)).toEqual([1, 1, 1]);
+});
+
+test("the first pass of code generation is not charged with the metadata's new numbers", () => {
+  const text = (node: number, addend: number) =>
+    define(
+      'i32 %0',
+      `  #dbg_value(i32 %0, !${node}, !DIExpression(), !${node + 1})`,
+      `%2 = add i32 %0, ${addend}`,
+      `ret i32 %2, !dbg !${node + 1}`,
+    );
+  const timeline = timelineOf([text(5, 1)], [text(8, 1), [], HANDOVER], [text(8, 2), [1, 2]]);
+  expect(timeline.lastStep).toBe(1);
   expect(tallyOf(timeline, 1)).toEqual({ added: 0, removed: 0, changed: 1, moved: 0 });
 });
 

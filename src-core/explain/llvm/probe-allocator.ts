@@ -54,10 +54,13 @@ function assigned(
 function evicted(reason: ReasonOf<'llvm-evicted'>, words: Words): Explanation {
   const { register, victims, homes, weights, forHint, standing } = reason;
   const isHeavier = weights.every((weight) => weight < standing.weight);
+  const weight = Number.isFinite(standing.weight)
+    ? `weight of ${showWeight(standing.weight)} is the greater`
+    : 'weight is infinite, so it cannot be spilled';
   const why = forHint
     ? ', which is its hint'
     : isHeavier
-      ? `, since its weight of ${showWeight(standing.weight)} is the greater`
+      ? `, since its ${weight}`
       : ', although it is no heavier';
   const summary = `${words.subject()} evicts ${evictionWords(listRegisters(victims, words), register, homes)}${why}.`;
   return withStanding(summary, standing, words, weightTable('Evicted', weights, words));
@@ -92,11 +95,7 @@ function spilled(reason: ReasonOf<'llvm-spilled'>, words: Words): Explanation {
   const code = counts
     .filter(([count]) => count > 0)
     .map(([count, one, many]) => plural(count, one, many));
-  const home = slot === undefined ? 'the stack' : words.slot(slot);
-  const fate =
-    slot === undefined && stores + reloads + folded === 0
-      ? 'needs no stack slot'
-      : `is spilled to ${home}`;
+  const fate = slot === undefined ? 'needs no stack slot' : `is spilled to ${words.slot(slot)}`;
   const summary = `${words.subject()} gets no register, and ${fate}${code.length > 0 ? `: ${code.join(', ')}` : ''}.`;
   return withStanding(summary, standing, words);
 }
@@ -114,6 +113,14 @@ const SPILL_CODE: Readonly<
   'hoist-spill': () =>
     'Stores to one stack slot are merged, or moved to blocks that run less often.',
 };
+
+function spillCode({ code, slot, removed }: ReasonOf<'llvm-spill-code'>, words: Words): string {
+  // LLVM keeps a dead definition while other pieces of its family may be rematerialised from it.
+  if (code === 'remove-dead' && removed === 0)
+    return 'Spilling has made an instruction dead, which the allocator leaves in place for now.';
+  const home = slot === undefined ? 'its stack slot' : words.slot(slot);
+  return SPILL_CODE[code](words.subject(), words.subject(1), home);
+}
 
 function recolored(
   { moves, standing }: ReasonOf<'llvm-recolored'>,
@@ -155,11 +162,6 @@ export const probeAllocatorNarrator: Narrator<AllocatorReason> = {
     ),
   'llvm-split': split,
   'llvm-spilled': spilled,
-  'llvm-spill-code': ({ code, slot }, words) =>
-    SPILL_CODE[code](
-      words.subject(),
-      words.subject(1),
-      slot === undefined ? 'its stack slot' : words.slot(slot),
-    ),
+  'llvm-spill-code': spillCode,
   'llvm-recolored': recolored,
 };

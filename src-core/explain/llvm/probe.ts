@@ -2,7 +2,13 @@
 import type { Explanation, Narrator, Words } from '../narrator.ts';
 import { tallyText } from './dumps.ts';
 import { probeAllocatorNarrator } from './probe-allocator.ts';
-import type { LlvmEdit, LlvmPass, LlvmRemark, ProbeReason } from './probe-reasons.ts';
+import {
+  isMadeBy,
+  type LlvmEdit,
+  type LlvmPass,
+  type LlvmRemark,
+  type ProbeReason,
+} from './probe-reasons.ts';
 
 function blockList({ to = [] }: LlvmEdit, words: Words): string {
   return to.map((block) => words.block(block)).join(', ');
@@ -15,6 +21,15 @@ function moving(verb: string): (edit: LlvmEdit, words: Words) => string | undefi
     const to = blockList(edit, words);
     return `${words.subject()} is ${verb} ${from === to ? `within ${from}` : `from ${from} to ${to}`}.`;
   };
+}
+
+function twoAddress(edit: LlvmEdit, words: Words): string | undefined {
+  if (edit.added !== 1) return undefined;
+  if (edit.removed === 0)
+    return `${words.subject()} is added, for an instruction whose result must share a register with an input.`;
+  return edit.removed === 1 && isMadeBy(edit, 'convertToThreeAddress')
+    ? `${words.subject(1)} is replaced by ${words.subject()}, whose result need not share a register with an input.`
+    : undefined;
 }
 
 /** Undefined where a step lacks the usual shape of its kind. */
@@ -32,9 +47,14 @@ const SENTENCES: Readonly<Record<string, (edit: LlvmEdit, words: Words) => strin
   sink: moving('sunk'),
   schedule: moving('scheduled at another place'),
   move: moving('moved'),
-  cse: (_, words) => `${words.subject()} is removed, since the same value is computed already.`,
-  pair: (_, words) =>
-    `${words.subject(1)} and ${words.subject(2)} are merged into ${words.subject()}.`,
+  cse: ({ added, removed }, words) =>
+    added === 0 && removed === 1
+      ? `${words.subject()} is removed, since the same value is computed already.`
+      : undefined,
+  pair: ({ added, removed }, words) =>
+    added === 1 && removed === 2
+      ? `${words.subject(1)} and ${words.subject(2)} are merged into ${words.subject()}.`
+      : undefined,
   'tail-duplicate': (edit, words) =>
     words.subjects.at(0)?.kind === 'block' && edit.to?.length
       ? `The tail duplicator copies ${words.subject()}, which changes the edges of ${blockList(edit, words)}.`
@@ -49,10 +69,7 @@ const SENTENCES: Readonly<Record<string, (edit: LlvmEdit, words: Words) => strin
   prologue: () => 'The prologue is written: it saves registers and makes room for the frame.',
   epilogue: () => 'An epilogue is written: it gives up the frame and restores registers.',
   'call-frame': () => 'The markers around calls are replaced by what moves the stack, if anything.',
-  'two-address': ({ added }, words) =>
-    added === 1 && words.subjects.at(0)?.kind === 'instr'
-      ? `${words.subject()} is added, for an instruction whose result must share a register with an input.`
-      : undefined,
+  'two-address': twoAddress,
   'lower-phi': () => 'A phi is replaced by copies.',
   remove: ({ removed }, words) => (removed === 1 ? `${words.subject()} is removed.` : undefined),
   insert: ({ added }, words) => (added === 1 ? `${words.subject()} is inserted.` : undefined),
@@ -64,7 +81,10 @@ const SENTENCES: Readonly<Record<string, (edit: LlvmEdit, words: Words) => strin
 };
 
 /** A step of these kinds that also adds or moves a block has that for its first subject. */
-const OF_INSTRUCTIONS = ['remove', 'insert', 'replace', 'rewrite', 'move'];
+const OF_INSTRUCTIONS = [
+  ...['remove', 'insert', 'replace', 'rewrite', 'move'],
+  ...['remat', 'hoist', 'sink', 'schedule', 'cse', 'pair', 'two-address'],
+];
 
 function edit(reason: LlvmEdit, words: Words): Explanation {
   const isMisleading =

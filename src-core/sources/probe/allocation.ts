@@ -221,13 +221,21 @@ class ActGroup implements Group {
       0,
       this.stack.stack.findLastIndex((frame) => frame.includes('Spiller::')),
     );
+    const [stores, reloads, folded, remats] = [
+      count('store'),
+      count('reload'),
+      count('fold'),
+      count('remat'),
+    ];
+    // Its family may have a slot that it makes no use of.
+    const isRecomputed = remats > 0 && stores + reloads + folded === 0;
     const reason = {
       rule: 'llvm-spilled',
-      slot: fn.table(SPILL_SLOTS).get(originalOf(fn, reg)),
-      stores: count('store'),
-      reloads: count('reload'),
-      folded: count('fold'),
-      remats: count('remat'),
+      slot: isRecomputed ? undefined : fn.table(SPILL_SLOTS).get(originalOf(fn, reg)),
+      stores,
+      reloads,
+      folded,
+      remats,
       standing: this.standing(turn),
       stack: this.stack.stack.slice(depth),
       lines: this.stack.lines?.slice(depth),

@@ -8,14 +8,17 @@
  * the look of a step, unless the step is also called whole; so only known shapes are.
  */
 import type { LlvmEdit, LlvmStack } from '../../explain/llvm/probe-reasons.ts';
+import type { Func } from '../../model/func.ts';
 import type { Instr } from '../../model/instr.ts';
 import { Trait } from '../../model/opcode.ts';
 import type { VirtReg } from '../../model/register.ts';
 import type { Writable } from '../../support/writable.ts';
+import type { Editor } from '../../timeline/editor.ts';
 import type { Decision, Subject } from '../../timeline/step.ts';
 import type { Changes } from './code.ts';
 import { isQuestion, type EditMark, type FunctionEvent } from './events.ts';
 import { firstMatch, NO_STACK, StackReading, type Group } from './group.ts';
+import type { Effects } from './instructions.ts';
 import type { ProbedPass } from './module.ts';
 import type { Names } from './names.ts';
 
@@ -68,6 +71,8 @@ const BY_PASS: readonly (readonly [RegExp, Decider])[] = [
 ];
 const ANY_PASS: Decider = { rhythm: 'erase-last' };
 const MOST_SUBJECTS = 12;
+/** The kinds whose first subject is what they move. */
+const MOVING = ['hoist', 'sink', 'schedule', 'move'];
 
 interface Frames {
   readonly decider: Decider | undefined;
@@ -182,7 +187,7 @@ class EditGroup implements Group {
     }
   }
 
-  describe(changes: Changes): Decision<LlvmEdit> {
+  describe(changes: Changes, { fn }: Editor): Decision<LlvmEdit> {
     const { stacks, pass } = this.setting;
     const kind = this.kindOf(changes);
     const { added, removed, changed, moved } = changes.instrs;
@@ -198,19 +203,21 @@ class EditGroup implements Group {
       stack,
     };
     if (lines) reason.lines = lines;
-    addParticulars(reason, changes);
+    addParticulars(reason, changes, fn);
     return { kind, subjects: this.subjectsOf(kind, changes, reason), reason };
   }
 
   private kindOf({ instrs, blocks }: Changes): string {
     const { kind } = this.decider;
     const [adds, removes] = [instrs.added.length > 0, instrs.removed.length > 0];
-    if (kind === 'coalesce' && adds) return 'remat';
+    if (kind === 'coalesce' && adds && !instrs.added.every(isCopy)) return 'remat';
     if (kind === 'fix-branch' && blocks.moved.length > 0) return 'move-block';
     // These passes also do other things, and what they try first may be undone.
     const isOther =
       (kind === 'pair' && !(adds && instrs.removed.length > 1)) ||
-      (kind === 'cse' && !removes) ||
+      (kind === 'coalesce' && adds) ||
+      (kind === 'cse' && instrs.removed.every(isCopy)) ||
+      (kind === 'split-edge' && blocks.added.length === 0) ||
       (kind === 'remove-block' && blocks.removed.length === 0);
     if (kind && !isOther) return kind;
     if (blocks.removed.length > 0) return 'remove-block';
@@ -227,9 +234,10 @@ class EditGroup implements Group {
     };
     for (const list of [blocks.removed, blocks.added, blocks.moved]) list.forEach(add);
     const { length } = subjects;
-    for (const { instr } of instrs.moved) if (isCode(instr)) add(instr);
-    for (const instr of instrs.added) if (isCode(instr)) add(instr);
-    for (const instr of instrs.removed) if (isCode(instr)) add(instr);
+    const { added, removed } = instrs;
+    const moved = instrs.moved.map(({ instr }) => instr);
+    for (const list of MOVING.includes(kind) ? [moved, added, removed] : [added, removed, moved])
+      for (const instr of list) if (isCode(instr)) add(instr);
     if (subjects.length === length) instrs.changed.forEach(add);
     joined?.forEach(add);
     if (subjects.length === 0) blocks.relinked.forEach(add);
@@ -245,8 +253,12 @@ function isCode(instr: Instr): boolean {
   return !instr.is(Trait.Debug);
 }
 
-function addParticulars(reason: Writable<LlvmEdit>, { instrs, blocks }: Changes): void {
-  if (reason.act === 'coalesce') reason.joined = joinedBy(instrs.removed.at(0), instrs.changed);
+function isCopy({ opcode }: Instr): boolean {
+  return opcode.name === 'COPY';
+}
+
+function addParticulars(reason: Writable<LlvmEdit>, { instrs, blocks }: Changes, fn: Func): void {
+  if (reason.act === 'coalesce') reason.joined = joinedBy(instrs, fn);
   else if (reason.act === 'tail-duplicate') reason.to = blocks.relinked.map(({ id }) => id);
   else {
     const move = instrs.moved.find(({ instr }) => isCode(instr));
@@ -254,16 +266,20 @@ function addParticulars(reason: Writable<LlvmEdit>, { instrs, blocks }: Changes)
   }
 }
 
-/** Of a removed copy's two registers, the one that the rewritten instructions name has stayed. */
-function joinedBy(
-  copy: Instr | undefined,
-  changed: readonly Instr[],
-): [VirtReg, VirtReg] | undefined {
-  const sides = copy?.operands.filter(({ isVirtual }) => isVirtual).map(({ virtReg }) => virtReg);
-  if (sides?.length !== 2 || sides[0] === sides[1]) return undefined;
-  const [to, from] = sides;
-  const keepsSource = changed.some(({ operands }) =>
-    operands.some((one) => one.isVirtual && one.virtReg === from),
-  );
-  return keepsSource ? [to, from] : [from, to];
+/**
+ * The two registers of a removed copy, if the function has lost one and the rewritten instructions name
+ * the other. The coalescer also removes a copy that is dead, or that commuting has made needless.
+ */
+function joinedBy({ removed, changed }: Effects, fn: Func): [VirtReg, VirtReg] | undefined {
+  const isGone = (reg: VirtReg): boolean => fn.defs(reg).length + fn.uses(reg).length === 0;
+  const isNamed = (reg: VirtReg): boolean =>
+    changed.some(({ operands }) => operands.some((one) => one.isVirtual && one.virtReg === reg));
+  for (const { operands } of removed) {
+    const sides = operands.filter(({ isVirtual }) => isVirtual);
+    if (sides.length !== 2) continue;
+    const [to, from] = [sides[0].virtReg, sides[1].virtReg];
+    if (isGone(to) && isNamed(from)) return [to, from];
+    if (isGone(from) && isNamed(to)) return [from, to];
+  }
+  return undefined;
 }

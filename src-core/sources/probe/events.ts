@@ -64,6 +64,12 @@ export type RawTrailer = readonly [
   ...memory: string[],
 ];
 export type InstrEvent = readonly ['instr', id: number, opcode: number, RawOperands, RawTrailer?];
+
+/** False too where the trailer is left out, as it is when it has not changed. */
+export function hasMemoryOperand(event: InstrEvent): boolean {
+  return event.length > 4 && (event[4] as RawTrailer).length > 3;
+}
+
 /**
  * `edges` has pairs of a block and a probability, or -1; `liveIns`, of a register and its lanes.
  * The label is left out if only its number has changed.

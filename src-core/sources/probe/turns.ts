@@ -8,6 +8,7 @@
  */
 import type { LlvmStack, SpillCode, SplitMethod } from '../../explain/llvm/probe-reasons.ts';
 import {
+  hasMemoryOperand,
   isQuestion,
   type AssignMark,
   type EditMark,
@@ -33,6 +34,9 @@ export interface Act {
   inserts?: boolean;
   rewrites?: boolean;
   removes?: boolean;
+  /** The instruction that it inserted last, and whether that has a memory operand. */
+  inserted?: number;
+  insertsAccess?: boolean;
 }
 
 export interface AllocatorFrames {
@@ -96,9 +100,11 @@ export class TurnReader {
         return this.assignment(event);
       case 'edit':
         return this.edit(event);
-      default:
-        this.act.events.push(event);
+      case 'instr':
+        if (event[1] === this.act.inserted && hasMemoryOperand(event))
+          this.act.insertsAccess = true;
     }
+    this.act.events.push(event);
   }
 
   private framesOf({ 1: stack }: TakeMark | AssignMark | EditMark): AllocatorFrames {
@@ -153,23 +159,28 @@ export class TurnReader {
       else if (kind === 'hoist-spill' && !this.act.inserts)
         [this.act.kind, this.act.stack] = [kind, stack];
     } else if (activity === 'spill' && action !== 'debug') this.spillEdit(mark, code);
-    if (action === 'insert') this.act.inserts = true;
+    if (action === 'insert') [this.act.inserts, this.act.inserted] = [true, mark[3]];
     else if (action === 'remove') this.act.removes = true;
     else if (action === 'rewrite') this.act.rewrites = true;
   }
 
-  /** A reload is inserted and then its user is rewritten; a store comes after the rewriting. */
+  /**
+   * A reload is inserted and then its user is rewritten; a store comes after the rewriting. Either may
+   * take several instructions, and ends with its access. An undefined value gets a `KILL` for a store.
+   */
   private spillEdit([, stack, action]: EditMark, code: SpillCode | undefined): void {
     const { turn } = this;
     if (turn && !turn.acts.some(({ kind }) => kind === 'spill')) this.become('spill', stack);
-    const { kind, inserts, rewrites, removes } = this.act;
+    const { kind, inserts, insertsAccess, rewrites, removes } = this.act;
     const isFirst = kind === 'spill' || kind === 'evict';
     if (code === 'remove-dead') {
       if (kind !== code) this.begin(code, stack);
     } else if (action === 'insert') {
-      const isNamedByThis = kind === 'rewrite' && code === 'store';
-      if (isNamedByThis) [this.act.kind, this.act.stack] = ['store', stack];
-      else if (kind !== code || rewrites || removes) this.begin(code ?? 'fold', stack);
+      const followsRewriting = kind === 'rewrite' && !inserts;
+      if (followsRewriting && code === 'store') [this.act.kind, this.act.stack] = ['store', stack];
+      else if (followsRewriting && code === undefined) return;
+      else if (kind !== code || rewrites || removes || insertsAccess)
+        this.begin(code ?? 'rewrite', stack);
     } else if (isFirst || (action === 'rewrite' && (removes || (inserts && rewrites)))) {
       this.begin('rewrite', stack);
     }

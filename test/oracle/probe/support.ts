@@ -2,7 +2,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { allocationBaseline, checkAllocation } from '../../../src-core/check/allocation/checker.ts';
-import type { AllocatorReason } from '../../../src-core/explain/llvm/probe-reasons.ts';
 import { machineFrom, type Machine } from '../../../src-core/machine/machine.ts';
 import { inRuns, type RegisterTables } from '../../../src-core/machine/registers/tables.ts';
 import type { FunctionEntry } from '../../../src-core/session/contents.ts';
@@ -15,6 +14,7 @@ import { withSession, type Session } from '../../../src-main/store/session.ts';
 import { attempt, CLI, FULL, tool } from '../../support/process.ts';
 import { cached } from '../support/cache.ts';
 import { sourceOf, type Program } from '../support/programs.ts';
+import { falseClaims } from './claims.ts';
 import { compareWithDumps, machineDumps, type TargetNames } from './dumps.ts';
 
 export const MAIN_TRIPLES = [
@@ -82,7 +82,7 @@ export async function tryProbe(trial: Trial): Promise<Findings> {
       const violations = allocationFaults(timeline, machine);
       counts.allocations += violations.length;
       faults.push(...violations.flat());
-      faults.push(...unnamedPlaces(timeline));
+      faults.push(...falseClaims(timeline));
       const own = dumps.get(entry.name) ?? [];
       const { states, difference } = compareWithDumps(timeline, own, machine, spelled);
       counts.states += states;
@@ -111,19 +111,6 @@ function sampleOf(entries: readonly FunctionEntry[], count = Infinity): Function
   const [densest] = entries.toSorted((a, b) => density(b) - density(a));
   const stride = Math.max(1, Math.floor(entries.length / count));
   return [...new Set([densest, ...entries.filter((_, at) => at % stride === 0)])].slice(0, count);
-}
-
-/** Each assignment must name its register, and each spill that stores or reloads its slot. */
-function unnamedPlaces(timeline: Timeline): string[] {
-  return [...Array(timeline.lastStep + 1).keys()].flatMap((step) => {
-    if (!['assign', 'spill'].includes(timeline.kind(step))) return [];
-    const reason = timeline.step(step).reason as AllocatorReason;
-    const isUnnamed =
-      reason.rule === 'llvm-spilled'
-        ? reason.slot === undefined && reason.stores + reason.reloads > 0
-        : reason.rule === 'llvm-assigned' && reason.register === '';
-    return isUnnamed ? `step ${step} of ${timeline.fn.name} names no place` : [];
-  });
 }
 
 /** A list for each run of a pass that asks for the checker. */

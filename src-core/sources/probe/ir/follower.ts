@@ -30,13 +30,17 @@ export class IrTextFollower {
   private goneValues: VirtReg[] = [];
   private goneBlocks: Block[] = [];
 
-  /** `text` was read with the help of the one before. */
-  follow(edit: Editor, text: IrText): Tally {
+  /** `text` was read with the help of the one before, which may number its metadata otherwise. */
+  follow(edit: Editor, text: IrText, isRenumbered = false): Tally {
     const tally = { added: 0, removed: 0, changed: 0, moved: 0 };
     const { outline, matching } = text;
     const oldValues = this.values(edit.fn);
     const blocks = reshape.placeBlocks(edit, this.blocks, matching.blocks, text.blockDetails);
-    const contents = this.contents(text, this.define(edit, text, blocks));
+    const { contents, changed } = this.contents(
+      text,
+      this.define(edit, text, blocks),
+      isRenumbered,
+    );
     const change = { old: this.instrs, matches: matching.lines, outline, blocks, contents };
     this.instrs = reshape.placeInstrs(edit, change, tally);
     reshape.removeOtherBlocks(edit, this.blocks, blocks, [DUMP_BLOCK_NOTES]);
@@ -45,7 +49,7 @@ export class IrTextFollower {
     this.trySpellings(edit, text, contents);
     reshape.setIfDifferent(edit, PROPERTIES, 0, text.header.properties);
     [this.text, this.blocks] = [text, blocks];
-    return tally;
+    return { ...tally, changed };
   }
 
   private values({ parameters }: Func): VirtReg[] {
@@ -89,12 +93,17 @@ export class IrTextFollower {
     return operand;
   }
 
-  /** By line. Undefined where the old instruction is right as it is. */
+  /**
+   * By line. Undefined where the old instruction is right as it is. An instruction counts as changed
+   * even if only a flag, an alignment or its metadata has.
+   */
   private contents(
     { patterns, named, matching, outline, firstLine }: IrText,
     defined: readonly (Operand | undefined)[],
-  ): (InstrContent | undefined)[] {
-    let first = 0;
+    isRenumbered: boolean,
+  ): { contents: (InstrContent | undefined)[]; changed: number } {
+    const before = this.text?.patterns ?? [];
+    let [first, changed] = [0, 0];
     const holds = ({ operands }: Instr, { holes }: Pattern): boolean => {
       for (let at = 0; at < holes.length; at++)
         if (operands[holes[at]] !== defined[named[first + at]]) return false;
@@ -109,14 +118,19 @@ export class IrTextFollower {
       const dumped = outline.lines[line];
       return { opcode, operands, detail: printsAlike === false ? { ...detail, dumped } : detail };
     };
-    return patterns.map((pattern, line) => {
+    const contents = patterns.map((pattern, line) => {
       const old = matching.lines[line];
-      const isAlike = old >= 0 && pattern.printsAlike && this.text?.patterns[old] === pattern;
-      const content =
-        isAlike && holds(this.instrs[old], pattern) ? undefined : build(pattern, line);
+      const isSame =
+        old >= 0 &&
+        pattern.saysTheSameAs(before[old], isRenumbered) &&
+        holds(this.instrs[old], pattern);
+      if (old >= 0 && !isSame) changed++;
+      const isRight = isSame && pattern.printsAlike && before[old] === pattern;
+      const content = isRight ? undefined : build(pattern, line);
       first += pattern.holes.length;
       return content;
     });
+    return { contents, changed };
   }
 
   /** A value or a block that is gone gives up its name or number once LLVM uses that again. */

@@ -17,7 +17,9 @@ import type { Operand } from '../../../model/operand.ts';
 import { VOID, type Type } from '../../../model/type.ts';
 import { InputError } from '../../../support/errors.ts';
 import { withoutReferences } from '../../dumps/ir/follower.ts';
+import { METADATA_NUMBERS } from '../../dumps/ir/outline.ts';
 import { detached } from '../../dumps/log/sections.ts';
+import { sameItems } from '../rearrangement.ts';
 import type { Definitions } from './definitions.ts';
 
 /** With debug locations, few lines are alike. */
@@ -52,6 +54,13 @@ export class Pattern {
       ),
       text.slice(mentions.at(-1)?.end),
     ];
+  }
+
+  /** `isRenumbered` overlooks the numbers of metadata and of attribute groups. */
+  saysTheSameAs(other: Pattern, isRenumbered: boolean): boolean {
+    if (other === this || sameItems(this.pieces, other.pieces)) return true;
+    const essence = ({ pieces }: Pattern): string => pieces.join().replace(METADATA_NUMBERS, '');
+    return isRenumbered && essence(this) === essence(other);
   }
 
   /** If the line fits from `start` on, this adds the definition of what is in each hole to `named`. */

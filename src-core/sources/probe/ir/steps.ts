@@ -19,6 +19,8 @@ export class IrSteps {
   private readonly follower = new IrTextFollower();
   /** The passes whose changes have not been shown yet. */
   private readonly unreported = new Set<string>();
+  /** Code generation has numbered the metadata afresh since the last step. */
+  private isRenumbered = false;
 
   noteUnreported({ name }: ProbedPass): void {
     this.unreported.add(name);
@@ -39,8 +41,9 @@ export class IrSteps {
   ): void {
     const [previous, text] = [this.text, event[1]];
     this.text = text;
-    if (text === previous || (pass.name === HANDOVER.name && essence(text) === essence(previous)))
-      return;
+    const isHandover = pass.name === HANDOVER.name;
+    this.isRenumbered ||= isHandover;
+    if (text === previous || (isHandover && essence(text) === essence(previous))) return;
     const { name, title, spansFunctions } = pass;
     const dump = this.read(event, patterns);
     recorder.beginPass(name);
@@ -60,9 +63,11 @@ export class IrSteps {
     this.unreported.clear();
     const decision = { kind: 'pass', subjects: [], reason: { rule: 'dumped-pass' } };
     recorder.step(decision, (edit) => {
-      const seen = { title, spansFunctions, includes, ...this.follower.follow(edit, dump) };
+      const tally = this.follower.follow(edit, dump, this.isRenumbered);
+      const seen = { title, spansFunctions, includes, ...tally };
       decision.reason = { ...decision.reason, ...seen };
     });
+    this.isRenumbered = false;
   }
 
   private read([, text, earlier]: IrEvent, patterns: Patterns): IrText | undefined {
