@@ -34,8 +34,8 @@ export function emittedFrom(
   return new Map(
     names.map((name) => {
       const text = texts.get(name);
-      // The label has whatever the object format adds to the name.
-      const label = /^(?!\.?L\w*\d:)"?([^\s":]+)"?:/m.exec(text ?? '')?.[1];
+      // The label has whatever the object format adds to the name. Its constants come before it.
+      const label = /^(?!(?:\.?L|lCPI)\w*\d:)"?([^\s":]+)"?:/m.exec(text ?? '')?.[1];
       const symbol = [label ?? name, ...symbolsFor(name)].find((one) => sizes.has(one));
       return [name, { assembly: text, size: sizes.get(symbol ?? name) }];
     }),

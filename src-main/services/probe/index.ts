@@ -80,6 +80,7 @@ export class ProbeCapture {
       plugin,
       context,
       isOnlyJob: rehearsals.length === 1 && !request.standsInFor,
+      comparesBytes: request.standsInFor !== undefined,
     };
     const needed = upToLastCompile(rehearsals);
     for (const [index, job] of needed.entries()) {

@@ -32,6 +32,8 @@ export interface ProbeSetting {
   readonly runCommand: () => Promise<Finished>;
   /** The command is this one job, so its output need not be made a second time. */
   readonly isOnlyJob: boolean;
+  /** The bytes of each function will be compared with those that another compiler made. */
+  readonly comparesBytes: boolean;
 }
 
 /** The tool's own assembly or MIR, or else how it failed. */

@@ -17,7 +17,7 @@ export async function objectOf(
   reference: Reference,
   setting: ProbeSetting,
 ): Promise<Buffer> {
-  const { tool, llvm, around, isOnlyJob, runCommand } = setting;
+  const { tool, llvm, around, isOnlyJob, comparesBytes, runCommand } = setting;
   const { job } = probed;
   const real = resolve(around.directory, probed.realOutput);
   if (
@@ -32,7 +32,9 @@ export async function objectOf(
   const assembler = join(llvm.binFolder, 'llvm-mc');
   const commands = [maker.argv];
   const module = probed.recording?.generator.module;
-  if (module && reference.text.length > WORTH_ASSEMBLING && statIfThere(assembler)) {
+  // The assembler does not know how a function is tuned, so it pads its loops with other no-ops.
+  const mayAssemble = !comparesBytes && reference.text.length > WORTH_ASSEMBLING;
+  if (module && mayAssemble && statIfThere(assembler)) {
     const first = module.ir && definedFunctions(module.ir).at(0);
     const target = subtargetRequest(module.triple, module.ir, first?.name);
     const machine = [

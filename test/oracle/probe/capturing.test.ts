@@ -111,6 +111,15 @@ test('a type that the optimiser has removed is still known to its first states',
   expect(run('bisect', 's', '--effort', '0.25').stdout).toMatch(/^f is clean/);
 });
 
+test("a Mach-O function's size is not that of its first constant", () => {
+  const source = `target triple = "arm64-apple-macos"
+define <2 x i32> @f(<2 x i32> %a) { %r = add <2 x i32> %a, <i32 7, i32 9> \n ret <2 x i32> %r }`;
+  const { at, run, json } = project({ 'a.ll': source });
+  run('capture', '--record', 's', '--', 'llc-22', 'a.ll', '-o', 'a.s');
+  expect(readFileSync(at('a.s'), 'utf8')).toMatch(/^lCPI0_0:/m);
+  expect(json('functions', 's')).toMatchObject([{ function: 'f', size: 16 }]);
+});
+
 test('a crash keeps every step before it', async () => {
   const unselectable = `declare i32 @llvm.arm.qadd(i32, i32)
 define i32 @third(i32 %a) { %r = call i32 @llvm.arm.qadd(i32 %a, i32 1) \n ret i32 %r }`;
@@ -207,6 +216,17 @@ pub fn weigh(items: &[u32], by: u32) -> u32 { items.iter().fold(1, |all, one| al
     expect(captured.equals(readFileSync(at('out')))).toBe(true);
     expect(json('functions', 's')).toMatchObject([{ function: 'weigh' }]);
     expect(probed()).toEqual(isMatched() ? ['weigh'] : []);
+  });
+
+  test('is probed in a large unit whose loops are padded', () => {
+    const source = `#[no_mangle] #[inline(never)]
+pub fn mix(all: &[u64]) -> u64 { all.iter().zip(0..).fold(0, |sum, (one, at)| sum.wrapping_mul(31) + (one ^ at)) }
+#[no_mangle]
+pub fn lengths() -> u64 { mix(&std::env::args().map(|word| word.len() as u64).collect::<Vec<_>>()) }`;
+    const { run } = project({ 'a.rs': source });
+    const argv = ['rustc', '-O', '-g', '--crate-type=lib', 'a.rs'];
+    const { status, stderr } = run('capture', '--record', 's', '--', ...argv);
+    expect([status, stderr.includes('Only whole passes')]).toEqual([0, !isMatched()]);
   });
 
   test("is judged by its LLVM's conventions, not by those of its own number", () => {
