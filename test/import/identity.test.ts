@@ -41,3 +41,10 @@ test('numbered values keep their identity when blocks of like lines are merged',
   ).functions;
   expect(stepsOf(imported)[1].reason).toMatchObject({ added: 0, removed: 40, changed: 0 });
 });
+
+test('an instruction that only gains a flag has changed', () => {
+  const dump = (pass: string, flag: string) =>
+    `*** IR Dump After ${pass} on f ***\ndefine i32 @f(i8 %0) {\n  %2 = zext ${flag}i8 %0 to i32\n  ret i32 %2\n}\n`;
+  const [imported] = importText(dump('VerifierPass', '') + dump('SCCPPass', 'nneg ')).functions;
+  expect(stepsOf(imported)[1].reason).toMatchObject({ added: 0, removed: 0, changed: 1 });
+});

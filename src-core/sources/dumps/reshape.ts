@@ -65,11 +65,13 @@ export interface Reshaping {
   readonly blocks: readonly Block[];
   /** By new line. Undefined where the old instruction is right as it is. */
   readonly contents: readonly (InstrContent | undefined)[];
+  /** Whether a line has changed even if its opcode and operands have not, as by gaining a flag. */
+  readonly isReworded?: (line: number) => boolean;
 }
 
 /** Returns the instructions by new line. */
 export function placeInstrs(edit: Editor, reshaping: Reshaping, tally: Tally): Instr[] {
-  const { old, matches, outline, blocks, contents } = reshaping;
+  const { old, matches, outline, blocks, contents, isReworded } = reshaping;
   const isKept = new Uint8Array(old.length);
   for (const place of matches) if (place >= 0) isKept[place] = 1;
   old.forEach((instr, place) => {
@@ -102,7 +104,7 @@ export function placeInstrs(edit: Editor, reshaping: Reshaping, tally: Tally): I
         tally.moved++;
       }
       // After the move, since an IR terminator sets the edges of the block that it is in.
-      if (content && rewrite(edit, old[place], content)) tally.changed++;
+      if (content && (rewrite(edit, old[place], content) || isReworded?.(line))) tally.changed++;
       instrs.push(old[place]);
     }
   });

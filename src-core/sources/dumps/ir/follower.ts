@@ -102,7 +102,10 @@ export class IrFollower {
       operands: instr.operands.map(translate),
       detail: restated[line] ? this.instrs[matching.lines[line]].detail : withoutReferences(instr),
     }));
-    const change = { old: this.instrs, matches: matching.lines, outline, blocks, contents };
+    const matches = matching.lines;
+    const isReworded = (line: number): boolean =>
+      !sameButForNames(outline.keys[line], this.outline.keys[matches[line]]);
+    const change = { old: this.instrs, matches, outline, blocks, contents, isReworded };
     const instrs = reshape.placeInstrs(edit, change, tally);
     reshape.removeOtherBlocks(edit, this.blocks, blocks, [DUMP_BLOCK_NOTES]);
     releaseNames(edit, new Set(registers));
@@ -145,6 +148,11 @@ export class IrFollower {
       before === after || `${before.match(METADATA_NUMBERS)}` === `${after.match(METADATA_NUMBERS)}`
     );
   }
+}
+
+function sameButForNames(one: string, other: string): boolean {
+  const names = /%(?:"[^"]*"|[-\w$.]*)/g;
+  return one === other || one.replace(names, '') === other.replace(names, '');
 }
 
 export function keepNotes(edit: Editor, outline: IrLines, blocks: readonly Block[]): void {
