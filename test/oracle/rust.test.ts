@@ -41,7 +41,7 @@ function librariesFor(target: string): string {
   return join(path, '..');
 }
 
-test.for(FULL ? Object.entries(RUST_TARGETS) : [])('on %s', ([name, rustTarget]) => {
+test.runIf(FULL).for(Object.entries(RUST_TARGETS))('on %s', ([name, rustTarget]) => {
   const [target, path] = [name as TargetName, scratchFolder()];
   const source = packagePath('test', 'oracle', 'programs', 'collections.rs');
   const whole = ['--crate-type=staticlib', '-Copt-level=3', '-Clto=fat', '-Ccodegen-units=1'];

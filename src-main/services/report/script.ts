@@ -112,8 +112,9 @@ export class ScriptWriter {
     const placed = imports.variables.map(
       ({ address }, at) => `-Wl,--defsym=spillway_variable${at}=0x${address.toString(16)}`,
     );
+    const emulator = platform.emulator({ vectorBits: linking.vectorBits });
     const link = [
-      platform.emulator.length > 0 ? '-static' : '-no-pie',
+      emulator.length > 0 ? '-static' : '-no-pie',
       '-Wl,--no-warn-mismatch,-z,noexecstack',
       ...placed,
     ];
@@ -132,7 +133,7 @@ export class ScriptWriter {
       `${objcopy} ${quoted(...renamed)} "$work/input.o" || exit 2`,
       `${objcopy} "$work/glue.o" || exit 2`,
       `${quoted(`${platform.prefix}gcc`, '-O1', ...link)} "$here/driver.c" "$work/input.o" "$work/glue.o" ${linking.needsCpp ? '-lstdc++ ' : ''}-lm -o "$work/program" || exit 2`,
-      `${quoted(...platform.emulator({ vectorBits: linking.vectorBits }))} "$work/program"`.trimStart(),
+      `${quoted(...emulator)} "$work/program"`.trimStart(),
     ]);
   }
 

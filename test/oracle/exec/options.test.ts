@@ -36,7 +36,8 @@ body: |
 `;
 
 test.each([
-  ['-mtriple=aarch64 -fp-contract=fast', 'f.ll', FUSABLE, 'clean'],
+  // Its only result may be anything, so agreeing with it shows nothing.
+  ['-mtriple=aarch64 -fp-contract=fast', 'f.ll', FUSABLE, 'inconclusive'],
   ['-mtriple=thumbv7em-none-eabi -mcpu=cortex-m4 -float-abi=hard', 'f.ll', SECOND, 'clean'],
   ['-mtriple=aarch64 -enable-ipra', 'f.ll', LEAF, 'clean'],
   ['-mtriple=aarch64 -run-pass=peephole-opt', 'f.mir', NO_WRAP, 'inconclusive'],
