@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { packagePath } from '../../../src-main/system/installation.ts';
+import { locate } from '../../../src-main/system/programs.ts';
 import { FULL } from '../../support/process.ts';
 import { scratchFolder } from '../../support/scratch.ts';
 import { irFor, MAIN_TRIPLES, sampled, tryProbe, type Trial } from './support.ts';
@@ -33,8 +34,10 @@ describe("each pass ends in LLVM's own state, and the allocation checker agrees"
     expectFaithful(['llc-22', '-O2', irFor(SMALL, [`--target=${triple}`, ...flags])]),
   );
 
-  test.for(sampled([19, 16]))('with LLVM %i', (version) => {
-    const ir = irFor(SMALL, ['--target=x86_64-linux-gnu'], version < 19 ? 14 : version);
+  // Debian 12 has none of these. conda-forge's llvmdev has each, whose programs need the suffix.
+  const others = [17, 18, 20, 21].filter((version) => locate(`llvm-config-${version}`, '.'));
+  test.for(sampled([19, 16, ...others]))('with LLVM %i', (version) => {
+    const ir = irFor(SMALL, ['--target=x86_64-linux-gnu'], version < 19 ? 14 : 19);
     return expectFaithful([`llc-${version}`, '-O2', ir], FULL ? { printed: 1 } : {});
   });
 
