@@ -111,6 +111,16 @@ export function definedFunctions(module: Module): FunctionHeader[] {
   );
 }
 
+/** The linker may take another definition, which need not be like this one. */
+export function isReplaceable({ linkage }: GlobalValue): boolean {
+  return ['weak', 'linkonce', 'common', 'extern_weak'].includes(linkage);
+}
+
+/** No other module can name it. */
+export function hasLocalLinkage({ linkage }: GlobalValue): boolean {
+  return linkage === 'internal' || linkage === 'private';
+}
+
 /** The global that a constant names, through any casts. */
 export function globalNamedBy(constant: Constant | undefined): string | undefined {
   if (constant?.kind === 'expression') return globalNamedBy(constant.operands[0]);

@@ -1,6 +1,6 @@
 /** All that an instruction says besides its opcode and operands, as immutable plain data. */
 import type { VirtReg } from './register.ts';
-import type { FunctionType, Type } from './type.ts';
+import { functionType, type FunctionType, type Type } from './type.ts';
 
 export interface Attribute {
   /** `noundef`, `align`, `frame-pointer`, or a group: `#0`. */
@@ -23,6 +23,16 @@ export interface Signature {
   /** A list for each argument, variadic ones included. */
   readonly parameterAttributes: readonly (readonly Attribute[])[];
   readonly functionAttributes: readonly Attribute[];
+}
+
+/** With the usual convention, and no attributes. */
+export function plainSignature(result: Type, parameters: readonly Type[]): Signature {
+  return {
+    type: functionType(result, parameters),
+    resultAttributes: [],
+    parameterAttributes: parameters.map(() => []),
+    functionAttributes: [],
+  };
 }
 
 /** `!tbaa !5` is `{ kind: 'tbaa', node: '!5' }`. */

@@ -1,14 +1,6 @@
 /** Numbers and paths, spelled for people. */
 
-const NUMBERS = new Intl.NumberFormat('en');
-
-export function grouped(value: number): string {
-  return NUMBERS.format(value);
-}
-
-export function counted(count: number, noun: string): string {
-  return `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
-}
+export { counted, grouped } from '../../src-core/session/reports/words.ts';
 
 /** To a few significant digits, for weights and frequencies. */
 export function rounded(value: number, digits = 3): string {

@@ -1,5 +1,5 @@
 /** The spelling of symbols and labels. Labels come from their function, never from a counter. */
-import type { GlobalValue, Module } from '../../ir/module.ts';
+import { hasLocalLinkage, type GlobalValue, type Module } from '../../ir/module.ts';
 import type { Block } from '../../model/block.ts';
 
 const PLAIN_SYMBOL = /^[A-Za-z_.$][\w.$]*$/;
@@ -50,7 +50,7 @@ export function linkageDirectives(module: Module, global: GlobalValue): string[]
   const symbol = symbolName(module, global.name);
   const lines = global.visibility ? [`\t.${global.visibility}\t${symbol}`] : [];
   if (WEAK_LINKAGES.includes(global.linkage)) return [...lines, `\t.weak\t${symbol}`];
-  return global.linkage === 'internal' || global.linkage === 'private'
+  return hasLocalLinkage(global)
     ? lines
     : [...lines, `\t.globl\t${symbol}`];
 }

@@ -2,7 +2,7 @@
 import { intrinsicName } from '../../ir/instructions.ts';
 import { functionHeader } from '../../ir/module.ts';
 import type { VaList } from '../../isa/variadics.ts';
-import type { Signature } from '../../model/detail.ts';
+import { plainSignature, type Signature } from '../../model/detail.ts';
 import type { Func } from '../../model/func.ts';
 import type { Instr } from '../../model/instr.ts';
 import { VOID } from '../../model/type.ts';
@@ -15,7 +15,6 @@ import { libertiesOfFunction } from './ir/float-rules.ts';
 import { IrInterpreter } from './ir/interpreter.ts';
 import { MachineInterpreter, type MachineOptions } from './machine/interpreter.ts';
 import type { Program } from './program.ts';
-import { plainSignature } from './runtime/helper.ts';
 import { sourceParameters } from './source-terms.ts';
 import { cannotExecute, Stop } from './stop.ts';
 import { instructionText } from './tracer.ts';

@@ -1,7 +1,7 @@
 /** What all executions of a module's functions share: addresses, constants and what callees do. */
 import { Conventions } from './machine/conventions.ts';
 import { DataLayout } from '../../ir/data-layout.ts';
-import type { Module } from '../../ir/module.ts';
+import { isReplaceable, type Module } from '../../ir/module.ts';
 import type { Semantics } from '../../isa/semantics.ts';
 import type { Constant } from '../../model/constant.ts';
 import type { Func } from '../../model/func.ts';
@@ -23,8 +23,6 @@ export interface ConstantUse {
   readonly fn?: Func;
   readonly leavesOpen: boolean;
 }
-
-const REPLACEABLE_LINKAGES = ['weak', 'linkonce', 'common', 'extern_weak'];
 
 /** Names that are reserved for the implementation, and the profiler's hook. */
 const INSTRUMENTATION = /^__|mcount$/;
@@ -142,7 +140,7 @@ export class Program {
     const global = this.module.globals.get(name);
     if (name === STACK_GUARD) return undefined;
     if (!global) cannotExecute(`an access to @${name}, which the module lacks,`);
-    if (global.kind !== 'variable' || REPLACEABLE_LINKAGES.includes(global.linkage))
+    if (global.kind !== 'variable' || isReplaceable(global))
       return undefined;
     const constant = global.initializer();
     if (!constant) return undefined;

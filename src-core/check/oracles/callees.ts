@@ -1,5 +1,5 @@
 /** The other functions of a module, as they were while LLVM's optimiser worked on them. */
-import { functionHeader, type Module } from '../../ir/module.ts';
+import { functionHeader, isReplaceable, type Module } from '../../ir/module.ts';
 import { parseModule } from '../../ir/parser/index.ts';
 import { DUMP_PREAMBLE } from '../../model/dump-tables.ts';
 import type { Func } from '../../model/func.ts';
@@ -10,10 +10,7 @@ import type { Suspect } from '../bisect/investigation.ts';
 import type { CalleeBodies } from '../exec/ir/callee-runner.ts';
 import { restoreAttachments } from './attachments.ts';
 
-/** The linker may take another definition, so the optimiser does not look at this one. */
-const REPLACEABLE = ['weak', 'linkonce'];
-
-/** Each callee as the optimiser got it, or as it left it. */
+/** Each callee as the optimiser got it, or as it left it. It does not look at one that is replaceable. */
 export function calleeBodies(
   { sibling }: Suspect,
   module: Module,
@@ -23,7 +20,7 @@ export function calleeBodies(
   const read = (name: string): Func | undefined => {
     const header = functionHeader(module, name);
     const timeline =
-      header?.defined && !REPLACEABLE.includes(header.linkage) ? sibling?.(name) : undefined;
+      header?.defined && !isReplaceable(header) ? sibling?.(name) : undefined;
     const fn = timeline?.seek(when === 'first' ? 0 : lastOptimised(timeline));
     if (!fn || fn.has('machine')) return undefined;
     restoreAttachments(fn, module);

@@ -5,7 +5,7 @@
  * linker can give it the address that it has in our interpreters. Constants keep their initialisers,
  * since code generation reads them.
  */
-import type { FunctionHeader, GlobalValue, GlobalVariable, Module, Span } from '../../ir/module.ts';
+import { hasLocalLinkage, isReplaceable, type FunctionHeader, type GlobalValue, type GlobalVariable, type Module, type Span } from '../../ir/module.ts';
 import { spellName, unescapeText } from '../../ir/names.ts';
 import { cannotExecute } from '../exec/stop.ts';
 
@@ -16,7 +16,6 @@ const SHARED_LINE = /^(?:target |attributes #|![-\w.$]+ = |%.* = type ).*/gm;
 const LINKAGE =
   /^(?:(?:private|internal|available_externally|linkonce(?:_odr)?|weak(?:_odr)?|common|external|dso_local) +)*/;
 const COMDAT = /,? comdat\b(?: *\([^)]*\))?/;
-const REPLACEABLE = ['weak', 'linkonce', 'common'];
 
 /** The target, the types, the attribute groups and the metadata. */
 export function sharedLines({ source }: Module): string[] {
@@ -54,8 +53,8 @@ function beforeName(module: Module, { span, parameterSpan }: FunctionHeader): st
     .replace(/@(?:"[^"]*"|[-\w.$]+)\s*$/, '');
 }
 
-function locality({ dsoLocal, linkage }: GlobalValue): string {
-  return dsoLocal || linkage === 'internal' || linkage === 'private' ? 'dso_local ' : '';
+function locality(global: GlobalValue): string {
+  return global.dsoLocal || hasLocalLinkage(global) ? 'dso_local ' : '';
 }
 
 function definition(module: Module, header: FunctionHeader): string {
@@ -80,10 +79,10 @@ function declaration(module: Module, global: GlobalValue): string {
 }
 
 function variable(module: Module, global: GlobalVariable): string {
-  const { defined, constant, linkage, valueType, alignment, span } = global;
+  const { defined, constant, valueType, alignment, span } = global;
   const name = `@${spellName(global.name)}`;
   if (!defined) return textOf(module, span);
-  if (!constant || REPLACEABLE.includes(linkage)) {
+  if (!constant || isReplaceable(global)) {
     const aligned = alignment === undefined ? '' : `, align ${alignment}`;
     return `${name} = external ${locality(global)}global ${valueType.text}${aligned}`;
   }

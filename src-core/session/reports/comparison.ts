@@ -1,6 +1,6 @@
 /** The answer of `diff --by`, as plain data that is safe in JSON, and its words. */
 import type { ComparedMeasure } from '../../analysis/comparison/parting.ts';
-import { counted } from './words.ts';
+import { counted, grouped } from './words.ts';
 
 /** A function whose measure differs. A figure is null where that session has no code for it. */
 export interface Change {
@@ -44,12 +44,12 @@ export function growthOf({ before, after }: Change): number {
 }
 
 export function signed(growth: number): string {
-  return `${growth > 0 ? '+' : ''}${growth.toLocaleString('en-US')}`;
+  return `${growth > 0 ? '+' : ''}${grouped(growth)}`;
 }
 
 export function rankingText({ compared, changes }: Ranking, by: ComparedMeasure): string {
   const total = changes.reduce((sum, change) => sum + growthOf(change), 0);
-  const differ = `${changes.length.toLocaleString('en-US')} ${changes.length === 1 ? 'differs' : 'differ'}`;
+  const differ = `${grouped(changes.length)} ${changes.length === 1 ? 'differs' : 'differ'}`;
   const verdict =
     changes.length === 0
       ? `none differs in ${by}`

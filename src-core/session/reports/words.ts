@@ -5,8 +5,12 @@ import type { InputReport, MemoryReport } from './run.ts';
 const MOST_PASSES_NAMED = 4;
 const LONGEST_EXCERPT = 160;
 
+export function grouped(value: number): string {
+  return value.toLocaleString('en-US');
+}
+
 export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+  return `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /** `a, b, c and 2 more`. `spell` is applied only to those that are shown. */
@@ -24,11 +28,10 @@ export function firstFew(
 
 /** `82 inputs covered 3 of 4 blocks, and 7 of 9 in the last state`. */
 export function coverageText({ inputs, coveredBlocks, blocks, last }: Coverage): string {
-  const spell = (count: number): string => count.toLocaleString('en-US');
   const atEnd = last
-    ? `, and ${spell(last.coveredBlocks)} of ${spell(last.blocks)} in the last state`
+    ? `, and ${grouped(last.coveredBlocks)} of ${grouped(last.blocks)} in the last state`
     : '';
-  return `${counted(inputs, 'input')} covered ${spell(coveredBlocks)} of ${counted(blocks, 'block')}${atEnd}`;
+  return `${counted(inputs, 'input')} covered ${grouped(coveredBlocks)} of ${counted(blocks, 'block')}${atEnd}`;
 }
 
 export function contentsText({ value, bytes }: MemoryReport): string {

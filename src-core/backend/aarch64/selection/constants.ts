@@ -1,6 +1,6 @@
 /** Builds constants and addresses in registers. */
 import { functionAttribute, moduleFlag } from '../../../ir/attributes.ts';
-import type { Module } from '../../../ir/module.ts';
+import { hasLocalLinkage, type Module } from '../../../ir/module.ts';
 import { arithmeticImmediate, moveSequence } from '../../../isa/aarch64/immediates.ts';
 import { DOUBLE, SINGLE } from '../../../isa/aarch64/rows/float.ts';
 import { floatFromBits } from '../../../isa/aarch64/rows/float-arithmetic.ts';
@@ -54,7 +54,7 @@ function isLocal(module: Module, name: string): boolean {
   return (
     global.dsoLocal ||
     global.visibility !== undefined ||
-    ['internal', 'private'].includes(global.linkage)
+    hasLocalLinkage(global)
   );
 }
 

@@ -14,13 +14,12 @@ import { IR } from '../../../ir/opcodes.ts';
 import { EXCEPTION_TYPES, LANDING_PADS, type PadClause } from '../../../mir/exception-tables.ts';
 import { atEnd, before } from '../../../model/block.ts';
 import { intConstant, type Constant } from '../../../model/constant.ts';
-import type { Signature } from '../../../model/detail.ts';
+import { plainSignature, type Signature } from '../../../model/detail.ts';
 import type { Instr } from '../../../model/instr.ts';
 import { blockOperand, constantOperand, def, use, type Operand } from '../../../model/operand.ts';
 import { I32, PTR, VOID } from '../../../model/type.ts';
 import { required, unsupported } from '../../../support/errors.ts';
 import type { Editor } from '../../../timeline/editor.ts';
-import { plainSignature } from '../legalise/calls.ts';
 import type { Pass, PassContext } from '../pass.ts';
 import type { StepKind } from '../step-kinds.ts';
 

@@ -1,7 +1,7 @@
 /** Chooses how thread-local data is found, by what the linker can know of it (ELF's TLS models). */
 import { moduleFlag } from '../../../ir/attributes.ts';
 import { argumentsOf } from '../../../ir/instructions.ts';
-import { globalNamedBy, type GlobalValue, type Module } from '../../../ir/module.ts';
+import { globalNamedBy, hasLocalLinkage, type GlobalValue, type Module } from '../../../ir/module.ts';
 import type { Instr } from '../../../model/instr.ts';
 import { required } from '../../../support/errors.ts';
 
@@ -14,11 +14,11 @@ export type ThreadLocalModel =
   | 'dynamic';
 
 export function threadLocalModel(module: Module, global: GlobalValue): ThreadLocalModel {
-  const { threadLocalModel: stated, dsoLocal, linkage } = global;
+  const { threadLocalModel: stated, dsoLocal } = global;
   if (stated === 'localexec') return 'local-exec';
   const isLibrary = moduleFlag(module, 'PIC Level') && !moduleFlag(module, 'PIE Level');
   if (isLibrary) return stated === 'initialexec' ? 'initial-exec' : 'dynamic';
-  const isLocal = dsoLocal || linkage === 'internal' || linkage === 'private';
+  const isLocal = dsoLocal || hasLocalLinkage(global);
   return isLocal ? 'local-exec' : 'initial-exec';
 }
 

@@ -2,9 +2,9 @@
 import { IR } from '../../../ir/opcodes.ts';
 import type { CallLayout } from '../../../isa/abi.ts';
 import type { Constant, InlineAssembly } from '../../../model/constant.ts';
-import type { Attribute, InstrDetail, Signature } from '../../../model/detail.ts';
+import { plainSignature, type Attribute, type InstrDetail, type Signature } from '../../../model/detail.ts';
 import { constantOperand, type Operand } from '../../../model/operand.ts';
-import { functionType, PTR, VOID, type Type, I16, structType } from '../../../model/type.ts';
+import { PTR, VOID, type Type, I16, structType } from '../../../model/type.ts';
 import type { RuntimeHelper } from '../../target/runtime.ts';
 import { assemble, extractBits, reinterpret } from './bits.ts';
 import type { Builder } from './builder.ts';
@@ -61,15 +61,6 @@ export function naturalPieces(builder: Builder, type: Type): PartShape[] {
 }
 
 const ZERO_EXTENDED: readonly Attribute[] = [{ name: 'zeroext', text: 'zeroext' }];
-
-export function plainSignature(result: Type, parameters: readonly Type[]): Signature {
-  return {
-    type: functionType(result, parameters),
-    resultAttributes: [],
-    parameterAttributes: parameters.map(() => []),
-    functionAttributes: [],
-  };
-}
 
 function signatureFor(result: Type, args: readonly Value[]): Signature {
   return plainSignature(

@@ -4,14 +4,13 @@ import type { DataLayout } from '../../../ir/data-layout.ts';
 import type { AbiValue, CallLayout } from '../../../isa/abi.ts';
 import type { Semantics } from '../../../isa/semantics.ts';
 import { BLOCK_LIVE_INS, FUNCTION_LIVE_INS } from '../../../mir/tables.ts';
-import type { Signature } from '../../../model/detail.ts';
+import { plainSignature, type Signature } from '../../../model/detail.ts';
 import type { Func } from '../../../model/func.ts';
 import type { Instr } from '../../../model/instr.ts';
 import { Trait } from '../../../model/opcode.ts';
 import { RegFlag } from '../../../model/operand.ts';
 import { physReg, physRegName, type PhysReg } from '../../../model/register.ts';
 import { intType, structType, VOID } from '../../../model/type.ts';
-import { plainSignature } from '../runtime/helper.ts';
 import { Stop } from '../stop.ts';
 
 /** Those beyond the operands that its opcode lists. An x86 return does not mark them as implicit. */

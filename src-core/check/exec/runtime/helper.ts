@@ -1,21 +1,12 @@
 /** A function of the compiler's runtime or of the C library, which has its real meaning. */
-import type { Signature } from '../../../model/detail.ts';
-import { functionType, I1, I32, type Type } from '../../../model/type.ts';
+import { plainSignature, type Signature } from '../../../model/detail.ts';
+import { I1, I32, type Type } from '../../../model/type.ts';
 import { bitsOf, type Value } from '../values.ts';
 import type { World } from '../world/world.ts';
 
 export interface Helper {
   readonly signature: Signature;
   readonly run: (inputs: readonly Value[], world: World) => Value;
-}
-
-export function plainSignature(result: Type, parameters: readonly Type[]): Signature {
-  return {
-    type: functionType(result, parameters),
-    resultAttributes: [],
-    parameterAttributes: parameters.map(() => []),
-    functionAttributes: [],
-  };
 }
 
 export function helper(result: Type, parameters: readonly Type[], run: Helper['run']): Helper {

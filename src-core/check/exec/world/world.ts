@@ -3,7 +3,7 @@
  * makes up an input as it goes and writes down the behaviour; any other state runs in a
  * `ReplayWorld`, which plays the same input back and compares.
  */
-import type { Signature } from '../../../model/detail.ts';
+import { plainSignature, type Signature } from '../../../model/detail.ts';
 import type { Instr } from '../../../model/instr.ts';
 import type { Atomicity } from '../../../model/ordering.ts';
 import { PTR, VOID, type Type } from '../../../model/type.ts';
@@ -14,7 +14,6 @@ import { RESUME } from '../address-space.ts';
 import type { Contract } from '../callees.ts';
 import type { FloatFormat } from '../floats.ts';
 import type { Program } from '../program.ts';
-import { plainSignature } from '../runtime/helper.ts';
 import { Dice, mix } from '../seeded.ts';
 import { cannotExecute, Stop } from '../stop.ts';
 import { byteOf, isFixed, type Cell, type Scalar, type Value } from '../values.ts';
