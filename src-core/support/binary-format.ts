@@ -131,6 +131,15 @@ export class BinaryFormat {
     return this.round({ mantissa: value, exponent });
   }
 
+  /** The value of a finite number. */
+  exact(bits: bigint): Exact {
+    const biased = Number(this.magnitude(bits) >> BigInt(this.fractionBits));
+    const fraction = BigInt.asUintN(this.fractionBits, bits);
+    const size = biased === 0 ? fraction : fraction | (this.quietBit << 1n);
+    const exponent = this.lowestExponent + Math.max(0, biased - 1);
+    return { mantissa: bits >= this.signBit ? -size : size, exponent };
+  }
+
   /** Toward zero; undefined for a NaN or an infinity. */
   toInteger(bits: bigint): bigint | undefined {
     if (!this.isFinite(bits)) return undefined;
@@ -211,14 +220,6 @@ export class BinaryFormat {
     if (this.isNaN(bits)) return NaN;
     const size = this.magnitude(bits) === 0n ? 0 : this.isFinite(bits) ? 1 : Infinity;
     return bits >= this.signBit ? -size : size;
-  }
-
-  private exact(bits: bigint): Exact {
-    const biased = Number(this.magnitude(bits) >> BigInt(this.fractionBits));
-    const fraction = BigInt.asUintN(this.fractionBits, bits);
-    const size = biased === 0 ? fraction : fraction | (this.quietBit << 1n);
-    const exponent = this.lowestExponent + Math.max(0, biased - 1);
-    return { mantissa: bits >= this.signBit ? -size : size, exponent };
   }
 
   private round({ mantissa, exponent }: Exact): bigint {

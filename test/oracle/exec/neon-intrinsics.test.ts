@@ -14,6 +14,7 @@ const TYPES: Readonly<Record<string, string>> = {
     W: '<4 x i32>',
   },
   ...{ f: '<2 x float>', F: '<4 x float>', i: 'i32', x: 'i64', s: 'float', p: 'ptr', v: 'void' },
+  ...{ d: 'double', D: '<2 x double>' },
   ...{ 1: 'i64 1', 3: 'i32 3', K: '<8 x i16> splat (i16 3)' },
 };
 
@@ -22,6 +23,8 @@ const TYPES: Readonly<Record<string, string>> = {
 const SIGNATURES: readonly (readonly [RegExp, ...string[]])[] = [
   [/^ld\dlane/, '{H* H*1p'], [/^ld/, '{H* p', '{w* p'], [/^st\dlane/, 'v B*1p'], [/^st/, 'v h*p'],
   [/^tbl/, 'b B*b'], [/^tbx/, 'B BB*B'], [/\.lane$/, 'H Hh3'], [/\.laneq$/, 'h hH3'],
+  [/^scalar/, 'i x'], [/\.scalar$/, 'x ii'], [/^fcvtxn/, 'f D'], [/^frecpx/, 's s'], [/^fr\w+e$/, 'F F', 's s'], [/^ur\w+e$/, 'W W'],
+  [/^sisd.fabd/, 's ss'], [/^sisd.fcvtxn/, 's d'],
   [/^f\w+v$/, 's f'], [/addlv$/, 'i b', 'i H'], [/v$/, 'i b', 'i w'],
   [/^pmull64/, 'B xx'], [/^pmull/, 'H bb'], [/^(pmul)$/, 'B BB'], [/^rbit/, 'b b'],
   [/mull$/, 'W hh'], [/addlp$/, 'h b'], [/hn$/, 'b HH'], [/xtu?n$/, 'h W'], [/shru?n$/, 'b H3'], [/dot$/, 'W WBB'],
@@ -53,7 +56,7 @@ test("each intrinsic agrees with llc's selection", SLOW, async () => {
   const names = NEON_INTRINSICS.map(([name]) => name).filter((name) => !/rbit|frintn/.test(name));
   const all = names.flatMap((name) => {
     const [, ...signatures] = SIGNATURES.find(([pattern]) =>
-      pattern.test(name.slice('aarch64.neon.'.length)),
+      pattern.test(name.replace(/^aarch64\.(neon\.)?/, '')),
     )!;
     return signatures.map((signature, index) => callerOf(name, signature, index));
   });

@@ -62,6 +62,12 @@ __attribute__((noinline)) static void check(const char *name, void (*run)(void))
   LONG(X, vmull, u8) LONG(X, vqdmull, s16) LONG(X, vaddl, s8) LONG(X, vabdl, u16) \
   NARROW(X, vshrn, u16) NARROW(X, vrshrn, s32) NARROW(X, vqshrun, s16) NARROW(X, vqrshrn, u64) \
   LIST(X, 2, u8) LIST(X, 3, s16) LIST(X, 4, u32) LIST(X, 2, u64) \
+  ONE(X, vrecpe, f32) ONE(X, vrsqrte, f64) ONE(X, vrecpe, u32) ONE(X, vrsqrte, u32) \
+  TWO(X, vrecps, f32) TWO(X, vrsqrts, f32) TWO(X, vmulx, f64) TWO(X, vcagt, f64) \
+  X(vcvtx_f64, KEEP(vcvtx_f32_f64(Q(f64, 0) / 3))) \
+  X(vabds_f32, KEEP(vabds_f32(in.f32[0], in.f32[1]))) \
+  X(vqmovnd, KEEP(vqmovnd_s64(in.s64[0]))) \
+  X(vqdmulls, KEEP(vqdmulls_s32(in.s32[0], in.s32[1]))) \
   X(vqmovn, KEEP(vqmovn_high_s16(vqmovn_s16(Q(s16, 0)), Q(s16, 1)))) \
   X(vraddhn, KEEP(vraddhn_u32(Q(u32, 0), Q(u32, 1)))) \
   X(vmlal_lane, KEEP(vmlal_lane_s16(Q(s32, 0), D(s16, 1), D(s16, 2), 3))) \

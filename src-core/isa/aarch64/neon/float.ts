@@ -1,27 +1,16 @@
 /** Rows for floating point in vectors, and the scalar forms that only NEON has. */
-import type { BinaryFormat, Rounding } from '../../../support/binary-format.ts';
+import { BINARY32, BINARY64, type Rounding } from '../../../support/binary-format.ts';
 import { extreme, formatOfWidth, quietExtreme, toFixedPoint } from '../../floats.ts';
 import { maskIf } from '../../lanes.ts';
 import { input } from '../rows/shapes.ts';
-import { bothSigns } from './operations.ts';
+import { bothSigns, real } from './operations.ts';
 import { halvesOf } from './resizing.ts';
 import { across, full, half, immediate, implied, intoUpperHalf, lanewise } from './shapes.ts';
-import { multiplier, nameOf, pairwise, scalar, vectorsOf, whole } from './shapes.ts';
+import { multiplier, nameOf, pairwise, scalar, unaryRealName, vectorsOf, whole } from './shapes.ts';
 import type { DefineVector, LaneOperation, Shape } from './shapes.ts';
 import { shiftSuffix } from './shifts.ts';
 
 type Table = Readonly<Record<string, LaneOperation>>;
-
-function real(
-  meaning: string,
-  compute: (format: BinaryFormat, a: bigint, b: bigint, old: bigint) => bigint,
-): LaneOperation {
-  return {
-    meaning: `floating-point ${meaning}`,
-    rounds: true,
-    compute: (a, b, bits, old) => compute(formatOfWidth(bits), a, b, old),
-  };
-}
 
 function relation(
   meaning: string,
@@ -140,7 +129,7 @@ function defineConversions(define: DefineVector, shape: Shape): void {
     for (const [letter, rounding] of Object.entries(ROUNDINGS)) {
       const name = `FCVT${letter}${sign}`;
       const row = lanewise(name, toInteger(rounding, sign === 'S'), shape, source);
-      define(name + suffix.replace('v1i16', 'v1f16'), row);
+      define(name + unaryRealName(shape), row);
     }
   }
 }
@@ -154,6 +143,19 @@ function defineResizing(define: DefineVector, bits: number): void {
   const row = lanewise('FCVTN', from(2 * bits), half(bits), whole(wide));
   define(`FCVTN${nameOf(half(bits))}`, row);
   define(`FCVTN${nameOf(full(bits))}`, intoUpperHalf(row, bits));
+}
+
+/** The last bit is set if any were lost, so that a second, narrower rounding comes out right. */
+const ROUND_TO_ODD = real('conversion to single precision, rounding to odd', (_, a) => {
+  const cut = BINARY32.rounded('toward-zero').convert(BINARY64, a);
+  return BINARY64.convert(BINARY32, cut) === a || BINARY64.isNaN(a) ? cut : cut | 1n;
+});
+
+function defineRoundingToOdd(define: DefineVector): void {
+  const row = lanewise('FCVTXN', ROUND_TO_ODD, half(32), whole(full(64)));
+  define('FCVTXNv2f32', row);
+  define('FCVTXNv4f32', intoUpperHalf(row, 32));
+  define('FCVTXNv1i64', lanewise('FCVTXN', ROUND_TO_ODD, scalar(32), whole(scalar(64))));
 }
 
 export function defineFloat(define: DefineVector): void {
@@ -173,4 +175,5 @@ export function defineFloat(define: DefineVector): void {
     }
     if (bits < 64) defineResizing(define, bits);
   }
+  defineRoundingToOdd(define);
 }

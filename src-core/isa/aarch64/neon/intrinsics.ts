@@ -4,7 +4,7 @@ import type { IntrinsicForm, IntrinsicMeaning } from '../../runtime.ts';
 import type { StructureLayout } from '../../structures.ts';
 import { LIST_LENGTHS } from './moves.ts';
 import { vectorRows } from './rows.ts';
-import { nameOf, realName, type Shape } from './shapes.ts';
+import { nameOf, realName, unaryRealName, type Shape } from './shapes.ts';
 import { shiftSuffix } from './shifts.ts';
 
 type Row = [string, IntrinsicMeaning];
@@ -13,11 +13,21 @@ type Suffix = (result: Shape, last: Shape) => string;
 
 const signs = (names: string): string => names.replace(/\w+/g, 's$& u$&');
 
+function ifSameSize(suffix: Suffix): Suffix {
+  return (result, last) => (result.bits === last.bits ? suffix(result, last) : '');
+}
+
+/** A few intrinsics on scalars have a prefix of their own. */
+export function fullName(name: string): string {
+  return name.startsWith('sisd.') ? `aarch64.${name}` : `aarch64.neon.${name}`;
+}
+
 /** `name:mnemonic` where the two differ. */
 const BY_SUFFIX: readonly (readonly [names: string, Suffix])[] = [
   [
     `${signs('max min abd hadd rhadd hsub shl rshl qadd qsub qshl qrshl maxp minp qxtn')} abs addp cls pmul rbit ` +
-      'sqabs sqneg suqadd usqadd sqdmulh sqrdmulh sqrdmlah sqrdmlsh sqxtun',
+      'sqabs sqneg suqadd usqadd sqdmulh sqrdmulh sqrdmlah sqrdmlsh sqxtun urecpe ursqrte ' +
+      'scalar.sqxtn:sqxtn scalar.uqxtn:uqxtn scalar.sqxtun:sqxtun',
     (result) => nameOf(result),
   ],
   [`${signs('mull addlp')} sqdmull`, (result, last) => `${nameOf(last)}_${nameOf(result)}`],
@@ -28,12 +38,16 @@ const BY_SUFFIX: readonly (readonly [names: string, Suffix])[] = [
       'vcvtfp2fxs:fcvtzs vcvtfp2fxu:fcvtzu vcvtfxs2fp:scvtf vcvtfxu2fp:ucvtf',
     shiftSuffix,
   ],
+  ['sqdmulls.scalar:sqdmull', (_, last) => `i${last.bits}`],
   ['fmax fmin fmaxnm fminnm fabd faddp fmaxp fminp fmaxnmp fminnmp frintn', realName],
+  ['fmulx frecps frsqrts sisd.fabd:fabd', realName],
+  ['frecpe frecpx frsqrte', unaryRealName],
   [
-    `facge facgt ${'z m p a n'.replace(/\w/g, 'fcvt$&s fcvt$&u')}`,
-    (result, last) =>
-      result.bits !== last.bits ? '' : result.count > 1 ? realName(result) : nameOf(result),
+    'fcvtxn sisd.fcvtxn:fcvtxn',
+    (result, last) => (result.count > 1 ? realName(result) : nameOf(last)),
   ],
+  ['facge facgt', ifSameSize(realName)],
+  ['z m p a n'.replace(/\w/g, 'fcvt$&s fcvt$&u'), ifSameSize(unaryRealName)],
 ];
 
 /** Whether a result keeps the size of the lanes that it was converted from. */
@@ -45,7 +59,7 @@ function computing(
   name: string,
   compute: (inputs: readonly bigint[], form: IntrinsicForm) => bigint | undefined,
 ): Row {
-  return [`aarch64.neon.${name}`, { kind: 'compute', compute }];
+  return [fullName(name), { kind: 'compute', compute }];
 }
 
 const run = (opcode: string, inputs: readonly bigint[]): bigint | undefined =>
@@ -83,7 +97,7 @@ function reduction(name: string): Row {
     const value = run(reductionOpcode(name, form.inputs[0]).opcode, [vector, vector]);
     return value === undefined ? undefined : extend(value, fixedBits(form), name.startsWith('s'));
   };
-  return [`aarch64.neon.${name}`, { kind: 'compute', compute, fixedBits }];
+  return [fullName(name), { kind: 'compute', compute, fixedBits }];
 }
 
 /** The table's registers are separate arguments. */

@@ -1,4 +1,6 @@
-/** What NEON's integer instructions do to one lane, and the ways in which they vary it. */
+/** What NEON's instructions do to one lane, and the ways in which they vary it. */
+import type { BinaryFormat } from '../../../support/binary-format.ts';
+import { formatOfWidth } from '../../floats.ts';
 import { maskIf, saturate } from '../../lanes.ts';
 import type { LaneOperation } from './shapes.ts';
 
@@ -6,6 +8,17 @@ type Compute = LaneOperation['compute'];
 
 export function operation(meaning: string, compute: Compute, signed = false): LaneOperation {
   return { meaning, compute, signed };
+}
+
+export function real(
+  meaning: string,
+  compute: (format: BinaryFormat, a: bigint, b: bigint, old: bigint) => bigint,
+): LaneOperation {
+  return {
+    meaning: `floating-point ${meaning}`,
+    rounds: true,
+    compute: (a, b, bits, old) => compute(formatOfWidth(bits), a, b, old),
+  };
 }
 
 /** The signed and the unsigned form of an operation, each with the letter that starts its name. */

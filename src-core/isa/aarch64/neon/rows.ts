@@ -5,12 +5,20 @@ import { line, type Define } from '../rows/shapes.ts';
 import { defineFloat } from './float.ts';
 import { defineInteger } from './integer.ts';
 import { defineMoves } from './moves.ts';
+import { defineReciprocals } from './reciprocals.ts';
 import { defineResizing } from './resizing.ts';
 import type { VectorRow } from './shapes.ts';
 import { defineShifts } from './shifts.ts';
 import { defineStructures } from './structures.ts';
 
-const FAMILIES = [defineInteger, defineResizing, defineShifts, defineMoves, defineFloat];
+const FAMILIES = [
+  defineInteger,
+  defineResizing,
+  defineShifts,
+  defineMoves,
+  defineFloat,
+  defineReciprocals,
+];
 
 const table = new Map<string, VectorRow>();
 

@@ -35,6 +35,11 @@ export function realName(shape: Shape): string {
   return shape.count === 1 ? `${shape.bits}` : nameOf(shape, 'f');
 }
 
+/** As in those with one input, whose scalar forms are named otherwise: `v4f32`, `v1i32`, `v1f16`. */
+export function unaryRealName(shape: Shape): string {
+  return nameOf(shape, shape.count > 1 || shape.bits === 16 ? 'f' : 'i');
+}
+
 /** As in assembly: `4s`. */
 export function arrangementOf({ bits, count }: Shape): string {
   return `${count}${LANE_LETTERS[bits]}`;

@@ -13,7 +13,11 @@ import {
   signatureOf,
   unsignedConstant,
 } from '../../../../ir/instructions.ts';
-import { INSTRUCTION_INTRINSICS, REDUCTIONS } from '../../../../isa/aarch64/neon/intrinsics.ts';
+import {
+  fullName,
+  INSTRUCTION_INTRINSICS,
+  REDUCTIONS,
+} from '../../../../isa/aarch64/neon/intrinsics.ts';
 import { LIST_LENGTHS } from '../../../../isa/aarch64/neon/moves.ts';
 import { arrangementOf, nameOf, type Shape } from '../../../../isa/aarch64/neon/shapes.ts';
 import { shiftSuffix } from '../../../../isa/aarch64/neon/shifts.ts';
@@ -32,7 +36,6 @@ import { resized, shapeOf, shapeOfType, sizeOf, useIn } from './registers.ts';
 
 type Select = (context: Context, call: Instr, args: readonly Operand[]) => boolean;
 
-const PREFIX = 'aarch64.neon.';
 /** Lists take turns among the last sixteen registers, which no call preserves or passes anything in. */
 const FIRST_LISTED = 16;
 const LIST_PLACES = 4;
@@ -49,7 +52,7 @@ function intrinsic(name: string, title: string, select: Select): [string, Select
     const { result, parameters } = signatureOf(call).type;
     return [result, ...parameters].every(isSupported) && select(context, call, argumentsOf(call));
   });
-  return [PREFIX + name, [checked]];
+  return [fullName(name), [checked]];
 }
 
 /** Each argument becomes a register or an immediate, as the row has it. */
