@@ -65,3 +65,18 @@ test.for(SEEDS)('values that are split and spilled reach their landing pads, see
   const flags = '-O2 -fno-slp-vectorize -fno-unroll-loops';
   expectSameAsLlc(target, flags, throwingProgram(12, new Random(seed)));
 });
+
+const TAIL_CALL_BUILDS: [TargetName, string][] = [
+  ['aarch64', '-O2 -mbranch-protection=standard'],
+  ['thumbv7m', '-O2'],
+  ['aarch64', '-O0 -fstack-protector-all'],
+  ['thumbv7m', '-O0 -fstack-protector-all'],
+];
+
+test.for(TAIL_CALL_BUILDS.slice(0, FULL ? 4 : 2))(
+  'variadic thunks and musttail pass every argument on, on %s with %s',
+  ([target, flags]) => {
+    const source = packagePath('test', 'oracle', 'programs', 'tail-calls.cpp');
+    expectSameAsLlc(target, flags, readFileSync(source, 'utf8'));
+  },
+);

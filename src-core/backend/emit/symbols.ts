@@ -50,9 +50,7 @@ export function linkageDirectives(module: Module, global: GlobalValue): string[]
   const symbol = symbolName(module, global.name);
   const lines = global.visibility ? [`\t.${global.visibility}\t${symbol}`] : [];
   if (WEAK_LINKAGES.includes(global.linkage)) return [...lines, `\t.weak\t${symbol}`];
-  return hasLocalLinkage(global)
-    ? lines
-    : [...lines, `\t.globl\t${symbol}`];
+  return hasLocalLinkage(global) ? lines : [...lines, `\t.globl\t${symbol}`];
 }
 
 /** A string literal of bytes, one to a character. */

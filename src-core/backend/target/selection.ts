@@ -186,12 +186,14 @@ export interface Selector {
 
   /** Runs after the arguments are copied in, to save the variadic registers for example. */
   enter(context: SelectionContext): void;
+  /** The registers that may hold the function's variadic arguments, each with its class. */
+  variadicRegisters(context: SelectionContext): (readonly [PhysReg, className: string])[];
   /** Emits `ADJCALLSTACKDOWN` (`begin`) or `ADJCALLSTACKUP`. */
   callFrame(context: SelectionContext, edge: 'begin' | 'end', bytes: number): void;
   /** Asked before a direct call's arguments are set up. */
   callsThroughRegister(context: SelectionContext, call: Instr, callee: string): boolean;
   call(context: SelectionContext, site: CallSite): void;
-  /** Absent when the target has no tail calls. Only calls with no stack arguments are offered. */
+  /** Absent when the target has no tail calls. Any stack arguments are in their places already. */
   tailCall?(context: SelectionContext, site: CallSite): void;
   /** `results` are implicit uses of the registers that hold the value. */
   leave(context: SelectionContext, results: readonly Operand[]): void;

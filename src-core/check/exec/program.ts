@@ -140,8 +140,7 @@ export class Program {
     const global = this.module.globals.get(name);
     if (name === STACK_GUARD) return undefined;
     if (!global) cannotExecute(`an access to @${name}, which the module lacks,`);
-    if (global.kind !== 'variable' || isReplaceable(global))
-      return undefined;
+    if (global.kind !== 'variable' || isReplaceable(global)) return undefined;
     const constant = global.initializer();
     if (!constant) return undefined;
     return this.codec.encode(this.evaluate(constant, { fn, leavesOpen: true }), constant.type);

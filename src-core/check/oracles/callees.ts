@@ -19,8 +19,7 @@ export function calleeBodies(
   const bodies = new Map<string, Func | undefined>();
   const read = (name: string): Func | undefined => {
     const header = functionHeader(module, name);
-    const timeline =
-      header?.defined && !isReplaceable(header) ? sibling?.(name) : undefined;
+    const timeline = header?.defined && !isReplaceable(header) ? sibling?.(name) : undefined;
     const fn = timeline?.seek(when === 'first' ? 0 : lastOptimised(timeline));
     if (!fn || fn.has('machine')) return undefined;
     restoreAttachments(fn, module);

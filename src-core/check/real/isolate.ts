@@ -5,7 +5,15 @@
  * linker can give it the address that it has in our interpreters. Constants keep their initialisers,
  * since code generation reads them.
  */
-import { hasLocalLinkage, isReplaceable, type FunctionHeader, type GlobalValue, type GlobalVariable, type Module, type Span } from '../../ir/module.ts';
+import {
+  hasLocalLinkage,
+  isReplaceable,
+  type FunctionHeader,
+  type GlobalValue,
+  type GlobalVariable,
+  type Module,
+  type Span,
+} from '../../ir/module.ts';
 import { spellName, unescapeText } from '../../ir/names.ts';
 import { cannotExecute } from '../exec/stop.ts';
 

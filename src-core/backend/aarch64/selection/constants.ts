@@ -51,11 +51,7 @@ export function addConstant(
 function isLocal(module: Module, name: string): boolean {
   const global = module.globals.get(name);
   if (!global || global.linkage === 'extern_weak') return false;
-  return (
-    global.dsoLocal ||
-    global.visibility !== undefined ||
-    hasLocalLinkage(global)
-  );
+  return global.dsoLocal || global.visibility !== undefined || hasLocalLinkage(global);
 }
 
 /** Under `-fno-plt`, a function that may be in another library is called through its GOT entry. */

@@ -21,7 +21,7 @@ import { NEON, VECTOR_RULES } from './neon/rules.ts';
 import { SYSTEM_RULES } from './system.ts';
 import { THREAD_RULES } from './thread-locals.ts';
 import { compute, emit, enlarge } from './values.ts';
-import { saveVariadicRegisters } from './variadic.ts';
+import { saveVariadicRegisters, variadicRegisters } from './variadic.ts';
 
 function classFor(type: Type): string {
   if (type.kind === 'float' || type.kind === 'vector') return classOf(shapeOfType(type));
@@ -65,6 +65,7 @@ export function createSelector({ hasFloat, hasSimd }: Features): Selector {
     },
     lane: (context, to, from, lane) => void emit(context, 'UMOVvi64', [to, from, lane]),
     enter: (context) => saveVariadicRegisters(context, hasFloat),
+    variadicRegisters: (context) => variadicRegisters(context, hasFloat),
     callFrame: (context, edge, bytes) =>
       void emit(context, edge === 'begin' ? 'ADJCALLSTACKDOWN' : 'ADJCALLSTACKUP', [bytes, 0]),
     callsThroughRegister: ({ module }, _, callee) => bypassesPlt(module, callee),

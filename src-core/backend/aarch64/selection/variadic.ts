@@ -3,12 +3,24 @@ import { argumentsOf, intrinsicName } from '../../../ir/instructions.ts';
 import { ARGUMENT_REGISTERS } from '../../../isa/aarch64/abi.ts';
 import { numbered } from '../../../isa/aarch64/names.ts';
 import { W, X } from '../../../isa/aarch64/rows/shapes.ts';
-import type { Reg } from '../../../model/register.ts';
+import type { PhysReg, Reg } from '../../../model/register.ts';
 import { alignTo } from '../../../support/bits.ts';
 import { CompileError } from '../../../support/errors.ts';
 import type { SaveArea } from '../../target/selection.ts';
 import { atOffset, baseOperand, scaledForm } from './memory.ts';
 import { always, compute, constantRegister, emit, type Context } from './values.ts';
+
+export function variadicRegisters({ incoming }: Context, hasFloat: boolean): [PhysReg, string][] {
+  const from = (first: number, view: 'x' | 'q', className: string): [PhysReg, string][] =>
+    Array.from({ length: ARGUMENT_REGISTERS - first }, (_, at) => [
+      numbered(view, first + at),
+      className,
+    ]);
+  return [
+    ...from(incoming.usedIntegerRegisters, 'x', X.gpr),
+    ...(hasFloat ? from(incoming.usedFloatRegisters, 'q', 'FPR128') : []),
+  ];
+}
 
 function saveRegisters(context: Context, view: 'x' | 'q', first: number): SaveArea {
   const [size, className] = view === 'x' ? [8, X.gpr] : [16, 'FPR128'];

@@ -9,7 +9,7 @@ import { FRAME_OBJECTS } from '../../../mir/tables.ts';
 import type { MemoryOperand } from '../../../model/detail.ts';
 import type { Instr } from '../../../model/instr.ts';
 import { def, frameOperand, RegFlag, type Operand } from '../../../model/operand.ts';
-import type { VirtReg } from '../../../model/register.ts';
+import type { PhysReg, VirtReg } from '../../../model/register.ts';
 import type { CallSite, SelectionContext } from '../../target/selection.ts';
 import { accessAt, STORES } from './accesses.ts';
 import { rule, type ThumbBuilder, type Rules } from './builder.ts';
@@ -84,6 +84,11 @@ function storeWord(build: ThumbBuilder, data: VirtReg, base: Operand, offset: nu
   accessAt(build, { forms: STORES[4], data, detail: { memory: [memory] } }, base, offset);
 }
 
+export function variadicRegisters({ context, thumb2 }: ThumbBuilder): [PhysReg, string][] {
+  const unnamed = ARGUMENT_REGISTERS.slice(context.incoming.usedIntegerRegisters);
+  return unnamed.map((reg) => [reg, thumb2 ? 'rGPR' : 'tGPR']);
+}
+
 export function saveVariadicRegisters(build: ThumbBuilder): void {
   const { context } = build;
   const { fn, module } = context;
@@ -93,7 +98,7 @@ export function saveVariadicRegisters(build: ThumbBuilder): void {
   )
     return;
   if (!fn.instrs().some((instr) => intrinsicName(instr) === 'va_start')) return;
-  const unnamed = ARGUMENT_REGISTERS.slice(context.incoming.usedIntegerRegisters);
+  const unnamed = variadicRegisters(build);
   const size = 4 * Math.max(unnamed.length, 1);
   const area = context.frameObject({
     kind: 'fixed',
@@ -101,8 +106,8 @@ export function saveVariadicRegisters(build: ThumbBuilder): void {
     alignment: 4,
     offset: variadicOffset(context),
   });
-  unnamed.forEach((reg, index) => {
-    storeWord(build, context.liveIn(reg, build.thumb2 ? 'rGPR' : 'tGPR'), area, 4 * index);
+  unnamed.forEach(([reg, className], index) => {
+    storeWord(build, context.liveIn(reg, className), area, 4 * index);
   });
 }
 

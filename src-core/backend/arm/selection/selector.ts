@@ -100,6 +100,7 @@ export function createSelector(subtarget: Subtarget, unit: FloatUnit | undefined
     store: mover(STORES),
     add: (context, left, right) => builder(context).value('add', left, right),
     enter: (context) => calls.saveVariadicRegisters(builder(context)),
+    variadicRegisters: (context) => calls.variadicRegisters(builder(context)),
     callFrame: calls.emitCallFrame,
     callsThroughRegister: (context, call, callee) =>
       calls.callsThroughRegister(builder(context), call, callee),

@@ -32,7 +32,19 @@ function receive(selection: Selection, piece: AbiPiece, to: VirtReg): void {
   }
   const type = abi.slotType(piece);
   const size = selection.layout.storeSizeOf(type);
-  abi.loadFrom(selection, incomingSlot(selection, piece, size, true), 0, type, to);
+  abi.loadFrom(
+    selection,
+    incomingSlot(selection, piece, size, !selection.overwritesArguments),
+    0,
+    type,
+    to,
+  );
+}
+
+export function overwriteArgument(selection: Selection, { piece, reg }: abi.Carried): void {
+  const type = abi.slotType(piece);
+  const slot = incomingSlot(selection, piece, selection.layout.storeSizeOf(type), false);
+  abi.storeTo(selection, slot, 0, type, reg);
 }
 
 function incomingSlot(

@@ -19,11 +19,12 @@ import { RegFlag, type Operand } from '../../../model/operand.ts';
 import type { PhysReg, VirtReg } from '../../../model/register.ts';
 import { PTR, VOID, type Type } from '../../../model/type.ts';
 import { alignTo } from '../../../support/bits.ts';
-import { unsupported } from '../../../support/errors.ts';
+import { required, unsupported } from '../../../support/errors.ts';
 import { distinct, joined } from '../../../support/lists.ts';
 import type { CallSite } from '../../target/selection.ts';
 import { memoryPieces } from '../legalise/pieces.ts';
 import * as abi from './abi-values.ts';
+import { overwriteArgument } from './arguments.ts';
 import type { Selection } from './context.ts';
 
 export function selectCall(selection: Selection, call: Instr): void {
@@ -38,7 +39,7 @@ export function selectCall(selection: Selection, call: Instr): void {
 
   const resultRegion = layout.resultAddress === undefined ? undefined : resultSlot(selection, call);
   selector.callFrame(selection, 'begin', frameBytes);
-  const site = prepareSite(selection, call, layout, resultRegion);
+  const site = prepareSite(selection, call, layout, storeOutgoing, resultRegion);
   const resultRegisters = resultRegion ? [] : layout.result.pieces.map(({ register }) => register);
   const results = distinct(resultRegisters).flatMap((reg) =>
     reg === undefined ? [] : [operands.def(reg, RegFlag.Implicit)],
@@ -56,9 +57,9 @@ export function selectTailCall(selection: Selection, ret: Instr): boolean {
     return false;
   }
   const layout = convention.layOut(signatureOf(call), selection.layout);
-  if (!fitsCallersFrame(selection, layout, ret)) return false;
+  if (!fitsCallersFrame(selection, call, layout, ret)) return false;
   selection.aim(selection.edit, selection.position, call);
-  selector.tailCall(selection, prepareSite(selection, call, layout, undefined));
+  selector.tailCall(selection, prepareTailSite(selection, call, layout));
   selection.edit.remove(call);
   return true;
 }
@@ -81,20 +82,29 @@ function isInTailPosition({ module, fn, level }: Selection, call: Instr, ret: In
 
 function fitsCallersFrame(
   { incoming, signature }: Selection,
+  call: Instr,
   layout: CallLayout,
   ret: Instr,
 ): boolean {
+  const isForced = call.hasFlag('musttail');
   const place = ({ register, extension }: AbiPiece): string => `${register} ${extension}`;
   const sameResult =
     layout.result.pieces.map(place).join() === incoming.result.pieces.map(place).join();
   return (
     (sameResult || ret.operands.length === 0) &&
-    layout.stackBytes === 0 &&
+    (layout.stackBytes === 0 || (isForced && canReuseArguments(layout, incoming))) &&
     !layout.usesSpecialRegister &&
     !incoming.arguments.some(isSplitBlock) &&
     layout.resultAddress === undefined &&
     layout.preserved.name === incoming.preserved.name &&
-    !signature.type.variadic
+    (isForced || !signature.type.variadic)
+  );
+}
+
+/** A `byval` argument is read where it came, so it could be overwritten before it is copied. */
+function canReuseArguments(layout: CallLayout, incoming: CallLayout): boolean {
+  return (
+    layout.stackBytes === incoming.stackBytes && !layout.arguments.some(({ byValue }) => byValue)
   );
 }
 
@@ -126,6 +136,7 @@ function prepareSite(
   selection: Selection,
   call: Instr,
   layout: CallLayout,
+  store: typeof storeOutgoing,
   result?: abi.Region,
 ): CallSite {
   const callee = calleeOperand(selection, call);
@@ -134,7 +145,11 @@ function prepareSite(
   const registers = layout.arguments.map((argument, index) =>
     argument.byValue
       ? passByValue(selection, call, index, argument)
-      : passOnStack(selection, abi.outgoingRegisters(selection, values[index], argument.pieces)),
+      : passOnStack(
+          selection,
+          abi.outgoingRegisters(selection, values[index], argument.pieces),
+          store,
+        ),
   );
   const used: PhysReg[] = [];
   if (result && layout.resultAddress !== undefined) {
@@ -144,6 +159,18 @@ function prepareSite(
   for (const carried of registers) used.push(...abi.passInRegisters(selection, carried));
   const extraOperands = callOperands(layout, used);
   return { instr: call, callee, extraOperands, detail: { signature: signatureOf(call) } };
+}
+
+/** In a variadic function, as in the thunk of a variadic method, it passes on the unnamed arguments too. */
+function prepareTailSite(selection: Selection, call: Instr, layout: CallLayout): CallSite {
+  const { signature, target } = selection;
+  const site = prepareSite(selection, call, layout, overwriteArgument);
+  const unnamed = signature.type.variadic ? target.selector.variadicRegisters(selection) : [];
+  const passedOn = unnamed.map(([reg, className]) => {
+    selection.copy(reg, selection.liveIn(reg, className));
+    return operands.use(reg, RegFlag.Implicit);
+  });
+  return { ...site, extraOperands: joined(site.extraOperands, passedOn) };
 }
 
 function calleeOperand(selection: Selection, call: Instr): Operand {
@@ -168,11 +195,17 @@ function outgoingArea({ target }: Selection): abi.Region {
   };
 }
 
-function passOnStack(selection: Selection, carried: abi.Carried[]): abi.Carried[] {
-  for (const { piece, reg } of carried) {
-    if (piece.stackOffset === undefined) continue;
-    abi.storeTo(selection, outgoingArea(selection), piece.stackOffset, abi.slotType(piece), reg);
-  }
+function storeOutgoing(selection: Selection, { piece, reg }: abi.Carried): void {
+  const offset = required(piece.stackOffset, 'place of an argument');
+  abi.storeTo(selection, outgoingArea(selection), offset, abi.slotType(piece), reg);
+}
+
+function passOnStack(
+  selection: Selection,
+  carried: abi.Carried[],
+  store = storeOutgoing,
+): abi.Carried[] {
+  for (const one of carried) if (one.piece.stackOffset !== undefined) store(selection, one);
   return carried;
 }
 

@@ -39,6 +39,8 @@ export class Selection extends MachineEmitter implements SelectionContext {
   /** Where to leave a result that is returned in memory. */
   resultAddress: VirtReg | undefined;
   readonly saveAreas: SaveArea[] = [];
+  /** A `musttail` call puts its stack arguments where the function's own came. */
+  readonly overwritesArguments: boolean;
   private readonly callCounts = new Map<BlockId, Map<string | undefined, number>>();
   private readonly extensions: KnownExtensions;
   private readonly poolIndexes = new Map<string, number>();
@@ -50,6 +52,8 @@ export class Selection extends MachineEmitter implements SelectionContext {
     this.level = level;
     this.signature = required(functionHeader(module, fn.name), `header of ${fn.name}`).signature;
     this.incoming = target.abi.layOut(this.signature, layout);
+    this.overwritesArguments =
+      this.incoming.stackBytes > 0 && fn.instrs().some((instr) => instr.hasFlag('musttail'));
     this.extensions = new KnownExtensions(fn, module, target.abi.trustsExtension);
   }
 

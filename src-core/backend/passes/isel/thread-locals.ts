@@ -1,7 +1,12 @@
 /** Chooses how thread-local data is found, by what the linker can know of it (ELF's TLS models). */
 import { moduleFlag } from '../../../ir/attributes.ts';
 import { argumentsOf } from '../../../ir/instructions.ts';
-import { globalNamedBy, hasLocalLinkage, type GlobalValue, type Module } from '../../../ir/module.ts';
+import {
+  globalNamedBy,
+  hasLocalLinkage,
+  type GlobalValue,
+  type Module,
+} from '../../../ir/module.ts';
 import type { Instr } from '../../../model/instr.ts';
 import { required } from '../../../support/errors.ts';
 

@@ -2,7 +2,12 @@
 import { IR } from '../../../ir/opcodes.ts';
 import type { CallLayout } from '../../../isa/abi.ts';
 import type { Constant, InlineAssembly } from '../../../model/constant.ts';
-import { plainSignature, type Attribute, type InstrDetail, type Signature } from '../../../model/detail.ts';
+import {
+  plainSignature,
+  type Attribute,
+  type InstrDetail,
+  type Signature,
+} from '../../../model/detail.ts';
 import { constantOperand, type Operand } from '../../../model/operand.ts';
 import { PTR, VOID, type Type, I16, structType } from '../../../model/type.ts';
 import type { RuntimeHelper } from '../../target/runtime.ts';
