@@ -37,7 +37,10 @@ export function rangeOrSymbol(lowest: number, highest: number): OperandSpec {
   return { ...range(lowest, highest), kinds: SYMBOL_KINDS };
 }
 
-/** The two pseudo-instructions around a call. The first operand is the bytes of its stack arguments. */
+/**
+ * The two pseudo-instructions around a call. The first operand is the bytes of its stack arguments.
+ * At the end, the second is those that the callee has popped, or -1 on Arm if there are none.
+ */
 export function defineCallFrames(define: Define, stackPointer: PhysReg): void {
   for (const [edge, meaning, sign] of [
     ['DOWN', 'begins', 1],
@@ -50,7 +53,10 @@ export function defineCallFrames(define: Define, stackPointer: PhysReg): void {
       implicitDefs: [stackPointer],
       implicitUses: [stackPointer],
       size: 0,
-      run: (cpu) => cpu.reserveStack(sign * cpu.get(0)),
+      run(cpu) {
+        cpu.reserveStack(sign * cpu.get(0));
+        if (edge === 'UP') cpu.reserveStack(Math.max(0, cpu.instr.operands.at(1)?.value ?? 0));
+      },
     });
   }
 }

@@ -42,8 +42,11 @@ export function verdictLines(result: BisectResult): string[] {
 }
 
 function headline(result: BisectResult): string {
-  const { verdict, function: name, pass, firstStep, step, kind, evidence } = result;
+  const { verdict, function: name, pass, firstStep, step, kind, oracle, evidence } = result;
   if (firstStep !== null && step !== null) {
+    // The pass changed only other functions, so it has no step in this one's timeline.
+    if (oracle === 'whole-module' && !evidence.reason)
+      return `${name} is broken by ${pass}, which changes another function after step ${step}.`;
     const steps = firstStep === step ? `step ${step} (${kind})` : stepsText({ firstStep, step });
     return `${name} is broken by ${steps} of ${pass}.`;
   }

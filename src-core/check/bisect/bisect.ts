@@ -14,6 +14,7 @@ import { executeImported } from '../oracles/imported.ts';
 import { consultLlvmVerifier } from '../oracles/llvm-verifier.ts';
 import { consultRealMachine } from '../oracles/real-machine/index.ts';
 import { consultVerifier } from '../oracles/verifier.ts';
+import { consultWholeModule } from '../oracles/whole-module/index.ts';
 import { blamingPlacement } from '../promises/prologue.ts';
 import type { UsersLlvm } from '../real/toolchain.ts';
 import { gapAfter, gapsAtEnd } from './gaps.ts';
@@ -80,11 +81,12 @@ async function judgeImported(
   );
   if (proof && !execution.accusation) return { ...execution, accusation: proof };
   if (!llvm) return execution;
-  const judged = await consultRealMachine(
-    { investigation, module: suspect.module, request },
-    llvm,
-    execution,
-  );
+  const route = { investigation, module: suspect.module, request };
+  const ofModule = execution.accusation
+    ? undefined
+    : await consultWholeModule(route, llvm.optimiser, execution.gaps);
+  if (ofModule) return ofModule;
+  const judged = await consultRealMachine(route, llvm, execution);
   return { ...judged, accusation: judged.accusation ?? proof };
 }
 

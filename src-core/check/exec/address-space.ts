@@ -1,6 +1,6 @@
 /** Where things are in the memory of an execution. All states of a module share these addresses. */
 import type { DataLayout } from '../../ir/data-layout.ts';
-import type { GlobalValue, Module } from '../../ir/module.ts';
+import { hasLocalLinkage, type GlobalValue, type Module } from '../../ir/module.ts';
 import { alignTo } from '../../support/bits.ts';
 import { CompileError } from '../../support/errors.ts';
 import { Pointer, type MemoryObject } from './values.ts';
@@ -57,6 +57,12 @@ export function blockAddress(block: number): number {
   return CODE + 4 * block;
 }
 
+/** A module runs as a whole, from the start of the program. */
+export interface WholeModule {
+  /** That of an earlier version of the module, whose globals keep their addresses. */
+  readonly earlier?: AddressSpace;
+}
+
 export class AddressSpace {
   /** The stack pointer on entry. */
   readonly stackTop: number;
@@ -69,11 +75,20 @@ export class AddressSpace {
   constructor(
     module: Module,
     private readonly layout: DataLayout,
+    private readonly whole?: WholeModule,
   ) {
     this.high = layout.pointerBits > 32 ? HIGH : 0;
     this.stackTop = this.high + STACK_TOP;
     this.stackLimit = this.stackTop - STACK_BYTES;
-    for (const global of module.globals.values()) this.place(global.name, global);
+    const earlier = whole?.earlier;
+    for (const { name, address, size } of earlier?.byAddress ?? []) {
+      const global = module.globals.get(name);
+      this.nextSymbol = address;
+      if (global && this.sizeOf(global) <= size) this.place(name, global);
+    }
+    this.nextSymbol = earlier?.nextSymbol ?? SYMBOLS;
+    for (const [name, global] of module.globals)
+      if (!this.symbols.has(name)) this.place(name, global);
   }
 
   get symbolsEnd(): number {
@@ -95,7 +110,9 @@ export class AddressSpace {
       else high = middle;
     }
     const object = this.byAddress[low];
-    return address <= object.address + object.size ? object : undefined;
+    return address >= object.address && address <= object.address + object.size
+      ? object
+      : undefined;
   }
 
   /** The middle of one of the regions that generated pointers point into. */
@@ -148,6 +165,7 @@ export class AddressSpace {
       size,
       alignment,
       constant,
+      isHidden: !!this.whole && !constant && hasLocalLinkage(global),
       live: true,
     } as const;
     this.nextSymbol = address + size + SYMBOL_GAP;

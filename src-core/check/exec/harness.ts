@@ -31,6 +31,7 @@ import type { World } from './world/world.ts';
 
 /** One state, ready to be executed until the function next changes. */
 export interface State {
+  readonly program: Program;
   readonly fn: Func;
   readonly executor: Executor;
   /** The runs of step 0 that have gone into trying choices of undefined values, and showed nothing. */
@@ -141,6 +142,7 @@ export class Harness {
 
   stateOf(fn: Func, options?: HarnessOptions): State {
     return {
+      program: this.program,
       fn,
       executor: this.executorFor(fn, false, { ...this.options, ...options }),
       pickedInVain: 0,
@@ -181,7 +183,8 @@ export class Harness {
     const result = this.replayExactly(state, behaviour, options, observer);
     if (options.runsOn || result.comparison.judgement === 'unknown') return result;
     if (result.comparison.judgement === 'good') {
-      const refutation = behaviour.openChoices.length > 0 && this.refuteByPicks(state, behaviour);
+      const refutation =
+        behaviour.openChoices.length > 0 && this.refuteByPicks(state, behaviour, options);
       return refutation ? { ...result, comparison: refutation } : result;
     }
     const cause = `it behaves differently, but may rely on ${behaviour.doubt}`;
@@ -192,7 +195,11 @@ export class Harness {
   }
 
   /** Undefined unless the state does what step 0 does with no choice of its undefined values. */
-  private refuteByPicks(state: State, { input, spent }: Behaviour): Comparison | undefined {
+  private refuteByPicks(
+    state: State,
+    { input, spent }: Behaviour,
+    options: ReplayOptions,
+  ): Comparison | undefined {
     if (state.pickedInVain >= MOST_PICKED_IN_VAIN) return undefined;
     let last: Difference | undefined;
     let runs = 0;
@@ -204,7 +211,7 @@ export class Harness {
       (variant) => {
         if (variant.doubt || variant.approximations.size > 0 || !provesSomething(variant))
           return false;
-        const { comparison } = this.replayExactly(state, variant, {});
+        const { comparison } = this.replayExactly(state, variant, options);
         last = comparison.judgement === 'bad' ? comparison.difference : undefined;
         return last !== undefined;
       },
@@ -232,12 +239,12 @@ export class Harness {
   }
 
   private replayExactly(
-    { fn, executor }: State,
+    { program, fn, executor }: State,
     behaviour: Behaviour,
     options: ReplayOptions,
     observer?: Observer,
   ): ReplayResult {
-    const world = new ReplayWorld(this.program, fn, behaviour, options);
+    const world = new ReplayWorld(program, fn, behaviour, options);
     const outcome = attempt(fn, world, () => {
       const result = executor.run(world, behaviour.arguments, observer);
       world.showRounding();
@@ -279,7 +286,9 @@ export class Harness {
           leavesOpen,
           variadics: vaList,
           selector: subject.selector,
-          callees: bodies && new CalleeRunner(bodies, this.options.impliedFlags),
+          callees:
+            bodies &&
+            new CalleeRunner(bodies, this.options.impliedFlags, options?.believesPromises),
           believesPromises: options?.believesPromises,
           asProcess: this.options.asProcess ?? false,
           liberties: libertiesOfFunction(program.module, fn.name, this.options.impliedFlags),

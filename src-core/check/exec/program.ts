@@ -6,6 +6,7 @@ import type { Semantics } from '../../isa/semantics.ts';
 import type { Constant } from '../../model/constant.ts';
 import type { Func } from '../../model/func.ts';
 import { AddressSpace, RESUME, STACK_GUARD, STACK_PROTECTOR_SYMBOLS } from './address-space.ts';
+import type { WholeModule } from './address-space.ts';
 import { Callees } from './callees.ts';
 import { openValue, operationFor } from './ir/operations.ts';
 import { Labels } from './labels.ts';
@@ -22,6 +23,12 @@ export interface ConstantUse {
   /** For block addresses. */
   readonly fn?: Func;
   readonly leavesOpen: boolean;
+}
+
+interface ProgramOptions {
+  readonly vectorBits?: number;
+  readonly release?: number;
+  readonly whole?: WholeModule;
 }
 
 /** Names that are reserved for the implementation, and the profiler's hook. */
@@ -46,14 +53,14 @@ export class Program {
     readonly module: Module,
     readonly target: Semantics | undefined,
     readonly foreign: boolean = false,
-    { vectorBits = USUAL_VECTOR_BITS, release }: { vectorBits?: number; release?: number } = {},
+    { vectorBits = USUAL_VECTOR_BITS, release, whole }: ProgramOptions = {},
   ) {
     // Our compiler lays data out for the target that it is given, as llc does before its first dump.
     const layouts = [module.dataLayout, target?.dataLayout];
     const text = (foreign ? layouts : layouts.reverse()).find((one) => one !== undefined);
     this.layout = new DataLayout(text ?? '', module.namedTypes, vectorBits / vscaleUnit(module));
     this.codec = new Codec(this.layout);
-    this.space = new AddressSpace(module, this.layout);
+    this.space = new AddressSpace(module, this.layout, whole);
     this.callees = new Callees(module, this.layout, this.space, target?.helpers);
     this.conventions = target && new Conventions(target, this.layout);
     this.labels = new Labels(module, foreign);
@@ -129,9 +136,13 @@ export class Program {
     }
   }
 
-  /** The bytes of a constant global, if the module fixes them. */
+  /** The bytes that a global has on entry, if the module fixes them. */
   contentsOf(object: MemoryObject, fn: Func): readonly Cell[] | undefined {
-    if (!object.constant) return undefined;
+    return object.constant || object.isHidden ? this.initialContents(object, fn) : undefined;
+  }
+
+  /** The bytes that a global has when the program starts. */
+  initialContents(object: MemoryObject, fn: Func): readonly Cell[] | undefined {
     if (!this.initializers.has(object)) this.initializers.set(object, this.initializer(object, fn));
     return this.initializers.get(object);
   }

@@ -13,6 +13,8 @@ export interface MemoryObject {
   readonly size: number;
   readonly alignment: number;
   readonly constant: boolean;
+  /** In a whole module, a variable that starts with its initialiser and that only the module can name. */
+  readonly isHidden?: boolean;
   /** False for a stack object outside its lifetime. */
   live: boolean;
 }

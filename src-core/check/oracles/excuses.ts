@@ -1,7 +1,7 @@
 /** What LLVM's passes may know and execution does not, so that a difference accuses nothing. */
 import type { DumpedPass } from '../../explain/llvm/dumps.ts';
 import { argumentsOf, calleeName, intrinsicName } from '../../ir/instructions.ts';
-import { functionHeader, type Module } from '../../ir/module.ts';
+import { functionHeader, hasLocalLinkage, type Module } from '../../ir/module.ts';
 import { CONSTANT_POOL } from '../../mir/tables.ts';
 import type { Constant } from '../../model/constant.ts';
 import type { Func } from '../../model/func.ts';
@@ -26,7 +26,7 @@ const PLAIN_CONSTANTS: readonly Constant['kind'][] = [
 ];
 
 /** What `-mthread-model single` runs. */
-const DROPS_ORDERING = /^lower-?atomic/i;
+export const DROPS_ORDERING = /^lower-?atomic/i;
 /** The functions that code generation may replace by instructions, or by one another. */
 const LIBRARY =
   /^(mem[a-z]+|bcmp|bzero|st[rp][a-z]+|(sqrt|fabs|copysign|floor|ceil|trunc|l?l?round|roundeven|l?l?rint|nearbyint|fmin|fmax|fmod|fma|a?sinh?|a?cosh?|a?tanh?|atan2|sincos|pow|cbrt|exp|exp2|exp10|log|log2|log10|ldexp|frexp|modf)[fl]?)$/;
@@ -35,8 +35,12 @@ const LIBRARY =
 const KNOWN_TO_OPTIMISER =
   /^(_[_Z].*|\?\?.*|.*(printf|scanf|alloc|free|exit)|f?put[sc](_unlocked)?|putchar|fwrite|bcopy|wcsn?len|l{0,2}abs|ffs(l{0,2})|fls(l{0,2})|is(digit|ascii)|toascii|ato(i|l|ll)|(ht|nt)o[hn][ls]|abort|.*memalign|(cabs|erf|fdim|ilogb|logb|remainder|remquo|expm1|log1p|a(sin|cos|tan)h|scalbl?n|nextafter|hypot|nan|fm(in|ax)imum_num)[fl]?)$/;
 /** They may hand a callee other memory than the variable that it was given, with the same contents. */
-const FORWARDS_COPIES = /^(MemCpyOpt|InstCombine)|Inliner/;
+export const FORWARDS_COPIES = /^(MemCpyOpt|InstCombine)|Inliner/;
 const INLINER = /Inliner/;
+
+export function isLibraryName(name: string): boolean {
+  return LIBRARY.test(name) || KNOWN_TO_OPTIMISER.test(name);
+}
 
 export function onlyInlines({ timeline }: Investigation, firstStep: number, step: number): boolean {
   return passesOf(timeline, firstStep, step).every((pass) => INLINER.test(pass));
@@ -74,7 +78,7 @@ export function excuseFor(
   const isKnown = (name: string): boolean =>
     functionHeader(module, name)?.defined
       ? !executed?.(name)
-      : !module.globals.has(name) || LIBRARY.test(name) || KNOWN_TO_OPTIMISER.test(name);
+      : !module.globals.has(name) || isLibraryName(name);
   return changed.some(isKnown) || knowsOfCalls(witness, isKnown, passes)
     ? 'the pass may rely on what a callee does'
     : undefined;
@@ -101,7 +105,8 @@ function knowsOfCalls(
 }
 
 function isPrivate(module: Module, name: string): boolean {
-  return ['internal', 'private'].includes(module.globals.get(name)?.linkage ?? 'internal');
+  const global = module.globals.get(name);
+  return !global || hasLocalLinkage(global);
 }
 
 function meetsPrivateData({ behaviour: { found, written, events }, program }: Witness): boolean {

@@ -25,6 +25,7 @@ import { Harness, type Comparison, type HarnessOptions, type State } from '../ex
 import { Program } from '../exec/program.ts';
 import { reportInput, reportReference, reportReplay } from '../exec/run.ts';
 import { isLeftOpen, type Behaviour } from '../exec/world/behaviour.ts';
+import type { ReplayOptions } from '../exec/world/replay.ts';
 import { blamingAnnotation } from '../promises/annotations.ts';
 import { PromiseTracer } from '../promises/blame.ts';
 import { restoreAttachments } from './attachments.ts';
@@ -76,6 +77,7 @@ const MOST_RETRIED = 20;
 const USUAL_GROWTH = 40;
 const EXCESS_BUDGET = 8_000_000;
 const MOST_CAUSES = 3;
+const GARBAGE_SEEDS = 12;
 const MOST_PURSUED = 24;
 /** Once a step is accused, how many new inputs look for an earlier one. */
 const FURTHER_INPUTS = 8;
@@ -207,7 +209,7 @@ export class ExecutionOracle {
 
   private async accuse({ step, behaviour }: Divergence): Promise<Accusation> {
     const { investigation } = this;
-    const judge = (at: number): Judgement => this.compare(at, behaviour).judgement;
+    const judge = (at: number): Judgement => this.compareWarily(at, behaviour).judgement;
     const bounds = { good: this.origin, bad: step };
     await investigation.probe('execution', step, judge, bounds);
     const { good, bad } = await investigation.search('execution', bounds, judge);
@@ -360,6 +362,20 @@ export class ExecutionOracle {
     return comparison;
   }
 
+  /** A wrong state may be right by the luck of its garbage, which would put the blame on a later one. */
+  private compareWarily(step: number, behaviour: Behaviour): Comparison & ReplayOptions {
+    const { harness } = this;
+    const comparison = this.compare(step, behaviour);
+    if (comparison.judgement !== 'good' || step === this.origin) return comparison;
+    const state = this.stateAt(step);
+    const seeds = harness.program.foreign && state.fn.has('machine') ? GARBAGE_SEEDS : 0;
+    for (let garbageSeed = 2; garbageSeed <= seeds; garbageSeed++) {
+      const other = harness.replay(state, behaviour, { garbageSeed }).comparison;
+      if (other.judgement === 'bad') return { ...other, garbageSeed };
+    }
+    return comparison;
+  }
+
   private compare(
     step: number,
     behaviour: Behaviour,
@@ -380,8 +396,9 @@ export class ExecutionOracle {
 
   private illustration(step: number, behaviour: Behaviour): Illustration {
     const { harness } = this;
-    const replay = harness.replay(this.stateAt(step), behaviour, { runsOn: true });
-    const comparison = this.compare(step, behaviour);
+    const comparison = this.compareWarily(step, behaviour);
+    const { garbageSeed } = comparison;
+    const replay = harness.replay(this.stateAt(step), behaviour, { runsOn: true, garbageSeed });
     return {
       input: reportInput(harness.program, behaviour),
       difference: comparison.judgement === 'bad' ? comparison.difference : undefined,

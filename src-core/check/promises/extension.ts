@@ -28,7 +28,8 @@ export class VanishingCopies implements Watcher {
     const source = instr.operands.find(({ isUse }) => isUse);
     execute();
     if (!source || !result.isVirtual) return;
-    const { zeroed: words, bits } = registers.placeOf(source);
+    const { zeroed, words: own, bits } = registers.placeOf(source);
+    const words = zeroed.filter((word) => !own.includes(word));
     const inherited = source.isVirtual ? this.upper.get(source.virtReg) : undefined;
     const upper = inherited ?? registers.read({ ...NOWHERE, words, bits: 32 * words.length });
     if (instr.opcode.name === 'COPY' && (words.length > 0 || inherited !== undefined))

@@ -14,6 +14,8 @@ import type { PassPlace, Pipeline } from './toolchain.ts';
 
 export type FlagsJudge = (...flags: string[]) => Promise<Judgement>;
 
+/** A limit that no pipeline reaches. */
+export const EVERY_RUN = 1_000_000_000;
 export const limitFlag = (limit: number): string => `-opt-bisect-limit=${limit}`;
 
 /** The passes that change no instruction, and leave a plan for frame lowering to carry out. */

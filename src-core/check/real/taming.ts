@@ -34,6 +34,9 @@ const LICENCE = new RegExp(
 const PARTIAL = /^(shl|[la]shr|[su](div|rem)|(extract|insert)element|fpto[su]i)$/;
 const PARTIAL_INTRINSICS =
   /^(assume|fmuladd|powi|m(in|ax)num|ll?r(ound|int)|[su](mul|div)\.fix.*|.*(vp\..*|\.u|reduce\.fm(in|ax)|partial\.reduce.*|cttz\.elts|lane\.mask|neon\.[su](add|min|max)v))$/;
+/** What these give depends on where the code and its frame are, or on when it runs. */
+const UNREPEATABLE_INTRINSICS =
+  /^(eh\..*|.*(return|frame|local)address|sponentry|read.*(counter|register)|x86\.rd.*|objectsize|is\.constant)$/;
 /** A target's intrinsic takes an undefined vector to say that some lanes of its result do not matter. */
 const SPARE_LANES =
   /(?<=@llvm\.(?:aarch64|arm|riscv|x86)\..*)(<((?:vscale x )?\d+) x (\w+)>) (?:undef|poison)\b/g;
@@ -64,6 +67,9 @@ export function withOnesInSpareLanes(text: string): string {
 function isPartial(instr: Instr): boolean {
   const last = instr.operands.at(-1)?.constant;
   const name = intrinsicName(instr) ?? '';
+  const isLabel = ({ constant }: Operand): boolean => constant?.kind === 'block-address';
+  const leaksLabel = instr.opcode.name !== 'callbr' && instr.operands.some(isLabel);
+  if (UNREPEATABLE_INTRINSICS.test(name) || leaksLabel) return true;
   if (WITH_POISON_FLAG.includes(name)) return last?.kind !== 'int' || last.value !== 0n;
   if (instr.opcode.name === 'unreachable') return instr.previous?.opcode.name !== 'call';
   return PARTIAL_INTRINSICS.test(name) || (PARTIAL.test(instr.opcode.name) && !last);

@@ -1,4 +1,5 @@
 /** What judging on the real machine needs of the user's LLVM, a linker and a processor. */
+import type { Module } from '../../ir/module.ts';
 import type { VectorLengths } from '../exec/vector-length.ts';
 import type { Executable } from './remote.ts';
 
@@ -36,6 +37,14 @@ export interface ObjectFile {
   ): Promise<Executable['channel']>;
 }
 
+/** The command's optimiser, run again on its own input. A method that cannot do its work throws a `Stop` that says why. */
+export interface Optimiser {
+  /** Its runs, of which `passes` has those that change a function, or without a name, anything. */
+  pipeline(name?: string): Promise<Pipeline>;
+  /** The module once it has made so many runs. */
+  moduleAt(limit: number): Promise<Module>;
+}
+
 /** A method that cannot do its work throws a `Stop` that says why. */
 export interface Toolchain {
   /** `this processor`, or `qemu-aarch64`. */
@@ -48,10 +57,6 @@ export interface Toolchain {
   pipeline(text: string): Promise<Pipeline>;
   /** Whether the function that it defines gets the instructions that the session has for its own. */
   givesSameCode(text: string): Promise<boolean>;
-  /** The optimiser's runs on the command's own input, of which `passes` has those on one function. */
-  optimiserPipeline(name: string): Promise<Pipeline>;
-  /** The command's own input, as IR, once the optimiser has made so many runs. */
-  optimised(limit: number): Promise<string>;
 }
 
 /** What `-verify-machineinstrs` objects to first. */
@@ -63,6 +68,7 @@ export interface Objection {
 
 /** The user's LLVM, for one function of a session. */
 export interface UsersLlvm {
+  readonly optimiser: Optimiser;
   verify(): Promise<Objection | undefined>;
   /** Whatever `use` builds or starts is gone afterwards. It throws a `Stop` if a tool is missing. */
   withToolchain<Result>(use: (toolchain: Toolchain) => Promise<Result>): Promise<Result>;

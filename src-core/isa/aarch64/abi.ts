@@ -222,9 +222,10 @@ function pointee(type: Type): Type {
   throw new CompileError('a byval argument does not say what type it points to');
 }
 
-function layOut(signature: Signature, layout: DataLayout, isDarwin: boolean): CallLayout {
+function layOut(signature: Signature, layout: DataLayout, features: Features): CallLayout {
   const { convention = 'ccc', parameterAttributes } = signature;
-  if (!CONVENTIONS.includes(convention)) {
+  const [isDarwin, pops] = [features.platform === 'darwin', features.popping.includes(convention)];
+  if (!CONVENTIONS.includes(convention) && !pops) {
     throw new CompileError(
       `the calling convention ${convention} is not supported on AArch64; use the C convention`,
     );
@@ -242,6 +243,7 @@ function layOut(signature: Signature, layout: DataLayout, isDarwin: boolean): Ca
     result: inMemory ? { pieces: [] } : result,
     resultAddress: inMemory ? RESULT_ADDRESS : undefined,
     stackBytes: assigner.stackBytes,
+    poppedBytes: pops ? alignTo(assigner.stackBytes, STACK_ALIGNMENT) : 0,
     usesSpecialRegister: parameterAttributes.some(specialRegister),
     usedIntegerRegisters: assigner.used.integer,
     usedFloatRegisters: assigner.used.float,
@@ -249,12 +251,9 @@ function layOut(signature: Signature, layout: DataLayout, isDarwin: boolean): Ca
   };
 }
 
-function layOutFor(
-  { platform, hasFloat }: Features,
-  signature: Signature,
-  layout: DataLayout,
-): CallLayout {
-  const call = layOut(signature, layout, platform === 'darwin');
+function layOutFor(features: Features, signature: Signature, layout: DataLayout): CallLayout {
+  const { platform, hasFloat } = features;
+  const call = layOut(signature, layout, features);
   const usesFloats = (values: readonly AbiValue[]): boolean =>
     values.some(({ pieces }) => pieces.some(({ register }) => register && !isGeneral(register)));
   // Without floating-point registers, the standard has no way to pass what belongs in one.

@@ -12,6 +12,8 @@ export interface Features {
   readonly reserved: readonly number[];
   /** Each prologue instruction has an unwind code of its own. */
   readonly windowsUnwinding: boolean;
+  /** The calling conventions under which a callee pops its arguments. Only LLVM's code has any. */
+  readonly popping: readonly string[];
   /** Whether a feature is switched on: `ldp-aligned-only`. */
   has(name: string): boolean;
 }
@@ -19,7 +21,8 @@ export interface Features {
 const PLATFORM_REGISTER = 18;
 const DARWIN = /-(darwin|macos|ios|tvos|watchos|xros|driverkit)/;
 
-export function featuresOf({ triple, features }: SubtargetRequest): Features {
+export function featuresOf(request: SubtargetRequest): Features {
+  const { triple, features, release, guaranteesTailCalls } = request;
   const settings = new Map(features.map((one) => [one.slice(1), one.startsWith('+')]));
   const has = (name: string): boolean => settings.get(name) === true;
   const hasFloat = settings.get('fp-armv8') !== false;
@@ -33,6 +36,7 @@ export function featuresOf({ triple, features }: SubtargetRequest): Features {
     strictAlignment: has('strict-align'),
     reserved,
     windowsUnwinding: isWindows,
+    popping: [...(release ? ['tailcc'] : []), ...(guaranteesTailCalls ? ['fastcc'] : [])],
     has,
   };
 }

@@ -275,7 +275,10 @@ function vectorFit(
 /** Whether any value of the call follows the VFP variant. Throws for a convention that is not known. */
 function isHardFloat(signature: Signature, layout: DataLayout, subtarget: Subtarget): boolean {
   const { convention, type } = signature;
-  if (!CONVENTIONS.includes(convention ?? 'ccc'))
+  if (
+    !CONVENTIONS.includes(convention ?? 'ccc') ||
+    (convention === 'fastcc' && subtarget.fastCallsPop)
+  )
     throw unsupported(`the calling convention ${convention}`, 'use the C convention', 0);
   checkAttributes(signature, ['swifterror']);
   const byDefault = subtarget.hardFloatAbi && convention !== 'arm_aapcscc';

@@ -15,6 +15,8 @@ export interface Subtarget {
   readonly hasFloatUnit: boolean;
   /** LLVM passes floating point in those registers by `fastcc`, whatever the ABI. */
   readonly hardFloatFastCalls: boolean;
+  /** With llc's `-tailcallopt`, a `fastcc` callee pops its arguments. */
+  readonly fastCallsPop: boolean;
   /** LLVM holds doubles in these registers, which changes how it returns a structure of them. */
   readonly floatRegisters: boolean;
   /** It decides how vectors are passed, even in integer registers. */
@@ -91,6 +93,7 @@ export function subtargetOf(request: SubtargetRequest): Subtarget {
     floatRegisters,
     hasFloatUnit,
     hardFloatFastCalls: hasFloatUnit && has('vfp2sp', true),
+    fastCallsPop: request.guaranteesTailCalls ?? false,
     vectorUnit: mayUseFloats ? unit : undefined,
     shortFloats: [...(has('fullfp16') ? ['half'] : []), ...(has('bf16') ? ['bfloat'] : [])],
     hardwareDivide: base.thumb2 && has('hwdiv', base.hardwareDivide),

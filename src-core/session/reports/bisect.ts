@@ -10,6 +10,7 @@ export type OracleName =
   | 'llvm-verifier'
   | 'allocation-checker'
   | 'execution'
+  | 'whole-module'
   | 'real-machine'
   | 'match'
   | 'test'

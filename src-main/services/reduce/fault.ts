@@ -120,7 +120,7 @@ async function blameTest(
     const result = await bisectCandidate(bench.session, name, { ...method, seed }, signal);
     return result !== undefined && isSameBlame(blame, result);
   };
-  const needsLlvm = blame.oracle === 'real-machine' || blame.oracle === 'llvm-verifier';
+  const needsLlvm = ['real-machine', 'llvm-verifier', 'whole-module'].includes(blame.oracle ?? '');
   const isOwn = 'options' in bench.recipe;
   const thorough = { whole: true, effort };
   const methods: Method[] = [

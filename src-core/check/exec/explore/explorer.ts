@@ -8,6 +8,7 @@ import type { Harness } from '../harness.ts';
 import { Dice, mix } from '../seeded.ts';
 import { provesSomething, ranToEnd, type Behaviour } from '../world/behaviour.ts';
 import type { Choice, Input } from '../world/chooser.ts';
+import { initialMemory } from '../world/initial-memory.ts';
 import { Agenda, type Lead } from './agenda.ts';
 import { Guide, type Goals } from './guide.ts';
 import type { Allowance } from './inversion.ts';
@@ -69,6 +70,7 @@ export class Explorer implements Goals {
   private longest = 0;
   private readonly allowance: Allowance = { left: SEARCH_ALLOWANCE };
   private retry: Lead | undefined;
+  private hasPlannedStart = false;
   private runs = 0;
   private lastProgress = 0;
   private inputs = 0;
@@ -166,7 +168,11 @@ export class Explorer implements Goals {
         overrides.set(choice.key, choice.value);
     }
     return {
-      input: { seed: dice.below(2 ** 30), overrides },
+      input: {
+        seed: dice.below(2 ** 30),
+        overrides,
+        memory: share === 0 ? input.memory : undefined,
+      },
       fuel: this.affordable(fuel),
       isVariant: true,
     };
@@ -181,7 +187,8 @@ export class Explorer implements Goals {
     const overrides = lead.changes
       ? new Map([...lead.input.overrides, ...lead.changes])
       : lead.input.overrides;
-    const input = { seed: lead.input.seed, overrides, pinned: this.options.pinned };
+    const { seed, memory } = lead.input;
+    const input = { seed, overrides, memory, pinned: this.options.pinned };
     const allowed = (this.completed > 0 ? this.affordable(lead.fuel) : lead.fuel) ?? this.fuel;
     const world = harness.worldFor(input, allowed);
     const guide = new Guide(harness.subject.fn, world, this, mix(0, this.runs++));
@@ -207,6 +214,7 @@ export class Explorer implements Goals {
     const { input, fuel, choices } = trial;
     if (this.runs === 1)
       this.planExtremes(input, choices.slice(0, this.harness.subject.fn.parameters.length));
+    if (!this.hasPlannedStart) this.planStart(choices);
     for (const { changes, aim, isUrgent } of hints)
       this.agenda.add({ input, changes, aim, fuel }, isUrgent);
     if (!isNew) return;
@@ -227,6 +235,17 @@ export class Explorer implements Goals {
       this.stuck.push(behaviour);
     if (ranToEnd(behaviour))
       for (const { block } of sightings) if (block) this.passedBlocks.add(block);
+  }
+
+  /** A report's program goes wrong with the values that its variables start with, which may be hard to guess. */
+  private planStart(choices: readonly Choice[]): void {
+    const { program, fn } = this.harness.subject;
+    if (!program.foreign) return;
+    const memory = initialMemory(program, fn);
+    if (!choices.some(({ address }) => address && memory.get(address) !== undefined)) return;
+    this.hasPlannedStart = true;
+    const input = { seed: 0, overrides: new Map<number, bigint>(), memory };
+    this.agenda.add({ input, isVariant: true }, true);
   }
 
   /** Each integer argument is tried at the ends of its range. */

@@ -1,5 +1,5 @@
 /** The meaning of the IR instructions that touch memory or call. */
-import type { Signature } from '../../../model/detail.ts';
+import type { Attribute, Signature } from '../../../model/detail.ts';
 import {
   argumentsOf,
   calleeName,
@@ -8,7 +8,8 @@ import {
   unsignedConstant,
 } from '../../../ir/instructions.ts';
 import type { InlineAssembly } from '../../../model/constant.ts';
-import { PTR, VOID, type Type } from '../../../model/type.ts';
+import type { Instr } from '../../../model/instr.ts';
+import { I32, PTR, VOID, type Type } from '../../../model/type.ts';
 import { required } from '../../../support/errors.ts';
 import { copyMemory, fillMemory, payForBytes } from '../runtime/memory.ts';
 import { cannotExecute, undefinedBehaviour } from '../stop.ts';
@@ -113,7 +114,9 @@ function assemblyResult(site: Site, template: string, constraints: string): Valu
 function usesMagnitude({ instr, fn }: Site): boolean {
   const name = calleeName(instr);
   if ((name !== 'memcmp' && name !== 'bcmp') || instr.result === undefined) return false;
-  return fn.uses(instr.result).some(({ opcode }) => opcode.name !== 'icmp');
+  const takesSign = ({ opcode, operands }: Instr): boolean =>
+    /^[la]shr$/.test(opcode.name) && unsignedConstant(operands[2]) === 31n;
+  return fn.uses(instr.result).some((user) => user.opcode.name !== 'icmp' && !takesSign(user));
 }
 
 function checkCallee({ instr, program }: Site, declared: Signature): void {
@@ -122,6 +125,19 @@ function checkCallee({ instr, program }: Site, declared: Signature): void {
   const isChanged = program.foreign && declared.convention === 'fastcc';
   if (declared.convention !== signatureOf(instr).convention && !isChanged)
     undefinedBehaviour('a call has another convention than its callee');
+}
+
+/** Without `noundef`, an argument that breaks `nonnull`, `align` or `range` is only poison. */
+function passed(
+  { program, leavesOpen }: Site,
+  value: Value,
+  type: Type,
+  attributes: readonly Attribute[],
+): Value {
+  if (!leavesOpen || !program.foreign || attributes.length === 0) return value;
+  const promises = program.promises.ofAttributes(attributes);
+  const isBinding = promises.defined || promises.dereferenceable > 0;
+  return isBinding || keeps(promises, value, type, program.layout) ? value : undefined;
 }
 
 /** The callee is the last input. */
@@ -144,7 +160,8 @@ export function call(site: Site): Action {
     const given = program.callees
       .contract(callee, signature)
       .parameters.map(({ type, attributes, copiedBytes }, index) => {
-        if (copiedBytes === undefined) return program.codec.encode(inputs[index], type);
+        if (copiedBytes === undefined)
+          return program.codec.encode(passed(site, inputs[index], type, attributes), type);
         const { alignment } = program.promises.ofAttributes(attributes);
         if (typeof inputs[index] === 'bigint')
           world.require({ ...NO_PROMISES, alignment }, inputs[index], type);
@@ -200,7 +217,20 @@ const ownFrame = (site: Site): Action =>
     ? anyValue(site)
     : cannotExecute("a look at a caller's frame");
 
+/** An entry of the table is the distance from the table's start. */
+const relativeLoad =
+  ({ program: { layout } }: Site): Action =>
+  ([table, offset], { world }) => {
+    const [start, index] = [bitsOf(table), bitsOf(offset)];
+    if (start === undefined || index === undefined) undefinedBehaviour('a table is undefined');
+    const distance = bitsOf(world.read(start + index, plainAccess(I32)));
+    return distance === undefined
+      ? undefined
+      : BigInt.asUintN(layout.pointerBits, start + BigInt.asIntN(32, distance));
+  };
+
 export const INTRINSIC_ACTIONS: Actions = {
+  'load.relative': relativeLoad,
   memcpy: copy(false),
   'memcpy.inline': copy(false),
   memmove: copy(true),

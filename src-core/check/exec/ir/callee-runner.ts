@@ -22,6 +22,7 @@ export class CalleeRunner {
   constructor(
     private readonly bodies: CalleeBodies,
     private readonly impliedFlags: readonly string[] | undefined,
+    private readonly believesPromises?: boolean,
   ) {}
 
   /** Gives the bytes of the result, or undefined if the callee is not one to execute. */
@@ -55,6 +56,7 @@ export class CalleeRunner {
         asProcess: false,
         selector: 0n,
         callees: this,
+        believesPromises: this.believesPromises,
       };
       this.interpreters.set(key, (interpreter = new IrInterpreter(program, fn, signature, rules)));
     }

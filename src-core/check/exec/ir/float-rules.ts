@@ -4,11 +4,11 @@
  */
 import { functionAttribute } from '../../../ir/attributes.ts';
 import type { Module } from '../../../ir/module.ts';
-import type { Instr } from '../../../model/instr.ts';
-import { scalarType, type Type } from '../../../model/type.ts';
+import { FLOAT, scalarType, type Type } from '../../../model/type.ts';
 import { classBit, classesNamed, findFormat } from '../floats.ts';
 import type { Value } from '../values.ts';
 import { openValue, type Form } from './operations.ts';
+import type { Site } from './site.ts';
 
 export interface Liberties {
   /** An input or a result in one of these classes makes the result undefined. */
@@ -77,11 +77,21 @@ export function libertiesOfFunction(
   ]);
 }
 
-export function libertiesOf({ detail }: Instr, ofFunction: Liberties): Liberties {
-  const { flags = [], metadata = [] } = detail;
+/** LLVM computes vectors of `float` with 32-bit Arm's NEON and MVE, although those flush denormals. */
+function flushesLanes({ program, inputs, result }: Site): boolean {
+  const isOfFloats = (type: Type): boolean => type.kind === 'vector' && type.element === FLOAT;
+  const isArm = program.foreign && /^(arm|thumb)(?!64)/.test(program.module.triple ?? '');
+  return isArm && [result, ...inputs].some(isOfFloats);
+}
+
+export function libertiesOf(site: Site): Liberties {
+  const { flags = [], metadata = [] } = site.instr.detail;
+  const computes =
+    /^(f[a-z]+|m(in|ax).*|sqrt|vector\.reduce\..*)$/.test(site.name) && site.name !== 'freeze';
   const isImprecise = metadata.some(({ kind }) => kind === 'fpmath');
   return combined([
-    ofFunction,
+    site.liberties,
+    computes && flushesLanes(site) ? avoiding('sub') : NONE,
     ...flags.map((flag) => OF_FLAGS[flag]),
     isImprecise ? INEXACT : NONE,
   ]);

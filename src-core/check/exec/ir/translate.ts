@@ -138,8 +138,7 @@ function callsHelper({ instr, program: { callees, space } }: Site): boolean {
 }
 
 function withLiberties(site: Site, action: Action, computes = true): Action {
-  const adjust =
-    site.leavesOpen && resultUnder(libertiesOf(site.instr, site.liberties), site, computes);
+  const adjust = site.leavesOpen && resultUnder(libertiesOf(site), site, computes);
   return adjust ? (inputs, activation) => adjust(action(inputs, activation), inputs) : action;
 }
 

@@ -18,7 +18,7 @@ export interface Input {
   /** What the user gave, which is kept even if it breaks a promise. */
   readonly pinned?: ReadonlyMap<number, bigint>;
   /** Bytes to find in memory, whatever type they are loaded as. */
-  readonly memory?: KnownBytes;
+  readonly memory?: Pick<KnownBytes, 'get'>;
   /** Set when values are corner cases. These are the constants that they may be near. */
   readonly corners?: readonly bigint[];
   /** The option to take at each of the run's open choices. Without this, they stay undefined. */
@@ -104,7 +104,9 @@ export class Chooser {
   private decide(key: number, type: Type, promises: Promises, address: number | undefined): bigint {
     const bits = this.program.layout.bitsOf(type);
     const pinned = this.input.pinned?.get(key);
-    const given = pinned ?? this.input.overrides.get(key) ?? this.givenAt(address, bits);
+    const wanted = pinned ?? this.input.overrides.get(key);
+    const isHidden = wanted !== undefined && this.program.space.symbolAt(Number(wanted))?.isHidden;
+    const given = (isHidden ? undefined : wanted) ?? this.givenAt(address, bits);
     const binding = promises.isBreakable ? NO_PROMISES : promises;
     if (given !== undefined && this.isAllowed(BigInt.asUintN(bits, given), type, binding)) {
       return BigInt.asUintN(bits, given);

@@ -127,7 +127,8 @@ export class Exposure {
   }
 
   private isPublic(object: MemoryObject): boolean {
-    return object === OUTSIDE || object.kind === 'global' || this.escaped.has(object);
+    const isNamed = object.kind === 'global' && !object.isHidden;
+    return object === OUTSIDE || isNamed || this.escaped.has(object);
   }
 
   private isReachable(object: MemoryObject, call: Call): boolean {

@@ -53,9 +53,8 @@ export class LazyMemory {
     const cells = new Array<LazyCell>(size);
     for (let index = 0; index < size; index++) {
       const at = address + index;
-      const cell = contents
-        ? (contents[at - object.address] ?? UNDEFINED_BYTE)
-        : this.cells.get(at);
+      const cell =
+        this.cells.get(at) ?? (contents && (contents[at - object.address] ?? UNDEFINED_BYTE));
       cells[index] = cell ?? (writer ? this.unread(writer, object, at) : UNDEFINED_BYTE);
     }
     return cells;

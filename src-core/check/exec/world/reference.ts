@@ -205,7 +205,9 @@ export class ReferenceWorld extends World {
       outcome instanceof Stop ? outcome : ({ ending: 'returned', cause: undefined } as const);
     // What could not be executed might have been undefined too.
     const defined = ending !== 'undefined' && ending !== 'crashed' && ending !== 'unknown';
-    const live = this.written.filter(({ address }) => !this.dead.isDead(address));
+    const live = this.written.filter(
+      ({ object, address }) => !object.isHidden && !this.dead.isDead(address),
+    );
     const written = mergeExtents(live).map(({ object, address, size }) =>
       this.settle({ object, address, cells: this.memory.peek(OUTSIDE, address, size) }),
     );
@@ -394,7 +396,7 @@ export class ReferenceWorld extends World {
   }
 
   private isEvent({ object }: Extent, { volatile }: MemoryAccess): boolean {
-    const shared = object.kind !== 'stack' && !object.constant;
+    const shared = object.kind !== 'stack' && !object.constant && !object.isHidden;
     return volatile === 'yes' && shared && this.subject.tracksVolatile;
   }
 

@@ -350,6 +350,7 @@ export class ReplayWorld extends World {
   /** What should still be in the bytes that only this state wrote. */
   private strayWrites(): Span[] {
     const { written, events, deadRegions } = this.reference;
+    const { space } = this.program;
     const expected = new Pages<true>();
     const theirs = events.flatMap((event) => (event.kind === 'call' ? event.writes : []));
     for (const { address, cells } of [...written, ...theirs]) {
@@ -357,7 +358,8 @@ export class ReplayWorld extends World {
     }
     const live = this.memory.written
       .addresses()
-      .filter((at) => !expected.get(at) && !deadRegions.has(this.program.space.regionOf(at)));
+      .filter((at) => !expected.get(at) && !deadRegions.has(space.regionOf(at)))
+      .filter((at) => !space.symbolAt(at)?.isHidden);
     for (const address of live) this.stopAtInstrumentation(address);
     return runsOf(live).map(([address, length]) => ({
       object: OUTSIDE,
@@ -375,7 +377,8 @@ export class ReplayWorld extends World {
   ): void {
     const { space } = this.program;
     if (!this.reference.tracksVolatile || space.inStack(address)) return;
-    if (space.symbolAt(address)?.constant) return;
+    const symbol = space.symbolAt(address);
+    if (symbol?.constant || symbol?.isHidden) return;
     const event = this.expected;
     const start = event?.kind === kind ? address - event.address : -1;
     const inside = event?.kind === kind && start >= 0 && start < event.cells.length;

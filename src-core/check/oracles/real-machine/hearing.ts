@@ -11,13 +11,14 @@ import type { Behaviour } from '../../exec/world/behaviour.ts';
 import { isSetjmp } from '../../exec/world/departures.ts';
 import type { Executable } from '../../real/remote.ts';
 import { Inputs } from '../../real/search.ts';
-import type { Toolchain } from '../../real/toolchain.ts';
+import type { Optimiser, Toolchain } from '../../real/toolchain.ts';
 import { replayBuild } from '../../real/trials.ts';
 import { describeDifference } from '../execution.ts';
 import type { Route } from '../imported.ts';
 
 export interface Hearing extends Route {
   readonly toolchain: Toolchain;
+  readonly optimiser: Optimiser;
   /** The length of the processor's scalable vectors. */
   readonly vectorBits: number;
   /** The optimiser's last step, and the first whose state is the session's module. */

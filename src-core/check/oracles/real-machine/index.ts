@@ -51,6 +51,7 @@ export async function consultRealMachine(
       const hearing: Hearing = {
         ...route,
         toolchain,
+        optimiser: llvm.optimiser,
         vectorBits: toolchain.vectorLengths.shortest,
         ...places,
       };

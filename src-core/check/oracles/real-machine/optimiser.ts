@@ -2,7 +2,7 @@
  * Judges the optimiser on the real machine, when our interpreter cannot run what it makes. The command
  * is run again under `-opt-bisect-limit`, and each result is compiled without optional passes.
  */
-import { parseModule, readFunction } from '../../../ir/parser/index.ts';
+import { readFunction } from '../../../ir/parser/index.ts';
 import { functionHeader, type Module } from '../../../ir/module.ts';
 import { Harness } from '../../exec/harness.ts';
 import { Program } from '../../exec/program.ts';
@@ -27,15 +27,13 @@ export async function judgeOptimiser(
   hearing: Hearing,
   execution: Consultation,
 ): Promise<Consultation> {
-  const { investigation, module, toolchain, optimised } = hearing;
+  const { investigation, module, toolchain, optimiser, optimised } = hearing;
   const { timeline, suspect } = investigation;
   const open = execution.gaps.filter(({ firstStep }) => firstStep <= optimised);
   // The passes may know what callees do and what globals hold, and a process knows neither.
   if (open.length === 0 || !standsAlone(investigation.stateAt(0), module)) return execution;
   const { name } = timeline.fn;
-  const moduleAt = async (limit: number): Promise<Module> =>
-    parseModule({ path: module.source.path, text: await toolchain.optimised(limit) });
-  const input = await moduleAt(0);
+  const input = await optimiser.moduleAt(0);
   if (!functionHeader(input, name)?.defined) return execution;
   const [program, fn] = [
     new Program(input, suspect.target, true, { vectorBits: hearing.vectorBits }),
@@ -61,8 +59,8 @@ export async function judgeOptimiser(
       ? { gaps: others, coverage: inputs.coverage }
       : execution;
   }
-  const place = await findOptionalCulprit(await toolchain.optimiserPipeline(name), (limit) =>
-    judgeBuild(harness, async () => buildOf(await moduleAt(limit)), witness),
+  const place = await findOptionalCulprit(await optimiser.pipeline(name), (limit) =>
+    judgeBuild(harness, async () => buildOf(await optimiser.moduleAt(limit)), witness),
   );
   const run = place && runAt(timeline, place);
   if (!run || !runsWithin(investigation, open[0].firstStep, optimised).includes(run))

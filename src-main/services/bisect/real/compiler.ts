@@ -2,6 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { Stop } from '../../../../src-core/check/exec/stop.ts';
+import { EVERY_RUN, limitFlag } from '../../../../src-core/check/real/narrowing.ts';
 import type { Pipeline } from '../../../../src-core/check/real/toolchain.ts';
 import type { Module } from '../../../../src-core/ir/module.ts';
 import type { Command } from '../../../../src-core/session/contents.ts';
@@ -20,8 +21,8 @@ import {
 import { runToEnd, type Finished, type Surroundings } from '../../capture/run.ts';
 import { identifyTool, type Tool } from '../../capture/tool.ts';
 
-/** A limit that no pipeline reaches, which makes LLVM list the runs that it counts. */
-export const LIST_RUNS = '-opt-bisect-limit=1000000000';
+/** It makes LLVM list the runs that it counts. */
+export const LIST_RUNS = limitFlag(EVERY_RUN);
 const COUNTED_RUN = /^BISECT: running pass \(\d+\) (.*?) on (.*)$/;
 
 export type Compiled = Finished & { readonly output: string };

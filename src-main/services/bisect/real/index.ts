@@ -13,6 +13,7 @@ import { withScratchFolder } from '../../../system/cleanup.ts';
 import type { Surroundings } from '../../capture/run.ts';
 import { unitOf } from '../../state.ts';
 import { Compiler } from './compiler.ts';
+import { RerunOptimiser } from './optimiser.ts';
 import { findPlatform } from './platforms.ts';
 import { InstalledToolchain } from './toolchain.ts';
 import { firstInvalid, objectionTo } from './verifier.ts';
@@ -24,6 +25,7 @@ const SCALABLE =
 /** One thread's use of the command that a session was captured from. */
 export class SessionTools {
   private readonly compilers = new Map<number, Promise<Compiler>>();
+  private readonly optimisers = new Map<number, RerunOptimiser>();
   /** By module: the first function that LLVM's verifier objects to. */
   private readonly invalid = new Map<number, Promise<string | undefined>>();
 
@@ -38,7 +40,15 @@ export class SessionTools {
     const command =
       ['captured', 'surveyed'].includes(session.info.origin.kind) && session.commandOf(entry);
     if (!command || request.interpretOnly || entry.isInlinedAway) return undefined;
+    const optimiser =
+      this.optimisers.get(entry.module) ??
+      new RerunOptimiser(async (flags) => {
+        const compiler = await this.compilerFor(command, entry);
+        return this.inScratch(command, (around) => compiler.optimise(flags, around));
+      });
+    this.optimisers.set(entry.module, optimiser);
     return {
+      optimiser,
       verify: () => this.verify(command, entry).catch(unlessStopped),
       withToolchain: (use) => this.withToolchain(command, entry, use),
     };

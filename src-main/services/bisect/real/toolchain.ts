@@ -3,7 +3,6 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { SUBJECT } from '../../../../src-core/check/real/isolate.ts';
 import type { Channel } from '../../../../src-core/check/real/messages.ts';
-import { limitFlag } from '../../../../src-core/check/real/narrowing.ts';
 import type { VectorLengths } from '../../../../src-core/check/exec/vector-length.ts';
 import type {
   Hardware,
@@ -16,13 +15,7 @@ import { alignTo } from '../../../../src-core/support/bits.ts';
 import { packagePath } from '../../../system/installation.ts';
 import { runProgram } from '../../../system/programs.ts';
 import type { Surroundings } from '../../capture/run.ts';
-import {
-  LIST_RUNS,
-  readOptimiserPipeline,
-  readPipeline,
-  succeeded,
-  type Compiler,
-} from './compiler.ts';
+import { LIST_RUNS, readPipeline, succeeded, type Compiler } from './compiler.ts';
 import type { Platform } from './platforms.ts';
 import { SubjectProcess } from './process.ts';
 
@@ -74,15 +67,6 @@ export class InstalledToolchain implements Toolchain {
     const { output } = succeeded(await this.compiler.generate(text, 'assembly', [], this.around));
     const rebuilt = splitAssembly(readFileSync(output, 'utf8'), [SUBJECT]).get(SUBJECT);
     return mnemonicsOf(rebuilt ?? '') === mnemonicsOf(this.assembly);
-  }
-
-  async optimiserPipeline(name: string): Promise<Pipeline> {
-    const flags = [LIST_RUNS, '-print-changed=quiet', `-filter-print-funcs=${name}`];
-    return readOptimiserPipeline((await this.compiler.optimise(flags, this.around)).messages);
-  }
-
-  async optimised(limit: number): Promise<string> {
-    return (await this.compiler.optimise([limitFlag(limit)], this.around)).text;
   }
 
   async close(): Promise<void> {

@@ -1,0 +1,7 @@
+#include <stdint.h>
+#include <stdio.h>
+
+int start(void);
+int main(void) {
+  printf("%d\n", start());
+}
