@@ -131,6 +131,25 @@ function linesOfState(fn: Func, machine: Machine, simplify: (line: string) => st
   ];
 }
 
+/**
+ * Stack colouring reorders allocas, which renumbers the IR's unnamed values in the dumps from then
+ * on. A timeline keeps the numbers of the IR that it holds. So the two must pair off one to one.
+ */
+function pairingValues(): (ours?: string, theirs?: string) => boolean {
+  const value = /(?<=%ir\.)\d+/g;
+  const partners = new Map<string, string>();
+  const pairs = (key: string, partner: string): boolean =>
+    (partners.get(key) ?? partners.set(key, partner).get(key)) === partner;
+  return (ours = '', theirs = '') => {
+    if (!ours.includes('%ir.')) return ours === theirs;
+    const [own, other] = [ours, theirs].map((line) => line.match(value) ?? []);
+    return (
+      ours.replace(value, '') === theirs.replace(value, '') &&
+      own.every((one, at) => pairs(`ours ${one}`, other[at]) && pairs(`theirs ${other[at]}`, one))
+    );
+  };
+}
+
 export interface Comparison {
   /** How many states were compared. */
   readonly states: number;
@@ -149,7 +168,9 @@ export function compareWithDumps(
   ];
   let [states, next] = [0, 0];
   let known = { step: -1, text: '', lines: [] as string[] };
+  let agree = (ours?: string, theirs?: string) => ours === theirs;
   for (const { pass, text } of dumps) {
+    if (pass === 'stack-coloring') agree = pairingValues();
     // The probe lists no analyses, which LLVM dumps after too.
     const at = timeline.passes.findIndex(({ name }, index) => index >= next && name === pass);
     if (at < 0) continue;
@@ -163,7 +184,7 @@ export function compareWithDumps(
     const theirs = linesOfDump(text, asDumped);
     known = { step, text: body, lines: ours };
     const line = [...Array(Math.max(ours.length, theirs.length)).keys()].find(
-      (one) => ours[one] !== theirs[one],
+      (one) => !agree(ours[one], theirs[one]),
     );
     if (line !== undefined) {
       return {
