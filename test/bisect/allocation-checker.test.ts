@@ -31,10 +31,11 @@ body: |
     tBX_RET 14, $noreg, implicit $r0
 `;
 
-function allocate(registers: string) {
+function allocate(registers: string, hasForeignPasses = false) {
   const unit = readUnit({ path: 'loop.mir', text: `---${LOOP}` });
   const target = environmentFor(unit.module, { target: 'thumbv6m-none-eabi' }).target!;
   const fn = unit.readFunction('f', target);
+  Object.assign(fn, { facts: { ...fn.facts, hasForeignPasses } });
   const baseline = allocationBaseline(fn, target);
   const edit = new Editor(fn);
   const find = (name: string) => fn.instrs().find(({ opcode }) => opcode.name === name)!;
@@ -78,4 +79,16 @@ test.each([
   edit.insert(before(find(place)), target.instructions.spill(regs[0], low, slot, false));
   edit.insert(after(find('tBL')), target.instructions.reload(regs[0], low, slot));
   expect(check()).toEqual(wrong);
+});
+
+test("LLVM's store of an immediate in a slot, of unknown origin, is not taken for a spill of nothing", () => {
+  const { target, edit, find, regs, check } = allocate('r4 r1 r0', true);
+  const slot = edit.append(FRAME_OBJECTS, { kind: 'spill', size: 4, alignment: 4 });
+  const low = target.registers.classNamed('tGPR');
+  edit.insert(after(find('tBL')), target.instructions.reload(regs[1], low, slot));
+  expect(check()).toEqual(['tCMPr']);
+  const store = target.instructions.spill(regs[1], low, slot, false);
+  edit.setOperand(edit.insert(before(find('tMOVi8')), store), 0, imm(7));
+  edit.remove(find('tMOVi8'));
+  expect(check()).toEqual([]);
 });

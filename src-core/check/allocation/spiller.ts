@@ -80,7 +80,7 @@ function lineageOf(fn: Func, instr: Instr, { instrs }: AllocationBaseline): Inst
 function move(instr: Instr, use: SlotUse, copy: Instr | undefined): SpillerCode {
   const [results, inputs] = [true, false].map((isDef) => explicitRegisters(instr, isDef));
   const isPlain = use.stores
-    ? !use.loads && results.length === 0
+    ? !use.loads && results.length === 0 && inputs.length > 0
     : results.length > 0 && !inputs.some(({ isVirtual }) => isVirtual);
   return isPlain ? { kind: 'move', use, spilled: copy?.operands[use.stores ? 0 : 1] } : UNKNOWN;
 }

@@ -49,6 +49,9 @@ export class Effects {
 const NO_ORIGINS: readonly InstrId[] = [];
 /** Rebuilt instructions are looked for only among this many that are gone. */
 const MOST_REVIVED = 2000;
+/** An instruction's origins are looked for among this many removed ones, and are at most this many. */
+const MOST_SEARCHED = 200;
+const MOST_ORIGINS = 4;
 
 export class InstructionFollower {
   readonly order = new Order();
@@ -235,10 +238,9 @@ export class InstructionFollower {
 
 /** A decision that removes a few instructions of a block has made its new ones there from them. */
 function originsIn({ removed, replacesNothing }: Effects, block: Block): readonly InstrId[] {
-  if (replacesNothing || removed.length === 0 || removed.length > 4) return NO_ORIGINS;
-  return removed
-    .filter((instr) => instr.block === block && !instr.is(Trait.Debug))
-    .map(({ id }) => id);
+  if (replacesNothing || removed.length === 0 || removed.length > MOST_SEARCHED) return NO_ORIGINS;
+  const here = removed.filter((instr) => instr.block === block && !instr.is(Trait.Debug));
+  return here.length > MOST_ORIGINS ? NO_ORIGINS : here.map(({ id }) => id);
 }
 
 function sameContent(one: Content | undefined, other: Content | undefined): boolean {
