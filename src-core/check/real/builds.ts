@@ -51,7 +51,8 @@ export class Builds {
     this.fn = readFunction(module, name);
     const text = isolate(module, header);
     this.text = variant.rewrite?.(text) ?? text;
-    const isTyped = module.typedPointers || toolchain.llvmVersion < FIRST_WITH_OPAQUE_POINTERS;
+    const needsFlag = toolchain.llvmVersion < FIRST_WITH_OPAQUE_POINTERS;
+    const isTyped = module.typedPointers || (needsFlag && !/(?<![%@.\w])ptr\b/.test(this.text));
     this.glue = new GlueWriter(module, program.layout, header, isTyped);
   }
 

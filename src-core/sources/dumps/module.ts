@@ -43,10 +43,10 @@ export class LoggedModule implements Surroundings {
 
   /**
    * The module as code generation got it. The optimiser adds attributes, and changes signatures and
-   * globals, so only that one says all that the later passes relied on.
+   * globals, so only that one says all that the later passes relied on. For MIR without IR, it has stand-ins.
    */
   get source(): SourceText | undefined {
-    return this.machineInput?.lacksIr ? undefined : this.latest()?.source;
+    return this.latest()?.source;
   }
 
   get types(): Module['namedTypes'] {

@@ -89,6 +89,8 @@ export interface Behaviour {
   readonly pureResults: ReadonlyMap<number, readonly Cell[]>;
   /** False when volatile accesses are compared as plain ones. */
   readonly tracksVolatile: boolean;
+  /** Otherwise, where those were. Each place must still be accessed somehow. */
+  readonly volatilePlaces: ReadonlySet<number>;
   /** What it accessed atomically, by `doubleword`. A compiler may make those accesses volatile. */
   readonly atomics: ReadonlySet<number>;
   /** False for machine code that does not save what it should, as before frame lowering. */

@@ -39,6 +39,10 @@ export interface Subject extends ValueHints {
 
 const MOST_EVENTS = 20_000;
 
+function isShared({ kind, constant, isHidden }: MemoryObject): boolean {
+  return kind !== 'stack' && !constant && !isHidden;
+}
+
 export class ReferenceWorld extends World {
   readonly leavesOpen = true;
   readonly garbageSeed: number;
@@ -57,6 +61,7 @@ export class ReferenceWorld extends World {
   private readonly events: (() => Event)[] = [];
   private readonly pureResults = new Map<number, readonly Cell[]>();
   private readonly written: Extent[] = [];
+  private readonly volatilePlaces = new Set<number>();
   private readonly atomics = new Set<number>();
   private readonly ordering: OrderingRecorder;
   private readonly dead: DeadMemory;
@@ -224,6 +229,7 @@ export class ReferenceWorld extends World {
       found: this.memory.caller.bytes,
       pureResults: this.pureResults,
       tracksVolatile: this.subject.tracksVolatile,
+      volatilePlaces: this.volatilePlaces,
       atomics: this.atomics,
       keepsConvention: this.keepsConvention,
       events: this.events.map((settle) => settle()),
@@ -387,6 +393,8 @@ export class ReferenceWorld extends World {
     this.exposure.note(extent, writes);
     this.lastAddress = address;
     this.ordering.access(this.instr, extent, writes, access);
+    if (!this.subject.tracksVolatile && this.instr?.hasFlag('volatile') && isShared(object))
+      this.volatilePlaces.add(address);
     if (access?.atomicity && !this.subject.untyped)
       this.atomics.add(doubleword(address)).add(doubleword(address + size - 1));
     if (writes && object.kind !== 'stack') this.written.push(extent);
@@ -396,8 +404,7 @@ export class ReferenceWorld extends World {
   }
 
   private isEvent({ object }: Extent, { volatile }: MemoryAccess): boolean {
-    const shared = object.kind !== 'stack' && !object.constant && !object.isHidden;
-    return volatile === 'yes' && shared && this.subject.tracksVolatile;
+    return volatile === 'yes' && isShared(object) && this.subject.tracksVolatile;
   }
 
   private record(event: Event): void {

@@ -47,6 +47,8 @@ export class ReplayWorld extends World {
   private matched = 0;
   /** The bytes of the next event that have been accessed, as a wide access may be split. */
   private readonly accessed = new Set<number>();
+  /** Those of step 0's `volatilePlaces` that have not been accessed. A process does not show its loads. */
+  private readonly unvisited: Set<number>;
   private readonly runaway: RunawayDetector;
   private readonly mostWritten: number;
   /** Since the last event. It is kept only if step 0 ordered memory meanwhile. */
@@ -64,6 +66,7 @@ export class ReplayWorld extends World {
     super(program, factor * reference.spent + FUEL_ALLOWANCE);
     this.garbageSeed = mix(reference.seed, options.garbageSeed ?? 1);
     this.memory = memory ?? new ReplayMemory(program, fn, reference, this.garbageSeed);
+    this.unvisited = new Set(options.isProcess ? [] : reference.volatilePlaces);
     this.relocation = new Relocation(program);
     this.runaway = new RunawayDetector(reference.spent);
     this.openLog();
@@ -81,6 +84,7 @@ export class ReplayWorld extends World {
   load(at: Scalar, access: MemoryAccess): Cell[] {
     const address = this.resolve(at, access);
     const size = this.program.layout.storeSizeOf(access.type);
+    if (this.unvisited.size > 0) this.visit(address, size);
     if (this.log) this.logAccess('load', address, size, access);
     if (access.volatile !== 'no')
       this.touch('load', address, this.memory.read(address, size), access);
@@ -89,6 +93,7 @@ export class ReplayWorld extends World {
 
   store(at: Scalar, cells: readonly Cell[], access: MemoryAccess): void {
     const address = this.resolve(at, access);
+    if (this.unvisited.size > 0) this.visit(address, cells.length);
     if (this.log) this.logAccess('store', address, cells.length, access);
     if (access.volatile !== 'no') this.touch('store', address, cells, access);
     this.writeBytes(address, cells);
@@ -180,6 +185,10 @@ export class ReplayWorld extends World {
     this.compareMemory(reference.written, '');
     this.compareMemory(this.strayWrites(), '');
     this.compareOrdering();
+    for (const address of this.unvisited) {
+      const place = `memory at ${showPlace(program, reference, address)}`;
+      this.differ({ what: 'ordering', place, expected: 'a volatile access', actual: 'none' });
+    }
   }
 
   /** Whether step 0 says anything about what happens next. */
@@ -252,6 +261,10 @@ export class ReplayWorld extends World {
     this.openLog();
     this.accessed.clear();
     if (!this.isBound && !this.options.runsOn) throw DECIDED;
+  }
+
+  private visit(address: number, size: number): void {
+    for (let at = address; at < address + size; at++) this.unvisited.delete(at);
   }
 
   private openLog(): void {

@@ -121,7 +121,7 @@ export class Compiler {
 function llcBeside(opt: Tool, { argv, input = '' }: Job): { tool: Tool; job: Job } {
   const name = basename(argv[0]).replace(/opt(?!.*opt)/, 'llc');
   const program = argv[0] === basename(argv[0]) ? name : join(dirname(argv[0]), name);
-  const target = argv.filter((word) => /^--?m(triple|cpu|attr)=/.test(word));
+  const target = argv.filter((word) => /^--?(m(triple|cpu|attr)=|opaque-pointers)/.test(word));
   const job = {
     argv: [program, ...target, input, '-o', 'code.o'],
     product: 'object',
