@@ -71,8 +71,10 @@ export class BinaryFormat {
     readonly exponentBits: number,
     readonly fractionBits: number,
     readonly rounding: Rounding = 'nearest-even',
+    /** The leading bit of the significand is stored, as in the x87's format. */
+    private readonly isExplicit = false,
   ) {
-    this.bits = 1 + exponentBits + fractionBits;
+    this.bits = 1 + exponentBits + Number(isExplicit) + fractionBits;
     this.signBit = 1n << BigInt(this.bits - 1);
     this.infinity = this.signBit - (1n << BigInt(fractionBits));
     this.quietBit = 1n << BigInt(fractionBits - 1);
@@ -84,7 +86,7 @@ export class BinaryFormat {
     if (rounding === this.rounding) return this;
     const variant =
       this.variants.get(rounding) ??
-      new BinaryFormat(this.exponentBits, this.fractionBits, rounding);
+      new BinaryFormat(this.exponentBits, this.fractionBits, rounding, this.isExplicit);
     this.variants.set(rounding, variant);
     return variant;
   }
@@ -99,6 +101,12 @@ export class BinaryFormat {
 
   isFinite(bits: bigint): boolean {
     return this.magnitude(bits) < this.infinity;
+  }
+
+  /** A stored leading bit may contradict the exponent, and the bits then stand for no value. */
+  isValid(bits: bigint): boolean {
+    const isLeading = (bits & (this.quietBit << 1n)) !== 0n;
+    return !this.isExplicit || isLeading === (this.biasedExponent(bits) !== 0);
   }
 
   toNumber(bits: bigint): number {
@@ -133,7 +141,7 @@ export class BinaryFormat {
 
   /** The value of a finite number. */
   exact(bits: bigint): Exact {
-    const biased = Number(this.magnitude(bits) >> BigInt(this.fractionBits));
+    const biased = this.biasedExponent(bits);
     const fraction = BigInt.asUintN(this.fractionBits, bits);
     const size = biased === 0 ? fraction : fraction | (this.quietBit << 1n);
     const exponent = this.lowestExponent + Math.max(0, biased - 1);
@@ -203,6 +211,10 @@ export class BinaryFormat {
     return this.bits <= 64 && this.rounding === 'nearest-even';
   }
 
+  private biasedExponent(bits: bigint): number {
+    return Number(this.magnitude(bits) >> BigInt(this.bits - 1 - this.exponentBits));
+  }
+
   private compute(
     [a, b]: readonly bigint[],
     native: (x: number, y: number) => number,
@@ -229,8 +241,16 @@ export class BinaryFormat {
     const kept = shortened(size, BigInt(unit - exponent), mantissa < 0n, this.rounding);
     // The leading bit of a normal number carries into the exponent field.
     const bits = (BigInt(unit - this.lowestExponent) << BigInt(this.fractionBits)) + kept;
-    const largest = growsOutward(mantissa < 0n, this.rounding) ? this.infinity : this.infinity - 1n;
-    return (mantissa < 0n ? this.signBit : 0n) | (bits < largest ? bits : largest);
+    const infinity = this.isExplicit ? (this.infinity >> 1n) - this.quietBit : this.infinity;
+    const largest = growsOutward(mantissa < 0n, this.rounding) ? infinity : infinity - 1n;
+    return (mantissa < 0n ? this.signBit : 0n) | this.stored(bits < largest ? bits : largest);
+  }
+
+  /** Of a magnitude whose leading bit is implied. */
+  private stored(bits: bigint): bigint {
+    if (!this.isExplicit) return bits;
+    const fraction = BigInt.asUintN(this.fractionBits, bits);
+    return bits === fraction ? bits : ((bits - fraction) << 1n) | (this.quietBit << 1n) | fraction;
   }
 }
 

@@ -87,12 +87,14 @@ no:
   });
 });
 
-test('a result that may be anything is not called clean', async () => {
-  const sum = (operation: string) =>
+test.each([
+  ['a quotient may be anything, so it is not called clean', 'fdiv', 'inconclusive'],
+  ['a sum of short numbers is still exact', 'fadd', 'broken'],
+])('under fast math, %s', async (_, first, verdict) => {
+  const using = (operation: string) =>
     `define float @f(float %a) {\n  %r = ${operation} fast float %a, %a\n  ret float %r\n}\n`;
-  expect(await verdictOn(sessionOf(sum('fadd'), after('GVNPass', 'f', sum('fsub'))))).toMatchObject(
-    { verdict: 'inconclusive' },
-  );
+  const session = sessionOf(using(first), after('GVNPass', 'f', using('fsub')));
+  expect(await verdictOn(session)).toMatchObject({ verdict });
 });
 
 test("the failing input has the source's names", async () => {

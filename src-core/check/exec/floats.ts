@@ -4,9 +4,9 @@ import { BinaryFormat } from '../../support/binary-format.ts';
 import { cannotExecute } from './stop.ts';
 
 export class FloatFormat extends BinaryFormat {
-  /** Applies a function of doubles, which is as exact as the format for all but `fp128`. */
+  /** Applies a function of doubles, which is as exact as the format up to `double`. */
   apply(operation: (...values: number[]) => number, operands: readonly bigint[]): bigint {
-    if (this.bits > 64) cannotExecute('a library function of fp128');
+    if (this.bits > 64) cannotExecute(`a library function of ${this.bits} bits`);
     return this.fromNumber(operation(...operands.map((bits) => this.toNumber(bits))));
   }
 }
@@ -17,6 +17,7 @@ const FORMATS = new Map([
   ['bfloat', new FloatFormat(8, 7)],
   ['float', new FloatFormat(8, 23)],
   ['double', BINARY64],
+  ['x86_fp80', new FloatFormat(15, 63, 'nearest-even', true)],
   ['fp128', new FloatFormat(15, 112)],
 ]);
 

@@ -2,6 +2,7 @@
 import type { DataLayout } from '../../ir/data-layout.ts';
 import type { Type } from '../../model/type.ts';
 import { highWord, joinWords, lowWord, numberOf } from '../../support/words.ts';
+import { findFormat } from './floats.ts';
 
 /** What a pointer may reach. */
 export interface MemoryObject {
@@ -187,6 +188,7 @@ export class Codec {
       if (!isFixed(cells[from + index] ?? 0)) return undefined;
     }
     const bits = bitsOfCells(cells, from, size);
+    if (type.kind === 'float' && width > 64 && findFormat(type)?.isValid(bits) === false) return undefined;
     return width === 8 * size ? bits : BigInt.asUintN(width, bits);
   }
 

@@ -128,7 +128,8 @@ export class Builds {
     const pointer = isAlias
       ? program.symbol(name, { leavesOpen: false })
       : program.space.symbol(name);
-    return Number(addressOf(pointer ?? 0n));
+    const address = Number(addressOf(pointer ?? 0n));
+    return Number.isSafeInteger(address) ? address : cannotExecute(`the tagged address of @${name}`);
   }
 
   private helperSignature(name: string): Signature | undefined {

@@ -6,7 +6,7 @@
  */
 import { argumentTypes } from '../../ir/instructions.ts';
 import type { Signature } from '../../model/detail.ts';
-import { I8 } from '../../model/type.ts';
+import { I8, type Type } from '../../model/type.ts';
 import type { Program } from '../exec/program.ts';
 import { cannotExecute, crash, Stop } from '../exec/stop.ts';
 import { bitsOfCells, byteOf, type Cell } from '../exec/values.ts';
@@ -147,9 +147,7 @@ export class RemoteRun {
     const offsets = offsetsOf(program.layout, argumentTypes(signature));
     const { parameters } = program.callees.contract(program.callees.at(address), signature);
     const given = parameters.map(({ type, copiedBytes }, at) => {
-      const cells = [
-        ...buffer.subarray(offsets[at], offsets[at] + program.layout.storeSizeOf(type)),
-      ];
+      const cells = this.valueIn(buffer, offsets[at], type);
       if (copiedBytes === undefined) return cells;
       return stage.memory.read(Number(bitsOfCells(cells)), copiedBytes);
     });
@@ -174,9 +172,15 @@ export class RemoteRun {
         expected: 'its old value',
         actual: 'another',
       });
-    return [
-      ...buffer.subarray(0, this.program.layout.storeSizeOf(this.input.signature.type.result)),
-    ];
+    return this.valueIn(buffer, 0, this.input.signature.type.result);
+  }
+
+  /** The store of a mask may leave anything in the rest of its last byte. */
+  private valueIn(buffer: Uint8Array, offset: number, type: Type): Cell[] {
+    const { layout } = this.program;
+    const bytes = [...buffer.subarray(offset, offset + layout.storeSizeOf(type))];
+    const spare = type.kind === 'vector' ? -layout.bitsOf(type) & 7 : 0;
+    return spare > 0 ? bytes.with(-1, bytes[bytes.length - 1] & (0xff >> spare)) : bytes;
   }
 
   /** A trap and an instruction that this processor lacks raise the same signal. */

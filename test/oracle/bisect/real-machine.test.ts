@@ -127,6 +127,72 @@ describe('a function whose step 0 cannot be interpreted either', () => {
   });
 });
 
+describe.runIf(FULL)('sound code', () => {
+  const NINE = 'i64 %a, i64 %b, i64 %c, i64 %d, i64 %e, i64 %f, i64 %g, i64 %h, i64 %i';
+
+  test.each([
+    [
+      'a callee that pops its arguments',
+      '-mtriple=aarch64-linux-gnu -tailcallopt',
+      `define fastcc i64 @last(${NINE}) {\n ret i64 %i\n}
+       declare tailcc i64 @next(${NINE})
+       define tailcc i64 @longer(i64 %a) {
+         %r = musttail call tailcc i64 @next(${NINE.replace(/%\w/g, '%a')})
+         ret i64 %r
+       }`,
+    ],
+    [
+      'the denormals that NEON flushes',
+      '-mtriple=armv7a-linux-gnueabihf -mattr=+neon',
+      `define <4 x float> @f(<4 x float> %a, <4 x float> %b) {
+         %r = fmul <4 x float> %a, %b
+         ret <4 x float> %r
+       }`,
+    ],
+    [
+      'a mask of less than a byte',
+      '-mtriple=riscv64-linux-gnu -mattr=+v',
+      `define <vscale x 1 x i1> @f(<vscale x 1 x i1> %a, <vscale x 1 x i1> %b) {
+         %r = xor <vscale x 1 x i1> %a, %b
+         ret <vscale x 1 x i1> %r
+       }`,
+    ],
+    [
+      'long double',
+      '-mtriple=x86_64-linux-gnu',
+      `define double @f(x86_fp80 %a, i64 %n) {
+         %b = uitofp i64 %n to x86_fp80
+         %q = fdiv x86_fp80 %a, %b
+         %d = fsub x86_fp80 %q, %a
+         %r = fptrunc x86_fp80 %d to double
+         ret double %r
+       }`,
+    ],
+    [
+      'the sign of memcmp',
+      '-mtriple=x86_64-linux-gnu',
+      `declare i32 @memcmp(ptr, ptr, i64)
+       define i32 @f(ptr %a, ptr %b) {
+         %order = call i32 @memcmp(ptr %a, ptr %b, i64 4)
+         %r = lshr i32 %order, 31
+         ret i32 %r
+       }`,
+    ],
+  ])('with %s is clean', (_, flags, text) => {
+    const session = capture(text, 'llc-22', ...flags.split(' '));
+    expect(verdictOn(session, '--effort', '0.5').verdict).toBe('clean');
+  });
+
+  test('that stores an address in its own code is not accused', () => {
+    const text = `${X86}define i32 @f(ptr %buffer) {
+      %again = call i32 @llvm.eh.sjlj.setjmp(ptr %buffer)
+      %r = add i32 %again, 1
+      ret i32 %r
+    }`;
+    expect(verdictOn(capture(text)).verdict).toBe('inconclusive');
+  });
+});
+
 test('an accusation that the real machine contradicts is withdrawn', async () => {
   const path = capture(`${X86}define i32 @f(i32 %x) {\n  %y = xor i32 %x, 1234\n  ret i32 %y\n}`);
   const plant = (fn: Func) => {

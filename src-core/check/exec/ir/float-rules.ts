@@ -7,7 +7,7 @@ import type { Module } from '../../../ir/module.ts';
 import { FLOAT, scalarType, type Type } from '../../../model/type.ts';
 import { classBit, classesNamed, findFormat } from '../floats.ts';
 import type { Value } from '../values.ts';
-import { openValue, type Form } from './operations.ts';
+import { eachLane, openValue, type Form } from './operations.ts';
 import type { Site } from './site.ts';
 
 export interface Liberties {
@@ -17,6 +17,7 @@ export interface Liberties {
   readonly isInexact: boolean;
 }
 
+const ZERO = classesNamed(['zero']);
 const NONE: Liberties = { classes: 0n, isInexact: false };
 const INEXACT: Liberties = { classes: 0n, isInexact: true };
 const avoiding = (...names: string[]): Liberties => ({ ...NONE, classes: classesNamed(names) });
@@ -44,6 +45,10 @@ const FLAGS_OF_ATTRIBUTES = {
 
 /** They round nothing. */
 const EXACT_OPERATIONS = ['phi', 'select', 'fcmp'];
+
+/** They only add and multiply. */
+const RING_OPERATIONS = /^(f(add|sub|mul|neg|abs|ma|muladd)|vector\.reduce\.f(add|mul))$/;
+const LANEWISE = /^(f(add|sub|mul|div|neg|abs|ma|muladd|cmp)|select|phi)$/;
 
 function combined(all: readonly (Liberties | undefined)[]): Liberties {
   return {
@@ -104,6 +109,18 @@ function isIn(classes: bigint, value: Value, type: Type | undefined): boolean {
 }
 
 /**
+ * Whether it has so few bits, all near the point, that a product of two such numbers and a long sum of
+ * them are exact. Then it does not matter in what order they are computed, or what is fused.
+ */
+function isShort(value: Value, type: Type): boolean {
+  if (Array.isArray(value)) return value.every((lane: Value) => isShort(lane, type));
+  const format = findFormat(scalarType(type));
+  if (typeof value !== 'bigint' || !format || format.bits < 32 || format.bits > 64) return false;
+  const sixteenths = 16 * format.toNumber(value);
+  return Number.isInteger(sixteenths) && Math.abs(sixteenths) < 2 ** (format.fractionBits >> 1);
+}
+
+/**
  * What becomes of an operation's result, or undefined if it always stands. `computes` is false for a
  * call whose callee is not executed.
  */
@@ -116,15 +133,23 @@ export function resultUnder(
   const givesReal = isReal(form.result);
   const isInexact = liberties.isInexact && computes && !EXACT_OPERATIONS.includes(form.name);
   // The sign of a zero shows only in a floating-point result.
-  const classes = givesReal ? liberties.classes : liberties.classes & ~classesNamed(['zero']);
+  const classes = givesReal ? liberties.classes : liberties.classes & ~ZERO;
   const watched = computes && form.name !== 'select' ? form.inputs : [];
   if (!(givesReal && isInexact) && (classes === 0n || !(givesReal || watched.some(isReal))))
     return undefined;
   const open = openValue(form, form.result);
-  if (givesReal && isInexact) return () => open;
-  return (result, inputs) =>
-    isIn(classes, result, form.result) ||
-    watched.some((type, at) => isIn(classes, inputs[at], type))
-      ? open
-      : result;
+  const [isRounded, isRing] = [givesReal && isInexact, RING_OPERATIONS.test(form.name)];
+  if (isRounded && !isRing) return () => open;
+  // In another order, a factor of zero may meet a product that has overflowed.
+  const ofResult = isRounded ? classes | ZERO : classes;
+  const ofInputs = isRing ? classes & ~ZERO : classes;
+  const varies = (value: Value, type: Type, avoided: bigint): boolean =>
+    isIn(avoided, value, type) || (isRounded && !isShort(value, type));
+  const stands = (result: Value, inputs: readonly Value[]): boolean =>
+    !varies(result, form.result, ofResult) &&
+    !watched.some((type, at) => varies(inputs[at], type, ofInputs));
+  if (!LANEWISE.test(form.name) || form.result.kind !== 'vector')
+    return (result, inputs) => (stands(result, inputs) ? result : open);
+  const lanewise = eachLane(form, ([result, ...inputs]) => (stands(result, inputs) ? result : undefined));
+  return (result, inputs) => lanewise([result, ...inputs]);
 }
