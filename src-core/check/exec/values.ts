@@ -188,7 +188,8 @@ export class Codec {
       if (!isFixed(cells[from + index] ?? 0)) return undefined;
     }
     const bits = bitsOfCells(cells, from, size);
-    if (type.kind === 'float' && width > 64 && findFormat(type)?.isValid(bits) === false) return undefined;
+    if (type.kind === 'float' && width > 64 && findFormat(type)?.isValid(bits) === false)
+      return undefined;
     return width === 8 * size ? bits : BigInt.asUintN(width, bits);
   }
 

@@ -129,7 +129,9 @@ export class Builds {
       ? program.symbol(name, { leavesOpen: false })
       : program.space.symbol(name);
     const address = Number(addressOf(pointer ?? 0n));
-    return Number.isSafeInteger(address) ? address : cannotExecute(`the tagged address of @${name}`);
+    return Number.isSafeInteger(address)
+      ? address
+      : cannotExecute(`the tagged address of @${name}`);
   }
 
   private helperSignature(name: string): Signature | undefined {

@@ -24,9 +24,17 @@ export function dumpFlags(tool: Tool, job: Job, wishes: DumpWishes): string[] {
   const { onlyFunction } = wishes;
   const filter = onlyFunction === undefined ? [] : [`-filter-print-funcs=${onlyFunction}`];
   const common = [...loopFlags(tool, wishes), ...filter];
+  if (namesPassesAsFlags(tool, job)) return ['-print-before-all', '-print-after-all', ...common];
   if (tool.kind === 'opt') return ['-print-changed', '-print-before-changed', ...common];
   const allocator = tool.version.hasAssertions ? ['-debug-only=regalloc'] : [];
   return [...passFlags(tool, job, wishes), '-print-regmask-num-regs=-1', ...allocator, ...common];
+}
+
+/** As in `opt -codegenprepare`. The passes of code generation then run under the old pass manager, which ignores `-print-changed`. */
+export function namesPassesAsFlags({ kind }: Tool, { argv }: Job): boolean {
+  return (
+    kind === 'opt' && !argv.some((word) => /^--?(passes|p|O[0-3sz]|enable-new-pm)(=|$)/.test(word))
+  );
 }
 
 /** Without these, a loop pass dumps only its loop. */

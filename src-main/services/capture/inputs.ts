@@ -8,7 +8,12 @@ import { filesReadBy } from '../clang.ts';
 import { findFunction } from '../find-function.ts';
 import { loadInput } from '../input.ts';
 import { expandResponseFiles, withLeading } from './arguments.ts';
-import { showsChanges, WHOLE_FUNCTION_FOR_LOOPS, type DumpWishes } from './dump-flags.ts';
+import {
+  namesPassesAsFlags,
+  showsChanges,
+  WHOLE_FUNCTION_FOR_LOOPS,
+  type DumpWishes,
+} from './dump-flags.ts';
 import { making, redirected, type Job } from './jobs.ts';
 import { runToEnd, type Surroundings } from './run.ts';
 import type { Tool } from './tool.ts';
@@ -42,7 +47,8 @@ export async function inspectInputs(
   const isNarrowed = query !== undefined;
   // `-print-changed` begins with the whole module, except in llc.
   const logHasModule =
-    tool.kind === 'opt' || (tool.kind === 'clang' && (showsChanges(tool) || !isNarrowed));
+    (tool.kind === 'opt' && !jobs.some((job) => namesPassesAsFlags(tool, job))) ||
+    (tool.kind === 'clang' && (showsChanges(tool) || !isNarrowed));
   const needsWeight = tool.version.major < WHOLE_FUNCTION_FOR_LOOPS;
   const compiling = logHasModule && !isNarrowed && !needsWeight ? [] : jobs;
   const inputs: (ReadInput | undefined)[] = [];

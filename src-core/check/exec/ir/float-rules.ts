@@ -150,6 +150,8 @@ export function resultUnder(
     !watched.some((type, at) => varies(inputs[at], type, ofInputs));
   if (!LANEWISE.test(form.name) || form.result.kind !== 'vector')
     return (result, inputs) => (stands(result, inputs) ? result : open);
-  const lanewise = eachLane(form, ([result, ...inputs]) => (stands(result, inputs) ? result : undefined));
+  const lanewise = eachLane(form, ([result, ...inputs]) =>
+    stands(result, inputs) ? result : undefined,
+  );
   return (result, inputs) => lanewise([result, ...inputs]);
 }

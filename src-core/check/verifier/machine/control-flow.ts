@@ -96,7 +96,9 @@ function checkExits(report: Report, block: Block): void {
     report.atBlock(block, 'fall-through', 'falls through, but not into one of its successors');
     return;
   }
-  for (const other of exits.isIndirect ? [] : others) {
+  // In the prologue of a split stack, LLVM's runtime goes on after the return.
+  const isSplit = report.fn.facts.hasForeignPasses && block.last?.is(Trait.Return);
+  for (const other of exits.isIndirect || isSplit ? [] : others) {
     if (other === fallsInto) continue;
     const problem = `has the successor ${report.blockName(other)}, but no way to reach it`;
     report.atBlock(block, 'unreached-edge', problem);

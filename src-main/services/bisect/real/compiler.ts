@@ -65,6 +65,7 @@ export class Compiler {
     around: Surroundings,
   ): Promise<Compiled> {
     const { tool, job } = this.generator;
+    if (job.product === 'mir') throw new Stop('unknown', 'the command stops before it makes code');
     const path = join(around.scratch, `${++this.files}.${/^---/m.test(text) ? 'mir' : 'll'}`);
     writeFileSync(path, text);
     const { argv } = making(tool, job, product);

@@ -1,0 +1,91 @@
+/** Bisect judges the less usual commands and inputs that reports have. */
+import { writeFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { CLI, FULL, spillway, tool } from '../../support/process.ts';
+import { scratchFolder } from '../../support/scratch.ts';
+
+const X86 = 'target triple = "x86_64-linux-gnu"\n';
+
+function verdictOn(command: string, file: string, text: string) {
+  const path = scratchFolder();
+  writeFileSync(path(file), text);
+  const argv = [...command.split(' '), path(file), '-o', path('out')];
+  tool([process.execPath, CLI, 'capture', '--record', path('s'), '--', ...argv]);
+  return JSON.parse(spillway(['bisect', path('s'), '--effort', '0.2', '--json']).stdout);
+}
+
+describe.runIf(FULL)('bisect', () => {
+  test('executes MIR that comes without IR', () => {
+    const text = `---
+name: f
+tracksRegLiveness: true
+body: |
+  bb.0:
+    liveins: $edi
+    renamable $ecx = COPY $edi
+    $eax = COPY killed renamable $ecx
+    RET64 implicit $eax
+...
+`;
+    const result = verdictOn(
+      'llc-22 -mtriple=x86_64-linux-gnu -run-pass=machine-cp',
+      'f.mir',
+      text,
+    );
+    expect(result.verdict).toBe('clean');
+  });
+
+  test('judges a pass that opt runs under the old pass manager', () => {
+    const text = `${X86}define i8 @f(ptr %from, ptr %to) {
+      %word = load i32, ptr %from
+      %byte = trunc nsw i32 %word to i8
+      %low = and i32 %word, 255
+      store i32 %low, ptr %to
+      ret i8 %byte
+    }`;
+    const result = verdictOn('opt-19 -codegenprepare -S', 'f.ll', text);
+    expect(result).toMatchObject({ verdict: 'broken', pass: 'codegenprepare' });
+  });
+
+  test('misses no volatile atomic that changes nothing', () => {
+    const text = `${X86}define void @f(ptr %page) {
+      %old = atomicrmw volatile or ptr %page, i32 0 monotonic
+      ret void
+    }`;
+    const results = ['llc-16', 'llc-22'].map((llc) => verdictOn(llc, 'f.ll', text));
+    expect(results).toMatchObject([{ pass: 'x86-isel' }, { verdict: 'clean' }]);
+  });
+
+  test('accepts the edge that follows a return in a split stack', () => {
+    const text = `declare void @use(ptr)
+    define void @f() "split-stack" {
+      %cell = alloca [10 x i32]
+      call void @use(ptr %cell)
+      ret void
+    }`;
+    const result = verdictOn('llc-22 -mtriple=thumb-linux-gnueabi', 'f.ll', text);
+    expect(result.verdict).toBe('inconclusive');
+  });
+
+  test("accuses nothing that the optimiser does to a module's own variables, callees and printing", () => {
+    const text = `int printf(const char *, ...);
+      void take(void *);
+      static int flag, counts[4] = {1, 2, 3, 4}, *second = &counts[1];
+      static char word[8] = "abc";
+      int *third = &counts[2];
+      __attribute__((noinline)) static int plus(int *from, int step) {
+        flag = 7;
+        return *from + step;
+      }
+      int report(int x) {
+        int sum = flag + plus(second, 4), local[3] = {1, 2, 3};
+        *third = x;
+        printf("begun\\n");
+        printf("%s\\n", word);
+        word[0] = x;
+        take(local);
+        return sum + flag + counts[2];
+      }`;
+    expect(verdictOn('clang-22 -O3 -S -emit-llvm', 'f.c', text).verdict).not.toBe('broken');
+  });
+});
