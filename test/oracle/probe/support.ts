@@ -137,6 +137,8 @@ function readBack(session: Session, entry: FunctionEntry, { argv, folder }: Tria
       const options = argv.filter((word) => /^-m(cpu|attr|triple)=/.test(word));
       const { status, stderr } = attempt([argv[0], ...options, '-run-pass=none', path, '-o', '-']);
       const objection = /^.*(error|Bad machine code).*\n.*\n.*/m.exec(stderr)?.[0] ?? stderr;
+      // llc cannot read such an entry in its own MIR either.
+      if (objection.includes("Can't parse target-specific constant pool entries")) return [];
       return status === 0 ? [] : [`${entry.name} after ${name}, llc says: ${objection}`];
     });
 }
