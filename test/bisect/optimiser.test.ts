@@ -128,3 +128,23 @@ test('an alignment that the input need not have is a fault', async () => {
   );
   expect((await Promise.all(verdicts)).map(({ verdict }) => verdict)).toEqual(['broken', 'clean']);
 });
+
+test.each([
+  ['%p', 'clean'],
+  ['%q', 'broken'],
+])(
+  'a pure callee that is given a copy of %s, which nobody has read, is %s',
+  async (given, verdict) => {
+    const passing = (pointer: string, name: string) => `define i32 @f(ptr %p, ptr %q) {
+  ${name} = call i32 @area(ptr byval([2 x i32]) ${pointer})
+  ret i32 ${name}
+}\n`;
+    const callee =
+      'declare i32 @area(ptr byval([2 x i32])) memory(argmem: read) nounwind willreturn\n';
+    const session = sessionOf(
+      callee + passing('%p', '%r'),
+      after('GVNPass', 'f', passing(given, '%s')),
+    );
+    expect(await verdictOn(session)).toMatchObject({ verdict });
+  },
+);

@@ -70,13 +70,20 @@ export class LazyMemory {
       let byte = cell.writer.bytes.get(cell.address);
       if (byte === undefined) {
         chosen ??= this.choose(cell, type, promises);
-        cell.writer.bytes.set(cell.address, (byte = Math.max(0, chosen[index] as number)));
-        if (cell.writer !== this.caller)
-          cell.writer.writes.push({ object: cell.object, address: cell.address, cells: [byte] });
+        byte = this.decide(cell, Math.max(0, chosen[index] as number));
       }
       this.cells.set(address + index, (cells[index] = byte));
     }
     return cells as Cell[];
+  }
+
+  /** Bytes whose type is not known, deciding those that are still open. */
+  decided(cells: readonly LazyCell[]): Cell[] {
+    return cells.map((cell) => {
+      if (!(cell instanceof Unread)) return cell;
+      const { writer, address } = cell;
+      return writer.bytes.get(address) ?? this.decide(cell, seededByte(this.seed, address));
+    });
   }
 
   store(address: number, cells: readonly LazyCell[]): void {
@@ -104,6 +111,12 @@ export class LazyMemory {
         cell.writer === this.caller ? seededByte(this.seed, cell.address) : UNDEFINED_BYTE;
       return cell.writer.bytes.get(cell.address) ?? unseen;
     });
+  }
+
+  private decide({ writer, object, address }: Unread, byte: number): number {
+    writer.bytes.set(address, byte);
+    if (writer !== this.caller) writer.writes.push({ object, address, cells: [byte] });
+    return byte;
   }
 
   private unread(writer: Writer, object: MemoryObject, address: number): LazyCell {

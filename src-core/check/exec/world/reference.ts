@@ -266,7 +266,9 @@ export class ReferenceWorld extends World {
 
   protected callPure(call: Call, contract: Contract): readonly Cell[] {
     this.checkArguments(call, contract);
-    const key = this.pureKey(call, contract);
+    // The result depends on what a `byval` argument holds, which may not have been read yet.
+    const given = call.arguments.map((cells) => this.memory.decided(cells));
+    const key = this.pureKey({ ...call, arguments: given }, contract);
     if (key === undefined) return this.program.codec.encode(undefined, call.signature.type.result);
     const result =
       this.pureResults.get(key) ?? this.chooseResult(Purpose.PureResult, key, call, contract);

@@ -207,9 +207,10 @@ export abstract class World {
   protected pureKey(call: Call, contract: Contract): number | undefined {
     const { codec, space } = this.program;
     let key = mix(0, call.address);
-    for (const [index, { type, reads }] of contract.parameters.entries()) {
+    for (const [index, { type, reads, copiedBytes }] of contract.parameters.entries()) {
       let cells = call.arguments[index];
-      const pointer = type.kind === 'pointer' ? (codec.decode(cells, type) as Scalar) : undefined;
+      const isPointer = type.kind === 'pointer' && copiedBytes === undefined;
+      const pointer = isPointer ? (codec.decode(cells, type) as Scalar) : undefined;
       const address = Number(typeof pointer === 'object' ? pointer.address : (pointer ?? 0));
       if (space.inStack(address)) cells = [];
       if (reads && pointer) cells = [...cells, this.peek(pointer)];
