@@ -75,7 +75,7 @@ test('an intrinsic with no rule is refused by name', () => {
   const text = define(
     '<4 x i32>',
     WORDS,
-    '%r = call <4 x i32> @llvm.aarch64.neon.urecpe.v4i32(<4 x i32> %a)',
+    '%r = call <4 x i32> @llvm.aarch64.crypto.sha1su1(<4 x i32> %a, <4 x i32> %a)',
   );
-  expect(compile(text, { fails: true }).result.failure?.message).toContain('aarch64.neon.urecpe');
+  expect(compile(text, { fails: true }).result.failure?.message).toContain('aarch64.crypto.sha1su1');
 });
