@@ -25,6 +25,8 @@ export async function objectionTo(
   name: string,
   around: Surroundings,
 ): Promise<Objection | undefined> {
+  // The dumps of a large function take minutes, so they wait for an objection.
+  if ((await firstInvalid(compiler, text, around)) === undefined) return undefined;
   const flags = [VERIFY, '-print-after-all', `-filter-print-funcs=${name},${SUBJECT}`];
   const { messages } = await compiler.generate(text, 'object', flags, around);
   const complaint = COMPLAINT.exec(messages);
