@@ -21,7 +21,7 @@ enum { READY, TOUCHED, WROTE, JUMPED, CALLED, RETURNED, SIGNALLED, EXHAUSTED };
 enum { START, PAGE, PUT, STUB, RESUME, ABANDON };
 enum { ILLEGAL, CRASH, TIME };
 enum { BUFFER_BYTES = 1 << 14, MEMORY_BYTES = 1 << 24, SMALLEST_PAGE = 4096 };
-enum { SECONDS_PER_INPUT = 1, SECONDS_IN_ALL = 120 };
+enum { SECONDS_PER_TICK = 1, MOST_TICKS = 10, SECONDS_IN_ALL = 120 };
 
 struct header {
   uint64_t kind, value, size;
@@ -40,7 +40,7 @@ static unsigned char *pages[MEMORY_BYTES / SMALLEST_PAGE];
 static unsigned char known[MEMORY_BYTES];
 static ucontext_t server, subject;
 static sigjmp_buf next_input;
-static volatile sig_atomic_t is_in_subject;
+static volatile sig_atomic_t is_in_subject, has_spoken, ticks;
 static int has_returned, has_clobbered;
 
 static void write_all(const void *data, size_t size) {
@@ -57,6 +57,7 @@ static void read_all(void *data, size_t size) {
 
 static void tell(int kind, uint64_t value, const void *data, size_t size) {
   struct header header = {kind, value, size};
+  has_spoken = 1;
   write_all(&header, sizeof header);
   write_all(data, size);
 }
@@ -162,10 +163,17 @@ static int is_jump(const siginfo_t *info, const mcontext_t *context) {
   return (uintptr_t)info->si_addr == (uintptr_t)PC(context);
 }
 
+/* Under QEMU, serving thousands of calls takes seconds, and that is no endless loop. */
+static int may_go_on(void) {
+  int was_served = has_spoken;
+  has_spoken = 0;
+  return ++ticks < MOST_TICKS && was_served;
+}
+
 static void on_signal(int number, siginfo_t *info, void *data) {
   mcontext_t *context = &((ucontext_t *)data)->uc_mcontext;
   int was_in_subject = is_in_subject;
-  if (number == SIGVTALRM && !was_in_subject)
+  if (number == SIGVTALRM && (may_go_on() || !was_in_subject))
     return;
   is_in_subject = 0;
   if (number == SIGVTALRM)
@@ -206,7 +214,8 @@ static _Noreturn void run_input(void) {
   subject.uc_link = &server;
   makecontext(&subject, enter, 0);
   has_returned = 0;
-  limit_time(SECONDS_PER_INPUT);
+  ticks = has_spoken = 0;
+  limit_time(SECONDS_PER_TICK);
   for (;;) {
     is_in_subject = 1;
     swapcontext(&server, &subject);
