@@ -77,5 +77,7 @@ test('an intrinsic with no rule is refused by name', () => {
     WORDS,
     '%r = call <4 x i32> @llvm.aarch64.crypto.sha1su1(<4 x i32> %a, <4 x i32> %a)',
   );
-  expect(compile(text, { fails: true }).result.failure?.message).toContain('aarch64.crypto.sha1su1');
+  expect(compile(text, { fails: true }).result.failure?.message).toContain(
+    'aarch64.crypto.sha1su1',
+  );
 });
