@@ -16,7 +16,7 @@ export function lanesIn({ codec }: Form, vector: Value, type: Type): readonly Va
 }
 
 export function eachIndex(form: Form, lane: (index: number) => Value, type = form.result): Value[] {
-  return listOf(form.codec.layout.laneCount(type), (index) => lane(index));
+  return listOf(form.codec.layout.laneCount(type), lane);
 }
 
 /** Gives the operation each vector as an array. */

@@ -90,12 +90,11 @@ export class Exposure {
 
   /** Lets the callee have written the bytes of stack objects that are still undefined. */
   fill(call: Call, contract: Contract, writer: Writer): void {
-    if (call.isTail) return;
     const { fillers } = this.memory;
     for (const object of this.passedToWrite(call, contract))
-      if (object?.kind === 'stack' && object.live) fillers.set(object, writer);
-    if (contract.elsewhere.writes)
-      for (const object of this.escapedVariables) fillers.set(object, writer);
+      if (object?.kind === 'stack' && this.isReachable(object, call)) fillers.set(object, writer);
+    for (const object of contract.elsewhere.writes ? this.escapedVariables : [])
+      if (this.isReachable(object, call)) fillers.set(object, writer);
   }
 
   /** `eagerness` is the chance, in percent, that it rewrites a location it was not pointed to. */
