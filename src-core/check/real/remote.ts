@@ -45,6 +45,7 @@ export function writeThrough(world: World, address: number, bytes: readonly numb
 export class RemoteRun {
   private readonly channel: Channel;
   private readonly program: Program;
+  private readonly stubKeys: readonly string[];
   private pageBytes = 0;
   private isWriting = false;
   private callee: Pick<Call, 'address' | 'signature'> | undefined;
@@ -56,6 +57,7 @@ export class RemoteRun {
   ) {
     this.channel = executable.channel;
     this.program = stage.world.program;
+    this.stubKeys = executable.stubs.map(stubKey);
   }
 
   /** Gives the bytes of the result. Any other ending throws a `Stop`. */
@@ -134,8 +136,7 @@ export class RemoteRun {
     if (!space.isCallable(address)) crash(`it jumps to ${space.describe(address)}`);
     const { world } = this.stage;
     const signature = world.signatureFor(address, undefined) ?? callees.at(address).declared;
-    const keys = this.executable.stubs.map(stubKey);
-    const index = signature ? keys.indexOf(stubKey(signature)) : -1;
+    const index = signature ? this.stubKeys.indexOf(stubKey(signature)) : -1;
     if (!signature || index < 0) cannotExecute(`the call to ${space.describe(address)}`);
     this.callee = { address, signature };
     return index;

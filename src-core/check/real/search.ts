@@ -10,6 +10,22 @@ import { UNREACHABLE_MEMORY, type Executable } from './remote.ts';
 import { isRepeatable, recordBuild, replayBuild } from './trials.ts';
 
 const MOST_INPUTS = 300;
+/** Each call costs a signal and four messages, as much as some thousand interpreted instructions. */
+const MOST_CALLS = 20_000;
+
+export interface InputOptions extends ExploreOptions {
+  /** Multiplies the budget for calls, besides `effort`. */
+  readonly callShare?: number;
+}
+
+function draw(source: Explorer | Stress, most: number, calls: number): Behaviour[] {
+  const drawn: Behaviour[] = [];
+  for (let next; drawn.length < most && calls > 0 && (next = source.next());) {
+    drawn.push(next);
+    calls -= next.events.length;
+  }
+  return drawn;
+}
 
 export interface Findings {
   /** An input on which the build differs. */
@@ -21,7 +37,7 @@ export interface Findings {
 
 /** The inputs of one function: those that our interpreter can follow to their end, and the others. */
 export class Inputs {
-  readonly interpreted: Behaviour[] = [];
+  readonly interpreted: readonly Behaviour[];
   readonly coverage: Coverage;
   /** What the interpreter cannot execute. */
   readonly deadEnds: readonly string[];
@@ -29,15 +45,15 @@ export class Inputs {
 
   constructor(
     private readonly harness: Harness,
-    options: ExploreOptions,
+    options: InputOptions,
   ) {
     const explorer = new Explorer(harness, options);
-    const most = MOST_INPUTS * (options.effort ?? 1);
-    for (let next; this.interpreted.length < most && (next = explorer.next());)
-      this.interpreted.push(next);
+    const { effort = 1, callShare = 1 } = options;
+    const calls = MOST_CALLS * effort * callShare;
+    const explored = draw(explorer, MOST_INPUTS * effort, calls);
     const stress = new Stress(harness, undefined, options);
-    for (const behaviour of this.interpreted) stress.favour(behaviour);
-    for (let next; (next = stress.next());) this.interpreted.push(next);
+    for (const behaviour of explored) stress.favour(behaviour);
+    this.interpreted = [...explored, ...draw(stress, Infinity, calls / 2)];
     const { coverage, deadEnds } = explorer;
     this.coverage = {
       ...coverage,

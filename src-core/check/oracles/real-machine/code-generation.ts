@@ -19,6 +19,9 @@ import {
 
 type Subject = Pick<Failure, 'harness' | 'origin'> & Suspects & { readonly inputs: Inputs };
 
+/** What the interpreters have cleared gets this share of the usual calls. */
+const SECOND_OPINION_CALLS = 0.05;
+
 export async function judgeCodeGeneration(
   hearing: Hearing,
   execution: Consultation,
@@ -35,7 +38,7 @@ export async function judgeCodeGeneration(
   const { fn } = harness.subject;
   const builds = new Builds(toolchain, harness.program, module, fn.name);
   const build = await builds.with();
-  const inputs = inputsFor(hearing, harness);
+  const inputs = inputsFor(hearing, harness, isCleared ? SECOND_OPINION_CALLS : 1);
   const subject = {
     harness,
     origin,

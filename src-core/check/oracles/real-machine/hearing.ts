@@ -43,9 +43,10 @@ export function machineOf(hearing: Hearing): string {
   return `the real machine (${hearing.toolchain.processor}${bits ? `, with vectors of ${bits} bits` : ''})`;
 }
 
-export function inputsFor({ request }: Hearing, harness: Harness): Inputs {
+export function inputsFor({ request }: Hearing, harness: Harness, callShare = 1): Inputs {
   return new Inputs(harness, {
     ...request,
+    callShare,
     pinned: pinArguments(harness.subject, request.arguments),
   });
 }
