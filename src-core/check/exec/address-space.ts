@@ -33,6 +33,8 @@ export const STACK_PROTECTOR_SYMBOLS = [STACK_GUARD, '__stack_chk_fail'];
 
 /** What code generation makes of `resume`. */
 export const RESUME = '_Unwind_Resume';
+/** The same under Arm's exception ABI. It takes no argument, since the runtime knows the exception. */
+export const END_CLEANUP = '__cxa_end_cleanup';
 
 export const OUTSIDE: MemoryObject = {
   kind: 'outside',

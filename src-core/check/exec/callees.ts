@@ -4,9 +4,9 @@ import { expandGroups } from '../../ir/attributes.ts';
 import type { DataLayout } from '../../ir/data-layout.ts';
 import { argumentTypes } from '../../ir/instructions.ts';
 import { functionHeader, type Module } from '../../ir/module.ts';
-import type { Attribute, Signature } from '../../model/detail.ts';
-import type { Type } from '../../model/type.ts';
-import { RESUME, type AddressSpace } from './address-space.ts';
+import { plainSignature, type Attribute, type Signature } from '../../model/detail.ts';
+import { PTR, VOID, type Type } from '../../model/type.ts';
+import { END_CLEANUP, RESUME, type AddressSpace } from './address-space.ts';
 import type { Helper } from './runtime/helper.ts';
 import { findHelper } from './runtime/helpers.ts';
 import { rangesIn, type Range } from './world/promises.ts';
@@ -45,9 +45,16 @@ export interface Contract {
 export interface Callee {
   readonly declared: Signature | undefined;
   readonly helper: Helper | undefined;
-  /** It passes an exception on to the caller. */
-  readonly resumes?: boolean;
+  /** The signature with which it passes an exception on to the caller, if it does. */
+  readonly resuming?: Signature;
 }
+
+export const RESUMING = plainSignature(VOID, [PTR]);
+export const ENDING_CLEANUP = plainSignature(VOID, []);
+const RESUMERS = new Map([
+  [RESUME, RESUMING],
+  [END_CLEANUP, ENDING_CLEANUP],
+]);
 
 const named = (attributes: readonly Attribute[], name: string): Attribute | undefined =>
   attributes.find((attribute) => attribute.name === name);
@@ -98,7 +105,8 @@ export class Callees {
     if (!callee) {
       const declared = functionHeader(this.module, symbol.name)?.signature;
       const helper = findHelper(symbol.name, declared, this.layout, this.targetHelpers);
-      this.byAddress.set(address, (callee = { declared, helper, resumes: symbol.name === RESUME }));
+      callee = { declared, helper, resuming: RESUMERS.get(symbol.name) };
+      this.byAddress.set(address, callee);
     }
     return callee;
   }

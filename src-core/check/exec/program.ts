@@ -5,7 +5,7 @@ import { isReplaceable, type Module } from '../../ir/module.ts';
 import type { Semantics } from '../../isa/semantics.ts';
 import type { Constant } from '../../model/constant.ts';
 import type { Func } from '../../model/func.ts';
-import { AddressSpace, RESUME, STACK_GUARD, STACK_PROTECTOR_SYMBOLS } from './address-space.ts';
+import { AddressSpace, STACK_GUARD, STACK_PROTECTOR_SYMBOLS } from './address-space.ts';
 import type { WholeModule } from './address-space.ts';
 import { Callees } from './callees.ts';
 import { openValue, operationFor } from './ir/operations.ts';
@@ -77,11 +77,10 @@ export class Program {
     if (global?.threadLocal && use.fn?.has('machine') && !this.target?.findsThreadLocals)
       cannotExecute(`the thread-local @${name}`);
     const pointer = this.space.symbol(name);
-    const isKnown =
-      global !== undefined || name === RESUME || STACK_PROTECTOR_SYMBOLS.includes(name);
-    const isMissing = !isKnown && (this.foreign || name.startsWith('__'));
-    if (isMissing && !this.callees.at(pointer.object.address).helper) {
-      cannotExecute(`a use of @${name}, which the module lacks,`);
+    const isKnown = global !== undefined || STACK_PROTECTOR_SYMBOLS.includes(name);
+    if (!isKnown && (this.foreign || name.startsWith('__'))) {
+      const { helper, resuming } = this.callees.at(pointer.object.address);
+      if (!helper && !resuming) cannotExecute(`a use of @${name}, which the module lacks,`);
     }
     return pointer;
   }

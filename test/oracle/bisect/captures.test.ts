@@ -56,6 +56,26 @@ body: |
     expect(results).toMatchObject([{ pass: 'x86-isel' }, { verdict: 'clean' }]);
   });
 
+  test("follows a cleanup to its end under Arm's exception ABI", () => {
+    const text = `declare void @work()
+    declare void @release(i32)
+    declare i32 @__gxx_personality_v0(...)
+    define void @f(i32 %handle) personality ptr @__gxx_personality_v0 {
+      invoke void @work() to label %done unwind label %pad
+    done:
+      ret void
+    pad:
+      %caught = landingpad { ptr, i32 } cleanup
+      call void @release(i32 %handle)
+      resume { ptr, i32 } %caught
+    }`;
+    const result = verdictOn('llc-22 -mtriple=thumbv7em-linux-gnueabihf', 'f.ll', text);
+    expect(result).toMatchObject({
+      verdict: 'clean',
+      evidence: { coverage: { coveredBlocks: 3 } },
+    });
+  });
+
   test('accepts the edge that follows a return in a split stack', () => {
     const text = `declare void @use(ptr)
     define void @f() "split-stack" {

@@ -4,7 +4,7 @@ import type { Func } from '../../../model/func.ts';
 import type { Difference } from '../../../session/reports/bisect.ts';
 import { listOf } from '../../../support/lists.ts';
 import { OUTSIDE, withOffset } from '../address-space.ts';
-import type { Contract } from '../callees.ts';
+import { ENDING_CLEANUP, type Contract } from '../callees.ts';
 import type { Program } from '../program.ts';
 import { Dice, mix } from '../seeded.ts';
 import { showBytes, showEvent, showPlace, showUnmetDemand, showValue } from '../show.ts';
@@ -17,7 +17,7 @@ import { Pages, runsOf } from './pages.ts';
 import { Relocation } from './relocation.ts';
 import { ReplayMemory } from './replay-memory.ts';
 import { RunawayDetector } from './runaway.ts';
-import { RESUMING, World, type MemoryAccess, type Call, type SignalOperands } from './world.ts';
+import { World, type MemoryAccess, type Call, type SignalOperands } from './world.ts';
 
 export interface ReplayOptions {
   readonly garbageSeed?: number;
@@ -136,8 +136,8 @@ export class ReplayWorld extends World {
   }
 
   signatureFor(address: number, own: Signature | undefined): Signature | undefined {
-    const { helper, declared, resumes } = this.program.callees.at(address);
-    if (resumes) return RESUMING;
+    const { helper, declared, resuming } = this.program.callees.at(address);
+    if (resuming) return resuming;
     const next = this.expected?.kind === 'call' ? this.expected : undefined;
     const expected = next?.address === address ? next.signature : undefined;
     return own ?? helper?.signature ?? expected ?? declared ?? next?.signature;
@@ -323,7 +323,8 @@ export class ReplayWorld extends World {
   private compareCall(expected: CallEvent, actual: CallEvent): void {
     const differs = (cells: readonly Cell[], index: number): boolean =>
       this.relocation.mismatch(cells, actual.arguments[index] ?? []) >= 0;
-    if (expected.arguments.some(differs)) this.unexpected(actual);
+    if (actual.signature !== ENDING_CLEANUP && expected.arguments.some(differs))
+      this.unexpected(actual);
     this.compareMemory(expected.sees, `, when event ${this.matched + 1} happens`);
     // The optimiser may merge two variables where it knows more of a callee than we do.
     const pair =

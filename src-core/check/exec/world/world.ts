@@ -3,15 +3,15 @@
  * makes up an input as it goes and writes down the behaviour; any other state runs in a
  * `ReplayWorld`, which plays the same input back and compares.
  */
-import { plainSignature, type Signature } from '../../../model/detail.ts';
+import type { Signature } from '../../../model/detail.ts';
 import type { Instr } from '../../../model/instr.ts';
 import type { Atomicity } from '../../../model/ordering.ts';
-import { PTR, VOID, type Type } from '../../../model/type.ts';
+import { PTR, type Type } from '../../../model/type.ts';
 import type { Difference } from '../../../session/reports/bisect.ts';
 import type { Rounding } from '../../../support/binary-format.ts';
 import { hashString } from '../../../timeline/hash-value.ts';
 import { RESUME } from '../address-space.ts';
-import type { Contract } from '../callees.ts';
+import { ENDING_CLEANUP, RESUMING, type Contract } from '../callees.ts';
 import type { FloatFormat } from '../floats.ts';
 import type { Program } from '../program.ts';
 import { Dice, mix } from '../seeded.ts';
@@ -57,8 +57,6 @@ export interface Call {
   /** The callee is known to leave the caller's stack alone. */
   readonly isTail: boolean;
 }
-
-export const RESUMING = plainSignature(VOID, [PTR]);
 
 export abstract class World {
   /** The instruction being executed. */
@@ -156,7 +154,8 @@ export abstract class World {
   call(call: Call): readonly Cell[] {
     const { callees, codec } = this.program;
     const callee = callees.at(call.address);
-    if (callee.resumes) return this.resume(codec.decode(call.arguments[0] ?? [], PTR) as Scalar);
+    if (callee.resuming === ENDING_CLEANUP) return this.unwind(ENDING_CLEANUP, []);
+    if (callee.resuming) return this.resume(codec.decode(call.arguments[0] ?? [], PTR) as Scalar);
     if (callee.helper) {
       const { parameters, result } = callee.helper.signature.type;
       if (this.rounding !== 'nearest-even' && result.kind === 'float')
@@ -183,15 +182,13 @@ export abstract class World {
 
   /** An exception leaves the function, whose variables nobody can then see. */
   resume(exception: Scalar): never {
-    const { callees, codec, space } = this.program;
+    return this.unwind(RESUMING, [this.program.codec.encode(exception, PTR)]);
+  }
+
+  private unwind(signature: Signature, given: Call['arguments']): never {
+    const { callees, space } = this.program;
     const { address } = space.symbol(RESUME).object;
-    const call = {
-      address,
-      signature: RESUMING,
-      arguments: [codec.encode(exception, PTR)],
-      isTail: true,
-    };
-    this.callOut(call, callees.own(RESUMING));
+    this.callOut({ address, signature, arguments: given, isTail: true }, callees.own(signature));
     throw new Stop('exited', 'an exception left it');
   }
 
