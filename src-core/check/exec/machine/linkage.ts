@@ -123,7 +123,7 @@ export class Linkage {
     if (!program.space.isCallable(address)) crash(`it calls ${program.space.describe(address)}`);
     const signature = world.signatureFor(address, instr.detail.signature) ?? this.synthesise(instr);
     const layout = this.conventions.layoutOf(signature);
-    this.checkUses(layout.arguments);
+    this.checkUses(layout.arguments, layout.floatCount);
     const pointer = cpu.getRegister(target.stackPointer);
     const shift = poppedBy(this.conventions.layoutOf(this.signature)) - poppedBy(layout);
     const stack = isTail && !this.framed ? BigInt(program.space.stackTop) + shift : pointer;
@@ -195,10 +195,12 @@ export class Linkage {
   }
 
   /** Of the current call or return. */
-  private checkUses(values: readonly AbiValue[]): void {
+  private checkUses(values: readonly AbiValue[], floatCount?: PhysReg): void {
     const { instr } = this.cpu;
     if (!this.program.foreign || this.checked.has(instr)) return;
-    const named = implicitRegisters(instr, false).filter((reg) => !this.calleeSaved.includes(reg));
+    const named = implicitRegisters(instr, false).filter(
+      (reg) => reg !== floatCount && !this.calleeSaved.includes(reg),
+    );
     this.conventions.checkAgreement(named, registersOf(values));
     this.checked.add(instr);
   }
