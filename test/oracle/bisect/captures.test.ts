@@ -14,7 +14,33 @@ function verdictOn(command: string, file: string, text: string) {
   return JSON.parse(spillway(['bisect', path('s'), '--effort', '0.2', '--json']).stdout);
 }
 
+test('bisect follows the copies that constant islands make of a pool entry', () => {
+  const scale = (at: number): string => `%v${at + 1} = fmul float %v${at}, 0x3FF19999A0000000
+    store volatile float %v${at + 1}, ptr %to`;
+  const text = `define void @f(float %v0, ptr %to) {
+    ${Array.from({ length: 200 }, (_, at) => scale(at)).join('\n')}
+    ret void
+  }`;
+  const result = verdictOn(
+    'llc-22 -mtriple=thumbv7em-linux-gnueabihf -mcpu=cortex-m4',
+    'f.ll',
+    text,
+  );
+  expect(result.verdict).toBe('clean');
+});
+
 describe.runIf(FULL)('bisect', () => {
+  test('executes a variadic call that leaves an argument undefined', () => {
+    const text = `${X86}declare void @print(i32, i32, ...)
+    define void @f(i32 %x) {
+      call void (i32, i32, ...) @print(i32 %x, i32 poison, i32 1)
+      store volatile i32 %x, ptr @seen
+      ret void
+    }
+    @seen = external dso_local global i32`;
+    expect(verdictOn('llc-22', 'f.ll', text).verdict).toBe('clean');
+  });
+
   test('executes MIR that comes without IR', () => {
     const text = `---
 name: f
