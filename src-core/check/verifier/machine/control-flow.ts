@@ -1,5 +1,7 @@
 /** Checks the order within a block, its phis, and its edges against its terminators. */
 import { edgeKind } from '../../../analysis/edge-kinds.ts';
+import { expandGroups } from '../../../ir/attributes.ts';
+import { functionHeader } from '../../../ir/module.ts';
 import { isPredicated } from '../../../mir/queries.ts';
 import { JUMP_TABLES } from '../../../mir/tables.ts';
 import { isPhi, type Block } from '../../../model/block.ts';
@@ -97,12 +99,17 @@ function checkExits(report: Report, block: Block): void {
     return;
   }
   // In the prologue of a split stack, LLVM's runtime goes on after the return.
-  const isSplit = report.fn.facts.hasForeignPasses && block.last?.is(Trait.Return);
+  const isSplit = others.length > 0 && block.last?.is(Trait.Return) && hasSplitStack(report);
   for (const other of exits.isIndirect || isSplit ? [] : others) {
     if (other === fallsInto) continue;
     const problem = `has the successor ${report.blockName(other)}, but no way to reach it`;
     report.atBlock(block, 'unreached-edge', problem);
   }
+}
+
+function hasSplitStack({ module, fn }: Report): boolean {
+  const attributes = functionHeader(module, fn.name)?.signature.functionAttributes ?? [];
+  return expandGroups(module, attributes).some(({ name }) => name === 'split-stack');
 }
 
 interface Exits {

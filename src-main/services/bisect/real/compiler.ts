@@ -27,6 +27,10 @@ const COUNTED_RUN = /^BISECT: running pass \(\d+\) (.*?) on (.*)$/;
 
 export type Compiled = Finished & { readonly output: string };
 
+export function isMir(text: string): boolean {
+  return /^---/m.test(text);
+}
+
 export class Compiler {
   private files = 0;
 
@@ -66,7 +70,7 @@ export class Compiler {
   ): Promise<Compiled> {
     const { tool, job } = this.generator;
     if (job.product === 'mir') throw new Stop('unknown', 'the command stops before it makes code');
-    const path = join(around.scratch, `${++this.files}.${/^---/m.test(text) ? 'mir' : 'll'}`);
+    const path = join(around.scratch, `${++this.files}.${isMir(text) ? 'mir' : 'll'}`);
     writeFileSync(path, text);
     const { argv } = making(tool, job, product);
     const isInput = (word: string): boolean =>
@@ -136,17 +140,6 @@ export function succeeded<Outcome extends Finished>(outcome: Outcome, what = 'LL
   if (!outcome.failure) return outcome;
   const complaint = /^.*(?:error|undefined|truncated).*$/im.exec(outcome.messages)?.[0];
   throw new Stop('unknown', `${what} ${outcome.failure}${complaint ? ` (${complaint})` : ''}`);
-}
-
-/** From a log of code generation with `LIST_RUNS` and `-print-after-all`. Only its dumps have the ids. */
-export function readPipeline(log: string): Pipeline {
-  const [passes, optional]: [string[], number[]] = [[], []];
-  for (const line of log.match(/^(?:BISECT|(?:[#;] )?\*\*\* IR).*/gm) ?? []) {
-    const header = readHeader(line);
-    if (header) passes.push(header.pass);
-    else optional.push(passes.length);
-  }
-  return { passes, optional };
 }
 
 /** From a log of the optimiser with `LIST_RUNS` and `-print-changed`, for one function. */

@@ -15,7 +15,8 @@ import { alignTo } from '../../../../src-core/support/bits.ts';
 import { packagePath } from '../../../system/installation.ts';
 import { runProgram } from '../../../system/programs.ts';
 import type { Surroundings } from '../../capture/run.ts';
-import { LIST_RUNS, readPipeline, succeeded, type Compiler } from './compiler.ts';
+import { LIST_RUNS, succeeded, type Compiler } from './compiler.ts';
+import { readPipeline, TRACE_RUNS } from './pipeline.ts';
 import type { Platform } from './platforms.ts';
 import { SubjectProcess } from './process.ts';
 
@@ -56,10 +57,9 @@ export class InstalledToolchain implements Toolchain {
   }
 
   async pipeline(text: string): Promise<Pipeline> {
-    const flags = [LIST_RUNS, '-print-after-all'];
-    return readPipeline(
-      succeeded(await this.compiler.generate(text, 'object', flags, this.around)).messages,
-    );
+    const { compiler, around } = this;
+    const traced = await compiler.generate(text, 'object', [LIST_RUNS, TRACE_RUNS], around);
+    return readPipeline(compiler, text, succeeded(traced).messages, around);
   }
 
   async givesSameCode(text: string): Promise<boolean> {

@@ -2,7 +2,8 @@
 import { SUBJECT } from '../../../../src-core/check/real/isolate.ts';
 import type { Objection } from '../../../../src-core/check/real/toolchain.ts';
 import type { Surroundings } from '../../capture/run.ts';
-import { readPipeline, type Compiler } from './compiler.ts';
+import type { Compiler } from './compiler.ts';
+import { readPipeline, TRACE_RUNS } from './pipeline.ts';
 
 const VERIFY = '-verify-machineinstrs';
 const COMPLAINT =
@@ -18,20 +19,18 @@ export async function firstInvalid(
   return COMPLAINT.exec(messages)?.[2];
 }
 
-/** The verifier runs after the dump, so the last dump is of the pass that it objects to. */
+/** LLVM stops at the objection, so that is to the last pass which ran. */
 export async function objectionTo(
   compiler: Compiler,
   text: string,
   name: string,
   around: Surroundings,
 ): Promise<Objection | undefined> {
-  // The dumps of a large function take minutes, so they wait for an objection.
-  if ((await firstInvalid(compiler, text, around)) === undefined) return undefined;
-  const flags = [VERIFY, '-print-after-all', `-filter-print-funcs=${name},${SUBJECT}`];
-  const { messages } = await compiler.generate(text, 'object', flags, around);
+  const { messages } = await compiler.generate(text, 'object', [VERIFY, TRACE_RUNS], around);
   const complaint = COMPLAINT.exec(messages);
   if (!complaint || ![name, SUBJECT].includes(complaint[2])) return undefined;
-  const { passes } = readPipeline(messages);
+  const { passes } = await readPipeline(compiler, text, messages, around);
+  const index = passes.findLastIndex((pass) => pass !== 'machineverifier');
   const output = complaint[0].replaceAll(SUBJECT, name).replace(/ \(0x[\da-f]+\)/g, '');
-  return { place: { passes, index: passes.length - 1 }, message: complaint[1], output };
+  return { place: { passes, index }, message: complaint[1], output };
 }
