@@ -15,6 +15,7 @@ import { consultLlvmVerifier } from '../oracles/llvm-verifier.ts';
 import { consultRealMachine } from '../oracles/real-machine/index.ts';
 import { consultVerifier } from '../oracles/verifier.ts';
 import { consultWholeModule } from '../oracles/whole-module/index.ts';
+import { blamingCopy } from '../promises/copies.ts';
 import { blamingPlacement } from '../promises/prologue.ts';
 import type { UsersLlvm } from '../real/toolchain.ts';
 import { gapAfter, gapsAtEnd } from './gaps.ts';
@@ -38,7 +39,10 @@ export async function bisect(
     ? await judgeOwn(investigation, new ExecutionOracle(investigation, module, request))
     : await judgeImported(investigation, request, llvm);
   const { accusation = passError(investigation), gaps, coverage } = execution;
-  const blamed = accusation && !isOwn ? blamingPlacement(investigation, accusation) : accusation;
+  const blamed =
+    accusation && !isOwn
+      ? blamingCopy(investigation, blamingPlacement(investigation, accusation))
+      : accusation;
   return blamed
     ? broken(investigation, { ...blamed, coverage }, gaps)
     : acquit(investigation, execution);

@@ -62,7 +62,9 @@ export function excuseFor(
   const gone = [...new Set(before)].filter((name) => count(after, name) < count(before, name));
   const fn = investigation.stateAt(firstStep - 1);
   if (fn.has('machine') || !passes.some(isMiddleEnd)) {
-    const expanded = gone.find((name) => LIBRARY.test(name));
+    if (expandsAssembly(investigation, firstStep, step))
+      return 'the pass knows what some inline assembly computes';
+    const expanded = expandedCall(investigation, firstStep - 1, step);
     return expanded && `the pass has expanded a call to ${expanded}`;
   }
   const steps = Array.from({ length: step - firstStep + 1 }, (_, at) =>
@@ -82,6 +84,34 @@ export function excuseFor(
   return changed.some(isKnown) || knowsOfCalls(witness, isKnown, passes)
     ? 'the pass may rely on what a callee does'
     : undefined;
+}
+
+/** A function of the C library that is called less often at `step` than at `origin`. */
+export function expandedCall(
+  investigation: Investigation,
+  origin: number,
+  step: number,
+): string | undefined {
+  const [before, after] = [origin, step].map((at) => calleesOf(investigation.stateAt(at)));
+  return before.find((name) => LIBRARY.test(name) && count(after, name) < count(before, name));
+}
+
+/** x86 and Arm turn the usual spellings of a byte swap into `llvm.bswap`. */
+function expandsAssembly(investigation: Investigation, firstStep: number, step: number): boolean {
+  const swapsAt = (at: number): number =>
+    investigation
+      .stateAt(at)
+      .instrs()
+      .filter((instr) => intrinsicName(instr) === 'bswap').length;
+  const isAssembly = ({ operands }: Instr): boolean =>
+    operands.some(({ constant }) => constant?.kind === 'asm');
+  return (
+    swapsAt(step) > swapsAt(firstStep - 1) &&
+    investigation
+      .stateAt(firstStep - 1)
+      .instrs()
+      .some(isAssembly)
+  );
 }
 
 /** Whether passes may know more of a call that the run made than its callee's declaration says. */

@@ -212,7 +212,10 @@ export class ExecutionOracle {
     const judge = (at: number): Judgement => this.compareWarily(at, behaviour).judgement;
     const bounds = { good: this.origin, bad: step };
     await investigation.probe('execution', step, judge, bounds);
-    const { good, bad } = await investigation.search('execution', bounds, judge);
+    let { good, bad } = await investigation.search('execution', bounds, judge);
+    const earlier = this.earlierLapse(good, bad, behaviour);
+    if (earlier !== undefined)
+      ({ good, bad } = await investigation.search('execution', { ...bounds, bad: earlier }, judge));
     const shown = this.illustration(bad, behaviour);
     const summary = describeDifference(shown.difference);
     const accusation = {
@@ -227,6 +230,23 @@ export class ExecutionOracle {
       this.firstUndefined(accusation, behaviour) ??
       new PromiseTracer(investigation, this.harness, behaviour).reconsider(accusation)
     );
+  }
+
+  /**
+   * Wrong machine code may be right for a while, as long as a copy happens to clear the bits that it
+   * leaves open. So this gives the end of the first pass that goes wrong in the same place as `bad`.
+   */
+  private earlierLapse(good: number, bad: number, behaviour: Behaviour): number | undefined {
+    const { investigation, origin, harness } = this;
+    if (!harness.program.foreign || !investigation.stateAt(good).has('machine')) return undefined;
+    const placeOf = (comparison: Comparison): string | false =>
+      comparison.judgement === 'bad' && comparison.difference.place;
+    const place = placeOf(this.compareWarily(bad, behaviour));
+    const lapses = (end: number): boolean =>
+      end > origin &&
+      investigation.stateAt(end).has('machine') &&
+      placeOf(this.compare(end, behaviour)) === place;
+    return place ? investigation.passEnds(good).find(lapses) : undefined;
   }
 
   /** A pass may do anything with undefined behaviour, so the fault is with the one that brought it in. */

@@ -17,7 +17,7 @@ import type { Watcher } from '../exec/machine/interpreter.ts';
 import { instructionText } from '../exec/tracer.ts';
 import type { Behaviour } from '../exec/world/behaviour.ts';
 import { DROPS_COPIES, isExtension, VanishingCopies } from './extension.ts';
-import { AccessLog } from './memory.ts';
+import { AccessLog, SCHEDULER, type FalseIndependence } from './memory.ts';
 import { Believer, promised, type RegisterPromise } from './registers.ts';
 
 const REGISTER_PROMISES: readonly RegisterPromise[] = ['nsw', 'nuw', 'undef', 'dead', 'killed'];
@@ -44,6 +44,18 @@ interface Deed {
   readonly registers: readonly Operand[];
   /** Afterwards, each instruction's place in the function. */
   readonly order: ReadonlyMap<InstrId, number>;
+}
+
+/** It is false wherever the function has all of the pair's memory operands. */
+function madeWithOperands(fn: Func, { liar, other, claim }: FalseIndependence): FalsePromise {
+  const operandsOf = (instrs: readonly Instr[]): string[] =>
+    instrs.flatMap(({ detail }) => detail.memory ?? []).map((one) => JSON.stringify(one));
+  const own = operandsOf([fn.instr(liar), fn.instr(other)]);
+  const judge: FalsePromise['judge'] = (state) => {
+    const present = new Set(operandsOf(state.instrs()));
+    return own.every((one) => present.has(one)) ? 'bad' : 'good';
+  };
+  return { instrs: [liar, other], claim, judge };
 }
 
 export class PromiseTracer {
@@ -114,11 +126,7 @@ export class PromiseTracer {
     return judgement;
   }
 
-  private findFalsePromise(
-    fn: Func,
-    deed: Deed,
-    { difference }: Accusation,
-  ): FalsePromise | undefined {
+  private findFalsePromise(fn: Func, deed: Deed, accusation: Accusation): FalsePromise | undefined {
     for (const kind of REGISTER_PROMISES) {
       const judge: FalsePromise['judge'] = (state, ids) => this.believing(state, kind, ids);
       const ids = fn
@@ -129,7 +137,7 @@ export class PromiseTracer {
       const liar = ids.slice(0, MOST_TRIED).find((id) => judge(fn, new Set([id])) === 'bad');
       if (liar !== undefined) return { instrs: [liar], claim: `\`${kind}\``, judge };
     }
-    return this.findFalseOperand(fn, deed, difference?.what === 'ending');
+    return this.findFalseOperand(fn, deed, accusation);
   }
 
   /** The coalescer leaves nothing of a `SUBREG_TO_REG` but the copy, which a later pass may drop. */
@@ -186,8 +194,9 @@ export class PromiseTracer {
   private findFalseOperand(
     fn: Func,
     { touched, order }: Deed,
-    hasCrashed: boolean,
+    { difference, firstStep, step }: Accusation,
   ): FalsePromise | undefined {
+    const hasCrashed = difference?.what === 'ending';
     const logOf = (state: Func, ids: ReadonlySet<InstrId>): AccessLog | undefined => {
       const log = new AccessLog(state, ids);
       return this.run(state, log).judgement === 'unknown' ? undefined : log;
@@ -208,11 +217,14 @@ export class PromiseTracer {
       !order.has(a) ||
       !order.has(b) ||
       ids.indexOf(a) < ids.indexOf(b) !== Number(order.get(a)) < Number(order.get(b));
-    const pair = logOf(fn, new Set(ids))
-      ?.falseIndependences()
-      .find(({ liar, other }) => isDisturbed(liar, other));
+    const whole = logOf(fn, new Set(ids));
+    const pair = whole?.falseIndependences().find(({ liar, other }) => isDisturbed(liar, other));
     const judge = judgeBy((log) => log.falseIndependences().length > 0);
-    return pair && { instrs: [pair.liar, pair.other], claim: pair.claim, judge };
+    if (pair) return { instrs: [pair.liar, pair.other], claim: pair.claim, judge };
+    const passes = passesOf(this.investigation.timeline, firstStep, step);
+    if (!passes.every((pass) => SCHEDULER.test(pass))) return undefined;
+    const swapped = whole?.unrelatedMeetings().find(({ liar, other }) => isDisturbed(liar, other));
+    return swapped && madeWithOperands(fn, swapped);
   }
 
   /** Undefined if it is false at step 0 already. */

@@ -23,10 +23,14 @@ export interface FalseIndependence {
   readonly claim: string;
 }
 
+/** They only reorder instructions, as far as the operands of those allow. */
+export const SCHEDULER = /^(machine-scheduler|postmisched|post-RA-sched)$/;
 const MOST_ACCESSES = 2000;
 
 export class AccessLog implements Watcher {
   private readonly accesses: Access[] = [];
+  /** Of instructions with several operands, none of which need cover the whole access. */
+  private readonly merged: Access[] = [];
 
   constructor(
     private readonly fn: Func,
@@ -36,7 +40,11 @@ export class AccessLog implements Watcher {
   around(cpu: SimulatedCpu, execute: () => void): void {
     const { instr } = cpu;
     const { memory = [] } = instr.detail;
-    if (memory.length !== 1 || !this.instrs.has(instr.id) || this.accesses.length > MOST_ACCESSES)
+    if (
+      memory.length === 0 ||
+      !this.instrs.has(instr.id) ||
+      this.accesses.length + this.merged.length > MOST_ACCESSES
+    )
       return execute();
     let [start, end] = [Infinity, 0];
     cpu.onAccess = (address, bytes): void => {
@@ -51,8 +59,10 @@ export class AccessLog implements Watcher {
       const address = cpu.image.frameAddresses[index];
       return kind === 'local' && start >= address && start < address + size;
     });
-    if (start < end)
-      this.accesses.push({ instr, operand: memory[0], start, end, room: object?.[1].size });
+    if (start >= end) return;
+    const access = { instr, start, end, room: object?.[1].size };
+    if (memory.length === 1) this.accesses.push({ ...access, operand: memory[0] });
+    else this.merged.push(...memory.map((operand) => ({ ...access, operand })));
   }
 
   /** An instruction whose address is less aligned than it says. */
@@ -62,12 +72,39 @@ export class AccessLog implements Watcher {
   }
 
   falseIndependences(): FalseIndependence[] {
+    return this.meetings(this.accesses, (one, other) => this.claimOf(one, other));
+  }
+
+  /**
+   * A scheduler knows that two accesses are apart by their memory operands, or by their offsets from one
+   * base. So if it swaps two that meet and have no base in common, the operands have misled it.
+   */
+  unrelatedMeetings(): FalseIndependence[] {
+    const basesOf = ({ instr }: Access): string[] =>
+      instr.operands.flatMap(({ isUse, reg, kind, value }) =>
+        kind === 'frame' ? `frame ${value}` : isUse && reg ? `${reg}` : [],
+      );
+    const isFixed = ({ operand: { base } }: Access): boolean =>
+      base?.kind === 'frame' && this.fn.table(FRAME_OBJECTS).get(base.index)?.kind === 'fixed';
+    return this.meetings([...this.accesses, ...this.merged], (one, other) => {
+      const areRelated = basesOf(one).some((base) => basesOf(other).includes(base));
+      // An argument on the stack may be taken for an object that no pointer of the IR reaches.
+      const isHidden = isFixed(one) && other.operand.base?.kind === 'text';
+      return one.operand.base && other.operand.base && (isHidden || !areRelated)
+        ? 'that it is apart from an access which it meets'
+        : undefined;
+    });
+  }
+
+  private meetings(
+    accesses: readonly Access[],
+    claimOf: (one: Access, other: Access) => string | undefined,
+  ): FalseIndependence[] {
     const found = new Map<string, FalseIndependence>();
-    for (const one of this.accesses) {
-      for (const other of this.accesses) {
+    for (const one of accesses) {
+      for (const other of accesses) {
         const meet = one.instr !== other.instr && one.start < other.end && other.start < one.end;
-        const claim =
-          meet && (one.operand.stores || other.operand.stores) && this.claimOf(one, other);
+        const claim = meet && (one.operand.stores || other.operand.stores) && claimOf(one, other);
         const pair = { liar: one.instr.id, other: other.instr.id };
         if (claim) found.set(`${pair.liar} ${pair.other}`, { ...pair, claim });
       }

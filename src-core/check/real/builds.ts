@@ -23,8 +23,10 @@ const SYSTEM_CALL =
 /** The compiler's library has these, by conventions that no stub could follow. */
 const FROM_LIBRARY =
   /^(__aeabi_|__gnu_thumb1_|__riscv_(save|restore)_|__aarch64_|_GLOBAL_OFFSET_TABLE_$)/;
-/** Releases of LLVM differ in which registers these take. */
+/** Releases of LLVM differ in which registers these take, and only a target's semantics know. */
 const OF_HALF_FLOATS = /^__.*[hb]f/;
+/** A name that begins with this is the symbol as it stands. */
+const VERBATIM = '\x01';
 const FIRST_WITH_OPAQUE_POINTERS = 15;
 
 export interface Variant extends Pick<Hardware, 'keepsSpareLanes'> {
@@ -77,7 +79,13 @@ export class Builds {
   }
 
   with(...flags: string[]): Promise<Executable> {
-    return this.once(flags.join(), () => this.build(flags));
+    return this.once(flags.join(), () => this.build(this.text, flags));
+  }
+
+  /** Stopped just after a pass, with its MIR rewritten, and then finished. */
+  async restartedAfter(pass: string, rewrite: (mir: string) => string): Promise<Executable> {
+    const mir = await this.toolchain.stopAfter(this.text, pass);
+    return this.build(rewrite(mir), [`-start-after=${pass}`]);
   }
 
   private once(key: string, make: () => Promise<Executable>): Promise<Executable> {
@@ -86,9 +94,9 @@ export class Builds {
     return build;
   }
 
-  private async build(flags: readonly string[]): Promise<Executable> {
+  private async build(text: string, flags: readonly string[]): Promise<Executable> {
     const calls = this.ownCalls();
-    const object = await this.toolchain.compile(this.text, flags);
+    const object = await this.toolchain.compile(text, flags);
     const ours = object.imports.filter((name) => !FROM_LIBRARY.test(name));
     const addresses = new Map(ours.map((name) => [name, this.addressOf(name)]));
     const helpers = ours.flatMap((name) => this.helperSignature(name) ?? []);
@@ -120,8 +128,9 @@ export class Builds {
     });
   }
 
-  private addressOf(name: string): number {
+  private addressOf(symbol: string): number {
     const { program } = this;
+    const name = this.module.globals.has(VERBATIM + symbol) ? VERBATIM + symbol : symbol;
     if (this.module.globals.get(name)?.kind === 'variable' && !program.module.globals.has(name))
       cannotExecute(`a use of @${name}, which the input lacks,`);
     const isAlias = program.module.globals.get(name)?.kind === 'alias';
@@ -136,7 +145,7 @@ export class Builds {
 
   private helperSignature(name: string): Signature | undefined {
     const { helper } = this.program.callees.at(this.addressOf(name));
-    return OF_HALF_FLOATS.test(name) ? undefined : helper?.signature;
+    return OF_HALF_FLOATS.test(name) && !this.program.target ? undefined : helper?.signature;
   }
 }
 

@@ -15,13 +15,26 @@ import { sharedLines, SUBJECT } from './isolate.ts';
 import { LONGEST_MESSAGE } from './messages.ts';
 
 /** The attributes that say where a value is passed, and how. */
-const PASSING = ['zeroext', 'signext', 'inreg', 'byval', 'sret', 'nest', 'swiftself', 'alignstack'];
+const PASSING = [
+  'zeroext',
+  'signext',
+  'inreg',
+  'byval',
+  'sret',
+  'nest',
+  'swiftself',
+  'swiftasync',
+  'alignstack',
+];
 const SUBTARGET =
   /^(target-|min-legal-vector-width|prefer-vector-width|use-soft-float|vscale_range)/;
 /** Values of these types stay live across the call, so they fill the callee-saved registers. */
 const SENTINELS = { integers: 14, reals: 12 };
 /** `-fcall-saved-xN` has a callee keep these. The runtime does not, so a stub is made to save them. */
 const TEMPORARIES = [8, 9, 10, 11, 12, 13, 14, 15, 18].map((number) => `~{x${number}}`);
+const PREDICATE = '<vscale x 16 x i1>';
+/** Room for the longest vector of SVE. */
+const LANES = '[256 x i8]';
 
 /** Where each value of a list is in the buffer, and last, where the list ends. */
 export function offsetsOf(layout: DataLayout, types: readonly Type[]): number[] {
@@ -90,6 +103,7 @@ export class GlueWriter {
       ...(abi ? ['!llvm.module.flags = !{!0}', `!0 = !{i32 1, ${abi}}`] : []),
       '@spillway_buffer = external dso_local global i8, align 64',
       `@spillway_stubs = constant [${stubs.length} x ${bytePointer}] [${table.join(', ')}]`,
+      `@lanes = internal global ${LANES} zeroinitializer, align 16`,
       'declare dso_local void @spillway_call(i32)',
     ];
     this.entry();
@@ -125,11 +139,37 @@ export class GlueWriter {
   }
 
   private load(name: string, { text }: Type, offset: number): void {
-    this.lines.push(`  ${name} = load ${text}, ${this.place(name, text, offset)}`);
+    const [stored, value] = this.isShortPredicate(text) ? [PREDICATE, `${name}.all`] : [text, name];
+    // `volatile` keeps LLVM from extending a predicate as it loads it, which it cannot select.
+    const load = stored === text ? 'load' : 'load volatile';
+    this.lines.push(`  ${value} = ${load} ${stored}, ${this.place(name, stored, offset)}`);
+    if (stored !== text) this.resizePredicate(value, stored, name, text);
   }
 
   private store(name: string, { text }: Type, offset: number): void {
-    this.lines.push(`  store ${text} ${name}, ${this.place(name, text, offset)}`);
+    const [stored, value] = this.isShortPredicate(text) ? [PREDICATE, `${name}.all`] : [text, name];
+    if (stored !== text) this.resizePredicate(name, text, value, stored);
+    this.lines.push(`  store ${stored} ${value}, ${this.place(name, stored, offset)}`);
+  }
+
+  /** SVE loads and stores only the predicate that has a lane for each byte. */
+  private isShortPredicate(type: string): boolean {
+    return (
+      /^(aarch64|arm64)/.test(this.module.triple ?? '') && /^<vscale x [248] x i1>$/.test(type)
+    );
+  }
+
+  /** By way of memory, where each lane is a byte, since releases differ in what else they can select. */
+  private resizePredicate(value: string, type: string, name: string, wanted: string): void {
+    const [from, to] = [type, wanted].map((one) => one.replace('i1>', 'i8>'));
+    const lanes = (bytes: string): string =>
+      `${this.pointerTo(bytes)} bitcast (${this.pointerTo(LANES)} @lanes to ${this.pointerTo(bytes)})`;
+    this.lines.push(
+      `  ${name}.spread = zext ${type} ${value} to ${from}`,
+      `  store volatile ${from} ${name}.spread, ${lanes(from)}`,
+      `  ${name}.bytes = load volatile ${to}, ${lanes(to)}`,
+      `  ${name} = icmp ne ${to} ${name}.bytes, zeroinitializer`,
+    );
   }
 
   private entry(): void {

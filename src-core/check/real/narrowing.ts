@@ -3,8 +3,8 @@
  *
  * `-opt-bisect-limit` finds a pass that can be left out. If the build is wrong without any of those,
  * the culprit is among the passes that it cannot do without. The fast allocator changes all the copies,
- * the spills and the frame, so a build that is wrong in the very same way with it had that fault from
- * selection on. Otherwise another selector and another allocator show whether it is one of these two.
+ * the spills and the frame, so a build that is wrong in the same place with it had that fault from
+ * selection on. Another selector, another frame and another allocator show whether it is one of these.
  */
 import type { Judgement } from '../../session/reports/bisect.ts';
 import type { PassRun } from '../../timeline/step.ts';
@@ -22,7 +22,10 @@ export const limitFlag = (limit: number): string => `-opt-bisect-limit=${limit}`
 export const PLANNERS = ['shrink-wrap'];
 
 const SELECTOR = /-isel$|^(irtranslator|legalizer|regbankselect|instruction-select)$/;
-const VECTOR_SETTINGS = 'riscv-insert-vsetvli';
+export const VECTOR_SETTINGS = 'riscv-insert-vsetvli';
+const FRAME_LOWERING = 'prologepilog';
+/** Each changes how the frame is laid out or reached, and nothing in selection. */
+const OTHER_FRAMES = ['-frame-pointer=all', '-stackrealign'];
 const ALLOCATOR = /^(greedy|virtregrewriter)$/;
 /** They do the same for every target and every opcode, and other oracles follow them. */
 const ROUTINE =
@@ -49,12 +52,12 @@ export async function findOptionalCulprit(
 /** Other builds, tried on the failing input. */
 export interface Experiments {
   readonly judge: FlagsJudge;
-  /** Whether it goes wrong just as it does without the flags. */
+  /** Whether it goes wrong in the same place as without the flags. What it has there may be garbage. */
   failsAlike(...flags: string[]): Promise<boolean>;
   /** With each instruction selected by itself. */
   separately(hasBarriers: boolean): Promise<Judgement>;
   /** Whether a run made blocks, as it does in expanding a pseudo-instruction to a loop. */
-  addsBlocks(run: PassRun): boolean;
+  expandsToBlocks(run: PassRun): boolean;
 }
 
 /** Those of `suspects` whose faults would show alike under any allocation. */
@@ -70,7 +73,8 @@ async function beforeAllocation(
   if (needsBarriers) return settings;
   return suspects.filter(
     (run) =>
-      isSelector(run.name) || (/pseudo|finalize/.test(run.name) && experiments.addsBlocks(run)),
+      isSelector(run.name) ||
+      (/pseudo|finalize/.test(run.name) && experiments.expandsToBlocks(run)),
   );
 }
 
@@ -88,9 +92,12 @@ export async function findRequiredCulprits(
     : [['-global-isel', '-global-isel-abort=1'], ['-fast-isel'], ['-fast-isel=0']];
   for (const flags of selectors.length > 0 ? others : [])
     if ((await judge(...flags)) === 'good') return selectors;
+  const isAnyAllocator = (await judge('-regalloc=basic')) === 'bad';
+  const frames = suspects.filter(({ name }) => name === FRAME_LOWERING);
+  for (const flag of isAnyAllocator && frames.length > 0 ? OTHER_FRAMES : [])
+    if ((await judge(flag)) === 'good') return frames;
   if (selectors.length > 0 && (await experiments.failsAlike('-optimize-regalloc=0')))
     return beforeAllocation(suspects, experiments);
-  const isAnyAllocator = (await judge('-regalloc=basic')) === 'bad';
   return suspects.filter(
     ({ name }) =>
       isSelector(name) ||

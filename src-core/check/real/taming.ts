@@ -64,7 +64,18 @@ export function withOnesInSpareLanes(text: string): string {
   });
 }
 
+/** An output that the text never names holds whatever the register held. */
+function leavesOutputUnset({ constant }: Operand): boolean {
+  if (constant?.kind !== 'asm') return false;
+  const rules = constant.constraints.split(',');
+  const isNamed = (at: number): boolean => new RegExp(`\\$\\{?${at}\\b`).test(constant.template);
+  return rules.some(
+    (rule, at) => /^=&?[a-zA-Z]/.test(rule) && !rules.includes(`${at}`) && !isNamed(at),
+  );
+}
+
 function isPartial(instr: Instr): boolean {
+  if (instr.operands.some(leavesOutputUnset)) return true;
   const last = instr.operands.at(-1)?.constant;
   const name = intrinsicName(instr) ?? '';
   const isLabel = ({ constant }: Operand): boolean => constant?.kind === 'block-address';

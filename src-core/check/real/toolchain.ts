@@ -55,6 +55,8 @@ export interface Toolchain {
   /** Each of these takes IR, and adds flags of LLVM's own to the session's command. */
   compile(text: string, flags: readonly string[]): Promise<ObjectFile>;
   pipeline(text: string): Promise<Pipeline>;
+  /** The MIR that a pass leaves, which `compile` takes too. */
+  stopAfter(text: string, pass: string): Promise<string>;
   /** Whether the function that it defines gets the instructions that the session has for its own. */
   givesSameCode(text: string): Promise<boolean>;
 }

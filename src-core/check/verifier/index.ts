@@ -5,6 +5,7 @@ import { verifyPlacement } from '../../mir/placement-tables.ts';
 import type { Func } from '../../model/func.ts';
 import type { Violation } from '../../model/violation.ts';
 import type { Edit } from '../../timeline/edit.ts';
+import { isAbandoned } from '../exec/machine/global-isel/index.ts';
 import { verifyIr } from './ir/index.ts';
 import { disturbedBlocks } from './machine/disturbance.ts';
 import { verifyMachine } from './machine/index.ts';
@@ -19,6 +20,8 @@ export function verifyState(
   edits?: Iterable<Edit>,
 ): Violation[] {
   if (!fn.has('machine')) return verifyIr(fn, module);
+  // LLVM throws away what GlobalISel leaves when it gives up.
+  if (fn.facts.hasForeignPasses && isAbandoned(fn)) return [];
   const disturbed = edits && disturbedBlocks(fn, edits);
   return [...verifyMachine(fn, module, target, disturbed), ...verifyPlacement(fn)];
 }

@@ -4,6 +4,7 @@ import { limitFlag } from '../../real/narrowing.ts';
 import type { Executable } from '../../real/remote.ts';
 import { judgeBuild, type Inputs } from '../../real/search.ts';
 import { tame, untamedOperation, withOnesInSpareLanes } from '../../real/taming.ts';
+import { expandedCall } from '../excuses.ts';
 import { harnessAt, type Consultation } from '../execution.ts';
 import { culpritsOf, type Suspects } from './culprits.ts';
 import {
@@ -12,6 +13,7 @@ import {
   inputsFor,
   machineOf,
   mayDiffer,
+  stepsOf,
   suspectGap,
   type Failure,
   type Hearing,
@@ -60,6 +62,13 @@ export async function judgeCodeGeneration(
         'the final code goes wrong on the real machine, although each state is right by our interpreter';
       return { ...execution, gaps: [suspectGap(culprits, cause)] };
     }
+    const { firstStep, step } = stepsOf(culprits);
+    const expanded = expandedCall(investigation, firstStep - 1, step);
+    const { callees, space } = harness.program;
+    if (expanded && !callees.at(space.symbol(expanded).object.address).helper) {
+      const cause = `behaviour differs on the real machine, but a call to ${expanded} was expanded`;
+      return { ...execution, gaps: [...execution.gaps, suspectGap(culprits, cause)] };
+    }
     const gaps = execution.gaps.filter((gap) => !open.includes(gap));
     return {
       accusation: await accuse(hearing, failure, culprits),
@@ -67,8 +76,8 @@ export async function judgeCodeGeneration(
       coverage: inputs.coverage,
     };
   }
-  if (inputs.deadEnds.length > 0) return compareBuilds(hearing, subject, execution);
   if (isCleared) return execution;
+  if (inputs.deadEnds.length > 0) return compareBuilds(hearing, subject, execution);
   const isWhole = !obstacle && inputs.areTelling && !hasUnseenEffects(fn);
   const isClear = isWhole && (await toolchain.givesSameCode(builds.text));
   const what = isClear ? 'the final code' : 'a build of this function alone';
@@ -89,7 +98,7 @@ async function compareBuilds(
   const { investigation } = hearing;
   const failure = await differFromReference(subject);
   if (typeof failure === 'number') {
-    if (failure > 0 && execution.gaps.length > 0)
+    if (failure > 0)
       investigation.warnings.add(
         `On ${machineOf(hearing)}, it agrees with an unoptimised build on ${failure} inputs.`,
       );

@@ -1,8 +1,10 @@
 /** Finds the passes that are to blame for a build which goes wrong on the real machine. */
+import type { Instr } from '../../../model/instr.ts';
 import type { Judgement } from '../../../session/reports/bisect.ts';
 import type { PassRun } from '../../../timeline/step.ts';
 import type { Investigation } from '../../bisect/investigation.ts';
 import { Stop } from '../../exec/stop.ts';
+import { SCHEDULER } from '../../promises/memory.ts';
 import { prologueFault } from '../../promises/prologue.ts';
 import type { Builds } from '../../real/builds.ts';
 import {
@@ -11,8 +13,14 @@ import {
   limitFlag,
   PLANNERS,
   runAt,
+  VECTOR_SETTINGS,
   type Experiments,
 } from '../../real/narrowing.ts';
+import {
+  reliesOnMemoryOperands,
+  sharesSettingsWrongly,
+  type RestartJudge,
+} from '../../real/restarts.ts';
 import { judgeBuild } from '../../real/search.ts';
 import { replayBuild } from '../../real/trials.ts';
 import { runsWithin, stepsOf, type Failure, type Hearing } from './hearing.ts';
@@ -35,6 +43,15 @@ export async function culpritsOf(
   const suspects = runsWithin(investigation, firstOpen, timeline.lastStep);
   const place = await findOptionalCulprit(pipeline, (limit) => judge(limitFlag(limit)));
   const run = place && runAt(timeline, place);
+  const restart: RestartJudge = (pass, rewrite) =>
+    judgeBuild(failure.harness, () => builds.restartedAfter(pass, rewrite), failure.witness);
+  const settings = suspects.filter(({ name }) => name === VECTOR_SETTINGS);
+  if (settings.length > 0 && (await sharesSettingsWrongly(pipeline, restart))) return settings;
+  if (run && SCHEDULER.test(run.name) && (await reliesOnMemoryOperands(restart))) {
+    investigation.warnings.add(`It shows in ${run.name}, which believes a false memory operand.`);
+    const makers = makersOfMemoryOperands(investigation, run.firstStep - 1);
+    if (makers.length > 0) return makers;
+  }
   if (run && suspects.includes(run)) return [run];
   const frame =
     place &&
@@ -52,6 +69,34 @@ export async function culpritsOf(
   return required.length > 0 ? required : suspects;
 }
 
+/** The passes up to `last` that say something new about memory other than a spill slot. */
+function makersOfMemoryOperands(investigation: Investigation, last: number): PassRun[] {
+  const seen = new Set<string>();
+  return runsWithin(investigation, 1, last).filter(({ lastStep }) => {
+    const before = seen.size;
+    const fn = investigation.stateAt(investigation.settledAtOrBefore(lastStep));
+    for (const { base, offset, bytes } of fn.instrs().flatMap(({ detail }) => detail.memory ?? []))
+      if (base && base.kind !== 'frame') seen.add(JSON.stringify([base, offset, bytes]));
+    return seen.size > before;
+  });
+}
+
+/** Making a branch of a select is the same everywhere, and so well tried that it does not count. */
+function expandsToBlocks(investigation: Investigation, { firstStep, lastStep }: PassRun): boolean {
+  const blocksAt = (step: number): number => investigation.stateAt(step).blocks().length;
+  const isSelect = ({ opcode }: Instr): boolean => /^(Select_|CMOV_)/.test(opcode.name);
+  const before = investigation.stateAt(firstStep - 1).instrs();
+  const others = before.filter((instr) => !isSelect(instr)).map(({ id }) => id);
+  const kept = new Set(
+    investigation
+      .stateAt(lastStep)
+      .instrs()
+      .map(({ id }) => id),
+  );
+  const expandsOthers = others.length === before.length || others.some((id) => !kept.has(id));
+  return expandsOthers && blocksAt(lastStep) > blocksAt(firstStep - 1);
+}
+
 function experimentsOn(
   investigation: Investigation,
   builds: Builds,
@@ -65,17 +110,16 @@ function experimentsOn(
         await builds.with(limit, ...flags),
         witness,
       );
-      return comparison.judgement === 'bad' ? JSON.stringify(comparison.difference) : undefined;
+      return comparison.judgement === 'bad' ? comparison.difference.place : undefined;
     } catch (error) {
       if (error instanceof Stop) return undefined;
       throw error;
     }
   };
-  const blocksAt = (step: number): number => investigation.stateAt(step).blocks().length;
   return {
     judge: (...flags) => judgeBuild(harness, () => builds.with(limit, ...flags), witness),
     failsAlike: async (...flags) => (await faultWith(...flags)) === (await faultWith()),
     separately: (hasBarriers) => judgeBuild(harness, () => builds.separately(hasBarriers), witness),
-    addsBlocks: ({ firstStep, lastStep }) => blocksAt(lastStep) > blocksAt(firstStep - 1),
+    expandsToBlocks: (run) => expandsToBlocks(investigation, run),
   };
 }

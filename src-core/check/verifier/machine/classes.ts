@@ -53,6 +53,11 @@ function virtualProblem(
     if (!wanted || wanted.hasSubClass(actual)) return undefined;
     return `is a ${actual.name}, where a ${wanted.name} is needed`;
   }
+  // An extension may give a register parts that we do not describe, as Zfinx does.
+  const isUndivided = actual.members.every((reg) =>
+    registers.aliasesOf(reg).every((one) => one === reg),
+  );
+  if (fn.facts.hasForeignPasses && isUndivided) return undefined;
   return registers.subRegisterIndex(subReg) && partProblem(registers, actual, subReg, wanted);
 }
 

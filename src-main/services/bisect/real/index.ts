@@ -108,6 +108,8 @@ export class SessionTools {
     const platform = await findPlatform(entry.target?.triple ?? module.triple ?? 'no triple');
     return this.inScratch(command, async (around) => {
       const assembly = session.assembly(entry.id);
+      if (platform.misreads?.test(assembly ?? ''))
+        throw new Stop('unknown', 'the processor takes some of its instructions for others');
       const options = `${command.argv.join(' ')} ${await compiler.impliedExtensions(module, around)}`;
       const { shortest, longest } = vectorLengthsOf(module, entry.name, options);
       const lengths = { shortest, longest: SCALABLE.test(assembly ?? '') ? longest : shortest };

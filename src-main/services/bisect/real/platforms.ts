@@ -8,6 +8,8 @@ import { runProgram } from '../../../system/programs.ts';
 export interface Platform {
   /** What the names of `gcc`, `nm` and `objcopy` begin with. */
   readonly prefix: string;
+  /** Assembly whose encodings mean something else to this processor. */
+  readonly misreads?: RegExp;
   /** Empty when this processor runs the code. */
   emulator(hardware?: Hardware): string[];
 }
@@ -18,6 +20,7 @@ interface Architecture {
   readonly host?: string;
   readonly prefixes: readonly string[];
   readonly qemu: string;
+  readonly misreads?: RegExp;
   readonly cpu?: (hardware: Hardware, hasMax: boolean) => string;
 }
 
@@ -26,6 +29,13 @@ function riscv(base: string): Architecture['cpu'] {
   return ({ vectorBits, keepsSpareLanes }, hasMax) =>
     `${hasMax ? 'max' : `${base},${extensions}`},vlen=${vectorBits},rvv_ta_all_1s=${!keepsSpareLanes},rvv_ma_all_1s=${!keepsSpareLanes}`;
 }
+
+/**
+ * Zcmp has the encodings of the compressed stores of doubles, vendors have one another's, and Zfinx has
+ * those of the floating-point instructions, with integer registers in place of theirs.
+ */
+const MISREAD_ON_RISCV =
+  /^\s+((cm|th|vt|cv|qc|sf|nds|mips|smt)\.|f(?!ence)\w+\.[\w.]+\s+(?!.*\bf[ast]\d))/m;
 
 const ARCHITECTURES: readonly Architecture[] = [
   {
@@ -48,7 +58,13 @@ const ARCHITECTURES: readonly Architecture[] = [
     qemu: 'arm',
     cpu: () => 'max',
   },
-  { triple: /^riscv64/, prefixes: ['riscv64-linux-gnu-'], qemu: 'riscv64', cpu: riscv('rv64') },
+  {
+    triple: /^riscv64/,
+    prefixes: ['riscv64-linux-gnu-'],
+    qemu: 'riscv64',
+    cpu: riscv('rv64'),
+    misreads: MISREAD_ON_RISCV,
+  },
   {
     triple: /^(powerpc|ppc)64le/,
     prefixes: ['powerpc64le-linux-gnu-'],
@@ -76,7 +92,7 @@ export async function findPlatform(triple: string): Promise<Platform> {
   const architecture = ARCHITECTURES.find((one) => one.triple.test(triple));
   if (process.platform !== 'linux') missing('it runs code only on Linux');
   if (!architecture || NOT_ELF.test(triple)) missing(`it cannot run code for ${triple}`);
-  const { host, prefixes, qemu, cpu } = architecture;
+  const { host, prefixes, qemu, cpu, misreads } = architecture;
   const isNative = host === process.arch;
   let prefix: string | undefined;
   for (const candidate of isNative ? [''] : prefixes)
@@ -90,5 +106,5 @@ export async function findPlatform(triple: string): Promise<Platform> {
     `qemu-${qemu}`,
     ...(cpu ? ['-cpu', cpu(hardware, /\bmax\b/.test(models))] : []),
   ];
-  return { prefix, emulator };
+  return { prefix, emulator, misreads };
 }

@@ -1,4 +1,5 @@
 /** Builds and starts one function's executables, in a scratch folder. */
+import { setMaxListeners } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { SUBJECT } from '../../../../src-core/check/real/isolate.ts';
@@ -47,6 +48,8 @@ export class InstalledToolchain implements Toolchain {
   ) {
     this.processor = platform.emulator().at(0) ?? 'this processor';
     this.llvmVersion = compiler.tool.version.major;
+    // The process of each build listens to it.
+    setMaxListeners(0, around.signal);
   }
 
   async compile(text: string, flags: readonly string[]): Promise<ObjectFile> {
@@ -60,6 +63,17 @@ export class InstalledToolchain implements Toolchain {
     const { compiler, around } = this;
     const traced = await compiler.generate(text, 'object', [LIST_RUNS, TRACE_RUNS], around);
     return readPipeline(compiler, text, succeeded(traced).messages, around);
+  }
+
+  async stopAfter(text: string, pass: string): Promise<string> {
+    const stopped = await this.compiler.generate(
+      text,
+      'assembly',
+      [`-stop-after=${pass}`],
+      this.around,
+    );
+    // Some releases cannot read their own comment on an operand.
+    return readFileSync(succeeded(stopped).output, 'utf8').replace(/ \/\* .*? \*\//g, '');
   }
 
   async givesSameCode(text: string): Promise<boolean> {
