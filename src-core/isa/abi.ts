@@ -40,6 +40,8 @@ export const MOST_WORDS_COPIED = 32;
 export interface AbiValue {
   /** For a `byval` pointer, the pieces are the words of what it points to. */
   readonly byValue?: boolean;
+  /** The one piece is the address of a copy that the caller makes. */
+  readonly isIndirect?: boolean;
   readonly pieces: readonly AbiPiece[];
 }
 

@@ -1,6 +1,6 @@
 /** What runtime helpers and target intrinsics do, as data that the interpreters give effect to. */
 import type { Ordering } from '../model/ordering.ts';
-import type { FloatType, IntType } from '../model/type.ts';
+import { floatType, type FloatType, type IntType } from '../model/type.ts';
 import type { StructureLayout } from './structures.ts';
 
 /** `ordering` is C's number for one. `expected-at` points to the expected value. */
@@ -57,6 +57,20 @@ export type HelperRow = [name: string, meaning: HelperMeaning & { readonly conve
 
 /** For rows that let a thread-local variable's own address stand for its entry in the offset table. */
 export const THREAD_LOCAL_LOOKUP: HelperRow = ['__tls_get_addr', { kind: 'identity' }];
+
+/** For the releases of LLVM that give a helper its `half` in an integer register. */
+export const HALF_AS_INTEGER: readonly HelperRow[] = (
+  [
+    ['__gnu_h2f_ieee', 'half', 'float'],
+    ['__extendhfsf2', 'half', 'float'],
+    ['__gnu_f2h_ieee', 'float', 'half'],
+    ['__truncsfhf2', 'float', 'half'],
+    ['__truncdfhf2', 'double', 'half'],
+  ] as const
+).map(([name, from, to]) => [
+  name,
+  { kind: 'resize', from: floatType(from), to: floatType(to), halfAsInteger: true },
+]);
 
 export type HelperTable = ReadonlyMap<string, HelperRow[1]>;
 

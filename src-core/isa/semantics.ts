@@ -1,6 +1,7 @@
 /** The second of a target's three layers: what its opcodes do, and its conventions. */
 import type { DataLayout } from '../ir/data-layout.ts';
 import type { Module } from '../ir/module.ts';
+import type { Cpu } from '../model/cpu.ts';
 import type { Signature } from '../model/detail.ts';
 import type { Func } from '../model/func.ts';
 import type { Ordering } from '../model/ordering.ts';
@@ -75,6 +76,9 @@ export interface Semantics extends Machine {
   readonly strictAlignment: boolean;
   /** Its rows follow the ways from the thread pointer to a thread-local variable. */
   readonly findsThreadLocals?: boolean;
+
+  /** The address in a memory operand of inline assembly, where that is more than one operand. */
+  readonly assemblyAddress?: (cpu: Cpu, first: number) => bigint;
 
   /** Reads a pool entry that is written in the target's own way. */
   readonly relocatedEntry?: (text: string) => RelocatedEntry | undefined;

@@ -46,3 +46,17 @@ export function conversionEdgesOf(fn: Func): bigint[] {
     });
   return [...new Set(widths)].flatMap((width) => [1n << BigInt(width), -1n << BigInt(width)]);
 }
+
+/** Values that lie halfway between two results of a conversion. One beside them shows if it rounds twice. */
+export function conversionTiesOf(fn: Func): bigint[] {
+  const conversions = fn.instrs().filter(({ opcode }) => /^([su]itofp|fptrunc)$/.test(opcode.name));
+  const ties = conversions.flatMap(({ operands }) => {
+    const [to, from] = operands.map((operand) => scalarType(fn.typeOf(operand)));
+    const [narrow, wide] = [findFormat(to), findFormat(from)];
+    const top = from.kind === 'int' ? from.bits - 2 : (wide?.fractionBits ?? 0);
+    const half = top - (narrow?.fractionBits ?? top) - 1;
+    if (half < 1) return [];
+    return (wide?.fromNumber(1) ?? 1n << BigInt(top)) | (1n << BigInt(half));
+  });
+  return [...new Set(ties)].flatMap((tie) => [tie, tie + 1n]);
+}

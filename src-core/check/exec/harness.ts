@@ -156,6 +156,8 @@ export class Harness {
   record(world: ReferenceWorld, observer?: Observer): Behaviour {
     return world.finish(
       attempt(this.subject.fn, world, () => {
+        const unsized = this.subject.signature.type.parameters.find(({ kind }) => kind === 'other');
+        if (unsized) cannotExecute(`a parameter of the type ${unsized.text}`);
         const result = this.reference.run(world, world.chooseArguments(), observer);
         world.showRounding();
         return result;

@@ -280,7 +280,7 @@ function isHardFloat(signature: Signature, layout: DataLayout, subtarget: Subtar
     (convention === 'fastcc' && subtarget.fastCallsPop)
   )
     throw unsupported(`the calling convention ${convention}`, 'use the C convention', 0);
-  checkAttributes(signature, ['swifterror']);
+  checkAttributes(signature, ['swifterror', 'swiftasync']);
   const byDefault = subtarget.hardFloatAbi && convention !== 'arm_aapcscc';
   const isFast = convention === 'fastcc' && subtarget.hardFloatFastCalls;
   if (type.variadic || !(byDefault || isFast || convention === 'arm_aapcs_vfpcc')) return false;

@@ -3,7 +3,7 @@ import type { DataLayout } from '../../ir/data-layout.ts';
 import { argumentTypes } from '../../ir/instructions.ts';
 import type { Attribute, Signature } from '../../model/detail.ts';
 import type { RegisterMask } from '../../model/operand.ts';
-import { I64, intType, PTR, type Type } from '../../model/type.ts';
+import { I64, intType, PTR, VOID, type Type } from '../../model/type.ts';
 import { alignTo } from '../../support/bits.ts';
 import { CompileError } from '../../support/errors.ts';
 import { checkAttributes, membersOf } from '../abi.ts';
@@ -46,8 +46,13 @@ class Assigner {
     private readonly registers: Registers,
   ) {}
 
-  value(type: Type, attributes: readonly Attribute[]): AbiValue {
+  value(type: Type, attributes: readonly Attribute[], isArgument = false): AbiValue {
     const has = (name: string): boolean => attributes.some((one) => one.name === name);
+    if (
+      has('byval') ||
+      (isArgument && type.kind === 'int' && type.bits > 128 && !this.registers.isFast)
+    )
+      return { pieces: [this.word(PTR, 0)], isIndirect: true };
     const pieces = membersOf(type, 0, this.layout).flatMap((member) => this.place(member));
     const extension = has('signext') ? 'sign' : has('zeroext') ? 'zero' : undefined;
     if (!extension || type.kind !== 'int' || type.bits >= 64) return { pieces };
@@ -105,21 +110,25 @@ function preservedBy({ abiFloatBits, isAbiKnown }: Features): RegisterMask {
 function layOut(features: Features, signature: Signature, layout: DataLayout): CallLayout {
   const { convention = 'ccc', parameterAttributes, type } = signature;
   if (convention !== 'ccc' && convention !== 'fastcc') notKnown(`arguments by ${convention}`);
-  checkAttributes(signature, ['byval', 'nest', 'swiftself', 'swifterror', 'swiftasync']);
+  checkAttributes(signature, ['nest', 'swiftself', 'swifterror', 'swiftasync']);
   const types = argumentTypes(signature);
   const isReal = (one: Type): boolean =>
     membersOf(one, 0, layout).some((member) => member.type.kind === 'float');
   if (!features.isAbiKnown && [type.result, ...type.parameters].some(isReal))
     notKnown('floating point without a "target-abi" module flag');
   const standard = standardRegisters(features);
-  const result = new Assigner(layout, standard).value(type.result, signature.resultAttributes);
-  const inMemory = result.pieces.length > RESULT_PIECES;
+  const isWide = type.result.kind === 'int' && type.result.bits > 128;
+  const result = new Assigner(layout, standard).value(
+    isWide ? VOID : type.result,
+    signature.resultAttributes,
+  );
+  const inMemory = isWide || result.pieces.length > RESULT_PIECES;
   const isFast = convention === 'fastcc';
   const assigner = new Assigner(layout, isFast ? fastRegisters(features) : standard);
   const resultAddress = inMemory ? assigner.value(PTR, []).pieces[0].register : undefined;
   const given = types.map((one, index) => {
     assigner.isVariadic = index >= type.parameters.length;
-    return assigner.value(one, parameterAttributes.at(index) ?? []);
+    return assigner.value(one, parameterAttributes.at(index) ?? [], true);
   });
   if (isFast && features.release === undefined && assigner.integers > ARGUMENTS.length)
     notKnown('over eight integers by fastcc, in an unknown release of LLVM,');

@@ -6,7 +6,7 @@ import type { Func } from '../../model/func.ts';
 import { physRegName, type PhysReg } from '../../model/register.ts';
 import { throughRegister } from '../calls.ts';
 import { RegisterStorage } from '../register-storage.ts';
-import { THREAD_LOCAL_LOOKUP } from '../runtime.ts';
+import { HALF_AS_INTEGER, THREAD_LOCAL_LOOKUP } from '../runtime.ts';
 import type { InstructionSet, JumpTableLayout, Semantics } from '../semantics.ts';
 import { pointerList } from '../variadics.ts';
 import { createAbi, STACK_ALIGNMENT } from './abi.ts';
@@ -16,10 +16,13 @@ import { RISCV_INTRINSICS } from './intrinsics.ts';
 import { opcodeTable } from './opcodes.ts';
 import { f, FRM, RA, RISCV_REGISTERS, SAVED_NUMBERS, x } from './registers.ts';
 import { ROUNDINGS } from './rows/float.ts';
+import { addressAt } from './rows/shapes.ts';
 
 const DATA_LAYOUT = 'e-m:e-p:64:64-i64:64-i128:128-n32:64-S128';
 /** They change the registers, or how memory is ordered. */
 const UNKNOWN_FEATURES = ['e', 'zfinx', 'zdinx', 'zhinx', 'zhinxmin', 'ztso', 'experimental-ztso'];
+/** From this release on, a helper takes a `half` as any other function does. */
+const FIRST_WITH_HALF_HELPERS = 17;
 
 function widestView(reg: PhysReg): PhysReg | undefined {
   const number = /^f(\d+)_/.exec(physRegName(reg))?.[1];
@@ -64,6 +67,7 @@ function create(request: SubtargetRequest): Semantics {
     calleeSaved: calleeSaved(features).map(physRegName),
   };
   const abi = createAbi(features);
+  const hasOldHelpers = (request.release ?? Infinity) < FIRST_WITH_HALF_HELPERS;
   const opcodes = opcodeTable(request.release);
   return {
     ...machineWith({ name: 'RISCV', roles, copySize: 4 }, RISCV_REGISTERS, opcodes),
@@ -78,8 +82,9 @@ function create(request: SubtargetRequest): Semantics {
     operandFlags: OPERAND_FLAGS,
     plainOrdering: { load: 'monotonic', store: 'monotonic' },
     fencesAheadOfLoads: true,
-    helpers: new Map([THREAD_LOCAL_LOOKUP]),
+    helpers: new Map([THREAD_LOCAL_LOOKUP, ...(hasOldHelpers ? HALF_AS_INTEGER : [])]),
     findsThreadLocals: true,
+    assemblyAddress: addressAt,
     intrinsics: RISCV_INTRINSICS,
     strictAlignment: false,
     vaList(signature, layout) {

@@ -1,6 +1,6 @@
 /** How LLVM's type legaliser splits a value into what x86-64 passes in one register or stack slot. */
 import type { DataLayout } from '../../ir/data-layout.ts';
-import { intType, type SequenceType, type Type } from '../../model/type.ts';
+import { floatType, I16, intType, type SequenceType, type Type } from '../../model/type.ts';
 import { exactLog2, nextPowerOfTwo } from '../../support/bits.ts';
 import { CompileError } from '../../support/errors.ts';
 import type { AbiPiece } from '../abi.ts';
@@ -28,16 +28,25 @@ function slices(bits: number, step: number): AbiPiece[] {
   }));
 }
 
-function scalarItems(
-  type: Type,
-  layout: DataLayout,
-  { vectorBits, release = 0 }: Features,
-): Item[] {
+/** The release of LLVM from which on a floating-point type is passed in a vector register. */
+const FIRST_IN_VECTOR = new Map(
+  Object.entries({ float: 0, double: 0, fp128: 0, half: 15, bfloat: 16 }),
+);
+
+function goesInVector({ text }: Type, { release = 0 }: Features): boolean {
+  return release >= (FIRST_IN_VECTOR.get(text) ?? Infinity);
+}
+
+export function passesHalfAsInteger(features: Features): boolean {
+  return features.release !== undefined && !goesInVector(floatType('half'), features);
+}
+
+function scalarItems(type: Type, layout: DataLayout, features: Features): Item[] {
   const bits = layout.bitsOf(type);
+  if (type.text === 'half' && passesHalfAsInteger(features))
+    return scalarItems(I16, layout, features);
   if (type.kind === 'float') {
-    // LLVM 15 moved `half` from the integer registers to the vector ones.
-    const known = ['float', 'double', 'fp128', ...(release >= 15 ? ['half'] : [])];
-    if (vectorBits === 0 || !known.includes(type.text)) notKnown(type.text);
+    if (features.vectorBits === 0 || !goesInVector(type, features)) notKnown(type.text);
     return [{ bank: 'vector', bytes: bits / 8, pieces: slices(bits, bits), isScalar: true }];
   }
   if (bits <= 64)
@@ -74,8 +83,11 @@ function vectorItems(type: SequenceType, layout: DataLayout, features: Features)
   const widest = Math.min(vectorBits ?? 128, 256);
   const isSplit = size > widest;
   const isUsualLane =
-    [8, 16, 32, 64].includes(laneBits) && !(element.kind === 'float' && laneBits === 16);
+    [8, 16, 32, 64].includes(laneBits) &&
+    (element.kind !== 'float' || goesInVector(element, features));
   if (!isUsualLane || (isSplit && vectorBits !== widest)) notKnown(text);
+  // Which long vectors of 16-bit reals fill a wider register depends on the release and the features.
+  if (element.kind === 'float' && laneBits === 16 && size > 128) notKnown(text);
   if (isSplit && size !== bits) {
     const [lane] = scalarItems(element, layout, features);
     return slices(bits, laneBits).map((piece) => ({ ...lane, pieces: [piece] }));

@@ -5,16 +5,18 @@ import type { SubtargetRequest } from '../../machine/subtarget.ts';
 import { physRegName, type PhysReg } from '../../model/register.ts';
 import { throughStack } from '../calls.ts';
 import { RegisterStorage } from '../register-storage.ts';
+import { HALF_AS_INTEGER } from '../runtime.ts';
 import type { InstructionSet, Semantics } from '../semantics.ts';
 import { pointerList } from '../variadics.ts';
 import { conventionOf, createAbi, SYSTEM_V } from './abi.ts';
 import { featuresOf, type Features } from './features.ts';
 import { X86_FLAGS } from './flags.ts';
 import { intrinsicTable } from './intrinsics.ts';
+import { passesHalfAsInteger } from './items.ts';
 import { RSP } from './names.ts';
 import { opcodeTable } from './opcodes.ts';
 import { UNCHANGING, X86_REGISTERS } from './registers.ts';
-import { OPERAND_FLAGS } from './rows/address.ts';
+import { addressOf, OPERAND_FLAGS } from './rows/address.ts';
 import { registerSaveList } from './variadics.ts';
 
 const DATA_LAYOUT =
@@ -57,10 +59,11 @@ function create(request: SubtargetRequest): Semantics {
     jumpTables: { entryBytes: 4, isRelative: true, addressBytes: 8 },
     operandFlags: OPERAND_FLAGS,
     plainOrdering: { load: 'seq_cst', store: 'release' },
-    helpers: new Map(),
+    helpers: new Map(passesHalfAsInteger(features) ? HALF_AS_INTEGER : []),
     intrinsics: intrinsicTable(),
     strictAlignment: false,
     findsThreadLocals: true,
+    assemblyAddress: addressOf,
     vaList(signature, layout) {
       const fixed = abi.layOut(signature, layout);
       if (conventionOf(features, signature.convention) === SYSTEM_V)

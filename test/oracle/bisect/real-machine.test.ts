@@ -91,7 +91,7 @@ describe('a function whose step 0 cannot be interpreted either', () => {
   const withAssembly = (name: string, label: string) =>
     inputOf(name).replace(
       `${label}:\n`,
-      `${label}:\n  %cell = alloca i8\n  call void asm sideeffect "notb $0", "=*m"(ptr elementtype(i8) %cell)\n  br label %begun\nbegun:\n`,
+      `${label}:\n  %cell = alloca i8\n  call void asm sideeffect "notb $0", "=*r"(ptr elementtype(i8) %cell)\n  br label %begun\nbegun:\n`,
     );
   const KEYS = withAssembly('x86-odd-width-compares-merged', 'first').replace(
     'false, %first',
@@ -118,7 +118,7 @@ describe('a function whose step 0 cannot be interpreted either', () => {
 
   test('is not run if its assembly calls the system', () => {
     const text = `${X86}define void @f(ptr %p) {
-      call void asm sideeffect "movl $$39, %eax; syscall", "=*m,~{rax},~{rcx},~{r11}"(ptr elementtype(i8) %p)
+      call void asm sideeffect "movl $$39, %eax; syscall", "=*r,~{rax},~{rcx},~{r11}"(ptr elementtype(i8) %p)
       ret void
     }`;
     expect(verdictOn(capture(text)).evidence.warnings).toEqual([

@@ -8,7 +8,7 @@
 import type { Block } from '../../../model/block.ts';
 import type { Func } from '../../../model/func.ts';
 import type { Observer } from '../executor.ts';
-import { constantsOf, conversionEdgesOf } from '../constants.ts';
+import { constantsOf, conversionEdgesOf, conversionTiesOf } from '../constants.ts';
 import type { Harness } from '../harness.ts';
 import { Dice } from '../seeded.ts';
 import { provesSomething, ranToEnd, type Behaviour } from '../world/behaviour.ts';
@@ -67,8 +67,13 @@ export class Stress {
     private guide?: Explorer,
   ) {
     this.dice = new Dice((options.seed ?? 0) + 1);
-    const instrs = [harness.subject.fn, later].flatMap((fn) => fn?.instrs() ?? []);
-    this.constants = [...constantsOf(instrs, true), ...conversionEdgesOf(harness.subject.fn)];
+    const instrs = [harness.subject.fn, later].flatMap((one) => one?.instrs() ?? []);
+    const { fn } = harness.subject;
+    this.constants = [
+      ...constantsOf(instrs, true),
+      ...conversionEdgesOf(fn),
+      ...conversionTiesOf(fn),
+    ];
     this.budget = BUDGET * (options.effort ?? 1);
   }
 

@@ -7,16 +7,15 @@ import {
   signatureOf,
   unsignedConstant,
 } from '../../../ir/instructions.ts';
-import type { InlineAssembly } from '../../../model/constant.ts';
 import type { Instr } from '../../../model/instr.ts';
 import { I32, PTR, VOID, type Type } from '../../../model/type.ts';
 import { required } from '../../../support/errors.ts';
 import { copyMemory, fillMemory, payForBytes } from '../runtime/memory.ts';
 import { cannotExecute, undefinedBehaviour } from '../stop.ts';
-import { buildValue, bitsOf, memberTypes, Pointer, type Scalar, type Value } from '../values.ts';
+import { buildValue, bitsOf, Pointer, type Scalar, type Value } from '../values.ts';
 import { checkSignature } from '../vocabulary/check.ts';
 import { keeps, NO_PROMISES } from '../world/promises.ts';
-import { assemblyOutput, assemblySignal, plainAccess, type MemoryAccess } from '../world/world.ts';
+import { plainAccess, type MemoryAccess } from '../world/world.ts';
 import { assume } from './assumptions.ts';
 import { ATOMIC_INSTRUCTIONS, orderingOf, pairLoad, strongestExchange } from './atomics.ts';
 import { MASKED_INTRINSICS } from './masked.ts';
@@ -66,48 +65,6 @@ function load(site: Site): Action {
 function store(site: Site): Action {
   const access = accessOf(site, site.inputs[0]);
   return (inputs, { world }) => void world.write(inputs[1] as Scalar, inputs[0], access);
-}
-
-export function inlineAssembly(
-  site: Site,
-  { template, constraints, flags }: InlineAssembly,
-): Action {
-  if (/(^|,)[=+]&?\*/.test(constraints)) cannotExecute('inline assembly that writes memory');
-  if (site.asProcess && template.trim() !== '') cannotExecute('inline assembly');
-  const isIdentity = template.trim() === '' && /^=\w,0(,~.*)?$/.test(constraints);
-  const result = site.result === VOID ? undefined : assemblyResult(site, template, constraints);
-  const inputRules = constraints.split(',').filter((rule) => !/^[=~]/.test(rule));
-  const isCompared = site.inputs.map(
-    (type, at) => isWord(site, type) && !inputRules[at]?.includes('*'),
-  );
-  return (inputs, { world }) => {
-    const operands = inputs.map((value, at) =>
-      isCompared[at] ? site.codec.encode(value, site.inputs[at]) : undefined,
-    );
-    if (flags.includes('sideeffect') && !site.asProcess)
-      world.signal(assemblySignal(template), operands);
-    return isIdentity ? inputs[0] : result;
-  };
-}
-
-/** Whether it is whole bytes that one general register can hold. */
-function isWord({ program: { layout } }: Site, type: Type): boolean {
-  return (
-    type.kind === 'pointer' ||
-    (type.kind === 'int' && type.bits % 8 === 0 && type.bits <= layout.pointerBits)
-  );
-}
-
-/** Only an integer in one register is known to be where machine code will put its value. */
-function assemblyResult(site: Site, template: string, constraints: string): Value {
-  const rules = constraints.split(',').filter((rule) => rule.startsWith('='));
-  const members = rules.length > 1 ? memberTypes(site.program.layout, site.result) : undefined;
-  const outputs = (members ?? [site.result]).map((type, at) =>
-    type.kind === 'int' && isWord(site, type) && template.trim() !== '' && !/@cc|m/.test(rules[at])
-      ? BigInt.asUintN(type.bits, assemblyOutput(template, at))
-      : openValue(site, type),
-  );
-  return members ? outputs : outputs[0];
 }
 
 /** Compilers expand `memcmp` in ways that keep only the sign of its result. */

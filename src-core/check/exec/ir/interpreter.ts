@@ -1,5 +1,5 @@
 /** Executes a function in IR. Each block is turned into closures when it is first reached. */
-import { incomingIndex } from '../../../ir/instructions.ts';
+import { incomingIndex, intrinsicName } from '../../../ir/instructions.ts';
 import { IR } from '../../../ir/opcodes.ts';
 import { isPhi, type Block, type BlockId } from '../../../model/block.ts';
 import type { Signature } from '../../../model/detail.ts';
@@ -13,7 +13,7 @@ import type { Executor, Observer } from '../executor.ts';
 import type { Program } from '../program.ts';
 import { cannotExecute, Stop, undefinedBehaviour } from '../stop.ts';
 import { bitsOf, buildValue, type Cell, type Scalar, type Value } from '../values.ts';
-import type { World } from '../world/world.ts';
+import { plainAccess, type World } from '../world/world.ts';
 import { Activation } from './activation.ts';
 import { believing } from './belief.ts';
 import { withChoices } from './choices.ts';
@@ -73,7 +73,7 @@ export class IrInterpreter implements Executor {
       if (last.opcode === IR.ret) return this.result(last, world);
       const next = world.departure
         ? last.operands[last.operands.length - 1].block
-        : this.successor(last);
+        : this.successor(last, world);
       world.departure = undefined;
       [from, block] = [last.block, this.fn.block(next)];
     }
@@ -152,7 +152,12 @@ export class IrInterpreter implements Executor {
     return this.program.codec.encode(value, type);
   }
 
-  private successor({ opcode, operands }: Instr): BlockId {
+  private successor({ opcode, operands }: Instr, world: World): BlockId {
+    if (opcode === IR.callbr) {
+      const labels = operands.filter(({ kind }) => kind === 'block');
+      return labels[this.surroundings.asProcess ? 0 : 1 + world.assemblyExit(labels.length - 1)]
+        .block;
+    }
     if (opcode === IR.unreachable) undefinedBehaviour('it reaches `unreachable`');
     if (opcode === IR.invoke) return operands[operands.length - 2].block;
     if (opcode === IR.br && operands.length === 1) return operands[0].block;
@@ -181,7 +186,10 @@ export class IrInterpreter implements Executor {
         if (!(error instanceof Stop || error instanceof CompileError)) throw error;
         // It matters only if it is reached.
         const stop = error instanceof Stop ? error : new Stop('unknown', error.message);
-        if (this.surroundings.asProcess && !instr.is(Trait.Terminator))
+        if (
+          this.surroundings.asProcess &&
+          (!instr.is(Trait.Terminator) || instr.opcode === IR.callbr)
+        )
           return this.guessFor(instr, stop);
         return {
           instr,
@@ -202,11 +210,17 @@ export class IrInterpreter implements Executor {
     const type = result < 0 ? VOID : this.fn.typeOf(operands[0]);
     const isPlain = type.kind === 'int' || type.kind === 'float' || type.kind === 'vector';
     const value = isPlain ? buildValue(this.program.layout, type, () => 1n) : undefined;
-    const act: Action = (_, { world }) => {
+    // An intrinsic that makes vectors of a pointer most likely loads them, so they should hold telling values.
+    const loaded = type.kind === 'struct' ? type.members.at(0) : type;
+    const isPointer = (one: Operand): boolean =>
+      one.isVirtual && one.isUse && this.fn.typeOf(one).kind === 'pointer';
+    const source = loaded?.kind === 'vector' && intrinsicName(instr) && operands.find(isPointer);
+    const act: Action = ([at], { world }) => {
       world.skipped ??= { stop, instr };
+      if (source) world.load(at as Scalar, plainAccess(loaded));
       return value;
     };
-    return { instr, slots: [], result, fuel: 1, act };
+    return { instr, slots: source ? [source.value] : [], result, fuel: 1, act };
   }
 
   private stepFor(instr: Instr): Step {

@@ -12,9 +12,10 @@ import { scalarType, VOID } from '../../../model/type.ts';
 import { formatOf } from '../floats.ts';
 import { cannotExecute } from '../stop.ts';
 import { checkInstruction, checkType } from '../vocabulary/check.ts';
-import { call, inlineAssembly, INSTRUCTION_ACTIONS, INTRINSIC_ACTIONS } from './actions.ts';
+import { call, INSTRUCTION_ACTIONS, INTRINSIC_ACTIONS } from './actions.ts';
 import { targetIntrinsic } from './atomics.ts';
 import { libertiesOf, resultUnder } from './float-rules.ts';
+import { inlineAssembly } from './inline-assembly.ts';
 import { intrinsicFor } from './intrinsics.ts';
 import { onBits, operationFor } from './operations.ts';
 import { predicatedIntrinsic } from './predicated.ts';
@@ -36,7 +37,7 @@ export function translate(instr: Instr, around: Surroundings): Translation {
   if (around.leavesOpen) checkInstruction(around.program.module, instr);
   const { name } = instr.opcode;
   if (TERMINATORS.includes(name)) return { act: nothing(), inputs: [] };
-  if (name === 'call' || name === 'invoke') return translateCall(instr, around);
+  if (['call', 'invoke', 'callbr'].includes(name)) return translateCall(instr, around);
   // The interpreter has given a phi its value already, which only its flags can change.
   const inputs = name === 'phi' ? [instr.operands[0]] : instr.inputs;
   if (inputs.some(({ kind }) => kind === 'block')) cannotExecute(name);
@@ -64,6 +65,7 @@ function translateCall(instr: Instr, around: Surroundings): Translation {
 
 function intrinsicAction(site: Site): Action | undefined {
   const { name, program } = site;
+  if (name === 'callbr.landingpad') return ([outputs]) => outputs;
   const ofTarget = program.target?.intrinsics.get(name);
   if (ofTarget) return targetIntrinsic(site, ofTarget);
   const settled = name.replace(/^experimental\./, '');

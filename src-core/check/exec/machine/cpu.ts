@@ -42,7 +42,7 @@ export class SimulatedCpu implements Cpu {
   private plainStore = MONOTONIC;
 
   constructor(
-    fn: Func,
+    readonly fn: Func,
     readonly target: Semantics,
     readonly image: Image,
   ) {

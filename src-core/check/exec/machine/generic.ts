@@ -4,7 +4,7 @@ import { RegFlag } from '../../../model/operand.ts';
 import { lowBitMask } from '../../../support/bits.ts';
 import { cannotExecute } from '../stop.ts';
 import type { SimulatedCpu } from './cpu.ts';
-import { inlineAssembly } from './inline-assembly.ts';
+import { branchingAssembly, inlineAssembly } from './inline-assembly.ts';
 
 type Meaning = (cpu: SimulatedCpu) => void;
 
@@ -48,5 +48,6 @@ export const GENERIC_MEANINGS: ReadonlyMap<string, Meaning> = new Map<string, Me
   ['INSERT_SUBREG', (cpu): void => cpu.setWide(0, deposit(cpu, cpu.getWide(1), 2))],
   ['REG_SEQUENCE', sequence],
   ['INLINEASM', inlineAssembly],
+  ['INLINEASM_BR', branchingAssembly],
   ['LOAD_STACK_GUARD', loadStackGuard],
 ]);

@@ -1,13 +1,14 @@
 /** Entering and leaving a machine function, and the calls that it makes, as the ABI has them. */
 import type { RegisterMask } from '../../../model/operand.ts';
 import { Trait } from '../../../model/opcode.ts';
+import { alignTo } from '../../../support/bits.ts';
 import { required } from '../../../support/errors.ts';
 import type { AbiValue, CallLayout } from '../../../isa/abi.ts';
 import { plainSignature, type Signature } from '../../../model/detail.ts';
 import type { Func } from '../../../model/func.ts';
 import type { Instr } from '../../../model/instr.ts';
 import { physRegName, type PhysReg } from '../../../model/register.ts';
-import { intType, structType } from '../../../model/type.ts';
+import { intType, PTR, structType } from '../../../model/type.ts';
 import { RETURN_ADDRESS } from '../address-space.ts';
 import type { Program } from '../program.ts';
 import { cannotExecute, crash } from '../stop.ts';
@@ -26,6 +27,9 @@ import { put, take } from './passing.ts';
 const RESULT_OFFSET = 0x8_0000;
 /** And to the platform's own memory, such as a shadow call stack. Nothing there is compared. */
 const PLATFORM_OFFSET = 0x4_0000;
+/** And to the caller's copies of the arguments that it passes by their addresses. */
+const COPIES_OFFSET = 0x6_0000;
+const COPY_ALIGNMENT = 0x100;
 
 function poppedBy({ poppedBytes = 0 }: CallLayout): bigint {
   return BigInt(poppedBytes);
@@ -67,11 +71,15 @@ export class Linkage {
     const layout = this.conventions.layoutOf(this.signature);
     const { parameters } = program.callees.own(this.signature);
     if (program.foreign) this.checkEntry(layout);
+    let copy = top + BigInt(COPIES_OFFSET);
     layout.arguments.forEach((value, index) => {
       const size = parameters[index].copiedBytes;
       const cells =
         size === undefined ? inputs[index] : this.bytesAt(bitsOfCells(inputs[index]), size);
-      put(cpu, value, cells, top);
+      if (!value.isIndirect) return put(cpu, value, cells, top);
+      cpu.world.store(cpu.world.locate(copy), cells, plainAccess(intType(8 * cells.length)));
+      put(cpu, value, program.codec.encode(copy, PTR), top);
+      copy += BigInt(alignTo(cells.length, COPY_ALIGNMENT));
     });
     if (layout.resultAddress !== undefined)
       cpu.setRegister(layout.resultAddress, top + BigInt(RESULT_OFFSET));
@@ -134,15 +142,13 @@ export class Linkage {
       this.expect('the misalignment of the stack', 0n, stack % BigInt(target.abi.stackAlignment));
     const given = program.callees
       .contract(callee, signature)
-      .parameters.map(({ type, copiedBytes }, index) =>
-        take(
-          cpu,
-          layout.arguments[index],
-          type,
-          copiedBytes ?? program.layout.storeSizeOf(type),
-          stack,
-        ),
-      );
+      .parameters.map(({ type, copiedBytes }, index) => {
+        const value = layout.arguments[index];
+        const size = copiedBytes ?? program.layout.storeSizeOf(type);
+        if (!value.isIndirect) return take(cpu, value, type, size, stack);
+        const copy = take(cpu, value, PTR, program.codec.pointerBytes, stack);
+        return this.bytesAt(bitsOfCells(copy), size);
+      });
     const destination = layout.resultAddress && cpu.getRegister(layout.resultAddress);
     world.rounding = cpu.rounding;
     const result = world.call({ address, signature, arguments: given, isTail });

@@ -51,6 +51,11 @@ const REAL_ROWS = REALS.flatMap(([mode, real]): HelperRow[] => [
   ]),
 ]);
 
+const BFLOAT_ROWS = REALS.slice(1).map(([mode, from]): HelperRow => [
+  `__trunc${mode}bf2`,
+  { kind: 'resize', from, to: floatType('bfloat') },
+]);
+
 const LIBRARY_ROWS: HelperRow[] = [
   ...Object.keys(REAL_LIBRARY).flatMap((operation): HelperRow[] => [
     [operation, { kind: 'real', operation, type: DOUBLE }],
@@ -92,6 +97,7 @@ function atomicRows(bytes: number): HelperRow[] {
 export const COMMON_HELPERS: HelperTable = new Map([
   ...INTEGER_ROWS,
   ...REAL_ROWS,
+  ...BFLOAT_ROWS,
   ...LIBRARY_ROWS,
   ...[1, 2, 4, 8, 16].flatMap(atomicRows),
   ['__sync_synchronize', { kind: 'fence' }],

@@ -71,7 +71,7 @@ export const VALUE_ATTRIBUTES = vocabulary(
     // What a callee may do with it: callees.ts.
     'readnone readonly writeonly nocapture captures returned initializes dead_on_return',
     // How it is passed: the target's convention.
-    'byval sret zeroext signext nest alignstack inreg elementtype',
+    'byval sret zeroext signext nest alignstack inreg elementtype swiftself swiftasync',
   ],
   [
     'immarg noext nofree allocptr allocalign',

@@ -46,6 +46,7 @@ function isShared({ kind, constant, isHidden }: MemoryObject): boolean {
 export class ReferenceWorld extends World {
   readonly leavesOpen = true;
   readonly garbageSeed: number;
+  protected readonly inputSeed: number;
   readonly chooser: Chooser;
   /** The number of events that bind a compiler whatever happens next. */
   binding = 0;
@@ -77,7 +78,7 @@ export class ReferenceWorld extends World {
   ) {
     const { program, fn } = subject;
     super(program, fuel);
-    this.garbageSeed = input.seed;
+    this.garbageSeed = this.inputSeed = input.seed;
     this.chooser = new Chooser(program, input, subject);
     this.memory = new LazyMemory(program, fn, this.chooser, input.seed);
     this.aliases = new AliasLog(program.aliasRules, () => this.mayBeMeant());

@@ -39,6 +39,7 @@ const MOST_EXTRA_BYTES = 2 ** 18;
 export class ReplayWorld extends World {
   readonly leavesOpen = false;
   readonly garbageSeed: number;
+  protected readonly inputSeed: number;
   readonly memory: ReplayMemory;
   /** What the state did; kept only when it runs on. */
   readonly events: Event[] = [];
@@ -64,6 +65,7 @@ export class ReplayWorld extends World {
     // A run that is only reported need not be given every chance to end.
     const factor = options.runsOn && !ranToEnd(reference) ? 2 : FUEL_FACTOR;
     super(program, factor * reference.spent + FUEL_ALLOWANCE);
+    this.inputSeed = reference.seed;
     this.garbageSeed = mix(reference.seed, options.garbageSeed ?? 1);
     this.memory = memory ?? new ReplayMemory(program, fn, reference, this.garbageSeed);
     this.unvisited = new Set(options.isProcess ? [] : reference.volatilePlaces);

@@ -77,6 +77,9 @@ export abstract class World {
   abstract readonly leavesOpen: boolean;
   /** Decides what undefined registers and stack bytes hold in machine code. */
   abstract readonly garbageSeed: number;
+  /** The same in every state. */
+  protected abstract readonly inputSeed: number;
+  private assemblyJumps = 0;
 
   constructor(
     readonly program: Program,
@@ -126,6 +129,12 @@ export abstract class World {
 
   /** Which of so many options a compiler takes for an undefined value. Undefined leaves that open. */
   abstract pick(count: number): number | undefined;
+
+  /** Which of its labels an `asm goto` jumps to this time. -1 is for going on. */
+  assemblyExit(labels: number): number {
+    const dice = new Dice(mix(this.inputSeed, ++this.assemblyJumps));
+    return labels === 0 || dice.percent(50) ? -1 : dice.below(labels);
+  }
 
   /** Lets it run for at least this much longer. */
   refuel(fuel: number): void {
