@@ -1,0 +1,5 @@
+#include <stdint.h>
+#include <stdio.h>
+
+int rounds(int);
+int main(void) { printf("%d\n", rounds(8)); }
