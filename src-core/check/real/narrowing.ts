@@ -23,7 +23,7 @@ export const PLANNERS = ['shrink-wrap'];
 
 const SELECTOR = /-isel$|^(irtranslator|legalizer|regbankselect|instruction-select)$/;
 export const VECTOR_SETTINGS = 'riscv-insert-vsetvli';
-const FRAME_LOWERING = 'prologepilog';
+export const FRAME_LOWERING = 'prologepilog';
 /** Each changes how the frame is laid out or reached, and nothing in selection. */
 const OTHER_FRAMES = ['-frame-pointer=all', '-stackrealign'];
 const ALLOCATOR = /^(greedy|virtregrewriter)$/;

@@ -1,6 +1,6 @@
 /**
  * Experiments that stop a build halfway, change its MIR and finish it. They tell a pass that is at fault from one
- * that lays a fault bare, in code that our interpreters cannot run.
+ * that only lays a fault bare, in code that our interpreters cannot run.
  */
 import type { Judgement } from '../../session/reports/bisect.ts';
 import { VECTOR_SETTINGS } from './narrowing.ts';
@@ -12,6 +12,10 @@ export type RestartJudge = (pass: string, rewrite: (mir: string) => string) => P
 /** Every release can stop after these, and start again there. */
 const SELECTED = 'finalize-isel';
 const SCHEDULED = 'machine-scheduler';
+const ALLOCATED = 'virtregrewriter';
+/** Once instructions are selected, only frame lowering reads these. */
+const FRAME_ATTRIBUTES = /"(?=(zero-call-used-regs|probe-stack|sign-return-address)")/g;
+const SCALABLE_OBJECT = /size: (\d+)([^{}]*?stack-id: )scalable-[\w-]+/g;
 
 /** The way through MIR may itself hide the fault, and then the rewriting shows nothing. */
 async function mends(
@@ -31,6 +35,19 @@ function withoutPlaces(mir: string): string {
 /** Nothing is known of the vector settings after inline assembly. */
 function withBarriers(mir: string): string {
   return mir.replace(/^( +).*\bPseudoV(?!SET)/gm, '$1INLINEASM &"", 1\n$&');
+}
+
+/** Whether the code is right with a frame that has nothing scalable, and no probes or other extras. */
+export function needsPlainFrame(
+  { passes }: Pipeline,
+  vscale: number,
+  judge: RestartJudge,
+): Promise<boolean> {
+  const plain = (mir: string): string =>
+    mir
+      .replace(FRAME_ATTRIBUTES, '"ignored-')
+      .replace(SCALABLE_OBJECT, (_, size: string, rest: string) => `size: ${Number(size) * vscale}${rest}default`);
+  return mends(judge, passes.includes(ALLOCATED) ? ALLOCATED : SELECTED, plain);
 }
 
 /** Whether a scheduler is right once it cannot tell accesses apart by what their operands say. */

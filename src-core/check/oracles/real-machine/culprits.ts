@@ -10,6 +10,8 @@ import type { Builds } from '../../real/builds.ts';
 import {
   findOptionalCulprit,
   findRequiredCulprits,
+  FRAME_LOWERING,
+  isSelector,
   limitFlag,
   PLANNERS,
   runAt,
@@ -17,6 +19,7 @@ import {
   type Experiments,
 } from '../../real/narrowing.ts';
 import {
+  needsPlainFrame,
   reliesOnMemoryOperands,
   sharesSettingsWrongly,
   type RestartJudge,
@@ -52,11 +55,12 @@ export async function culpritsOf(
     const makers = makersOfMemoryOperands(investigation, run.firstStep - 1);
     if (makers.length > 0) return makers;
   }
+  const frames = suspects.filter(({ name }) => name === FRAME_LOWERING);
+  const mayBeFrame = frames.length > 0 && (!run || isSelector(run.name));
+  const { vscale } = failure.harness.program.layout;
+  if (mayBeFrame && (await needsPlainFrame(pipeline, vscale, restart))) return frames;
   if (run && suspects.includes(run)) return [run];
-  const frame =
-    place &&
-    PLANNERS.includes(place.passes[place.index]) &&
-    suspects.find(({ name }) => name === 'prologepilog');
+  const frame = place && PLANNERS.includes(place.passes[place.index]) && frames.at(0);
   if (frame) {
     const isOwnFault = prologueFault(investigation, stepsOf([frame])) === 'scratch-register';
     return [isOwnFault ? frame : { ...frame, name: place.passes[place.index] }];

@@ -9,6 +9,7 @@ import { checkBlock } from './control-flow.ts';
 import { checkOperands } from './operands.ts';
 import { PhysicalLiveness } from './physical-liveness.ts';
 import { Report } from './report.ts';
+import { checkVectorSettings } from './vector-settings.ts';
 import { checkVirtualLiveness } from './virtual-liveness.ts';
 
 /** With `disturbed`, the rules that look no further than one block are checked in those alone. */
@@ -27,6 +28,7 @@ export function verifyMachine(
     for (let instr = block.first; instr; instr = instr.next) checkInstr(report, instr);
   }
   if (!report.isAllocated) checkVirtualLiveness(report);
+  checkVectorSettings(report);
   if (target && fn.has('tracks-liveness')) {
     const liveness = new PhysicalLiveness({ fn, module, target });
     for (const block of doubted) liveness.checkBlock(report, block);

@@ -1,0 +1,5 @@
+#include <stdint.h>
+#include <stdio.h>
+
+long double halved(long double);
+int main(void) { printf("%Lg\n", halved(9)); }
