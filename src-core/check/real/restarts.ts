@@ -46,7 +46,10 @@ export function needsPlainFrame(
   const plain = (mir: string): string =>
     mir
       .replace(FRAME_ATTRIBUTES, '"ignored-')
-      .replace(SCALABLE_OBJECT, (_, size: string, rest: string) => `size: ${Number(size) * vscale}${rest}default`);
+      .replace(
+        SCALABLE_OBJECT,
+        (_, size: string, rest: string) => `size: ${Number(size) * vscale}${rest}default`,
+      );
   return mends(judge, passes.includes(ALLOCATED) ? ALLOCATED : SELECTED, plain);
 }
 

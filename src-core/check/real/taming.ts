@@ -108,14 +108,6 @@ export function hasReals(fn: Func): boolean {
   return realsIn(fn).length > 0;
 }
 
-/** Even if it only passes one on. */
-export function usesReals(fn: Func): boolean {
-  const isReal = (operand: Operand): boolean =>
-    (operand.isVirtual || !!operand.constant) &&
-    /float|double|fp\d|half/.test(fn.typeOf(operand).text);
-  return fn.instrs().some(({ operands }) => operands.some(isReal));
-}
-
 /** Whether its pointers are far apart and well aligned, which suits any function. */
 export function hasPlainPointers({ space }: Program, { choices }: Behaviour): boolean {
   const addresses = choices.flatMap(({ type, value }) =>

@@ -8,6 +8,7 @@ import { ReplayMemory } from '../exec/world/replay-memory.ts';
 import { ReplayWorld, type ReplayOptions } from '../exec/world/replay.ts';
 import { hasPlainPointers, hasReals, showsNaN } from './taming.ts';
 import { RemoteRun, writeThrough, type Executable, type Stage } from './remote.ts';
+import { mayQuietNaN } from './x87.ts';
 
 const FUEL = 100_000;
 /** Nothing says how large a stack object of a build is. This is more than an attribute will ask for. */
@@ -45,10 +46,14 @@ export async function replayBuild(
     world.finish(result);
     return result;
   });
+  const comparison = harness.compare(world, outcome, behaviour);
+  const isOpen =
+    comparison.judgement === 'bad' &&
+    mayQuietNaN(harness.program, harness.subject.fn, behaviour, world.memory);
   return {
     world,
     outcome,
-    comparison: excused(harness.compare(world, outcome, behaviour), behaviour),
+    comparison: isOpen ? { judgement: 'good' } : excused(comparison, behaviour),
   };
 }
 

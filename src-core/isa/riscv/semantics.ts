@@ -1,4 +1,5 @@
 /** RV64: its description and semantics, put together for one subtarget. */
+import { functionAttribute } from '../../ir/attributes.ts';
 import type { DataLayout } from '../../ir/data-layout.ts';
 import { machineWith } from '../../machine/machine.ts';
 import type { SubtargetRequest } from '../../machine/subtarget.ts';
@@ -27,6 +28,11 @@ const FIRST_WITH_HALF_HELPERS = 17;
 function widestView(reg: PhysReg): PhysReg | undefined {
   const number = /^f(\d+)_/.exec(physRegName(reg))?.[1];
   return number === undefined ? undefined : f(Number(number), 'd');
+}
+
+/** LLVM 17 moved it from x18, which had to be reserved for it, to `gp`. */
+function shadowStackPointers(features: Features): PhysReg[] {
+  return features.has('reserve-x18') ? [x(3), x(18)] : [x(3)];
 }
 
 function calleeSaved({ abiFloatBits, isAbiKnown }: Features): PhysReg[] {
@@ -91,7 +97,8 @@ function create(request: SubtargetRequest): Semantics {
       const { usedIntegerRegisters, stackBytes } = abi.layOut(signature, layout);
       return pointerList(layout, 8 * usedIntegerRegisters + stackBytes, STACK_ALIGNMENT);
     },
-    platformPointers: () => [],
+    platformPointers: (module, fn) =>
+      functionAttribute(module, fn, 'shadowcallstack') ? shadowStackPointers(features) : [],
     obstacle: (layout) => obstacle(request, features, layout),
   };
 }

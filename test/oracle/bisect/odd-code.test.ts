@@ -54,6 +54,13 @@ const BY_ADDRESS = `declare i256 @g(ptr byval([5 x i64]) align 8, i256)
     ret i256 %sum
   }`;
 
+const calling = (instruction: string, attributes = '') => `declare void @g()
+  define void @f(ptr %p) ${attributes} {
+    ${instruction}
+    call void @g()
+    ret void
+  }`;
+
 test('inline assembly that jumps and writes memory is followed into every block', () => {
   const { verdict, evidence } = verdictOn(`llc-22 ${X86}`, ASSEMBLY, '--interpret-only');
   expect([verdict, evidence.coverage?.coveredBlocks]).toEqual(['clean', 5]);
@@ -67,6 +74,27 @@ describe.runIf(FULL)('bisect', () => {
     ['half in the integer registers of x86-64', `llc-14 ${X86}`, shortReals('half')],
     ["half in RISC-V's old helpers", `llc-16 ${RISCV}`, shortReals('half')],
     ['what RISC-V passes by its address', `llc-22 ${RISCV}`, BY_ADDRESS],
+    ["RISC-V's shadow stack", `llc-22 ${RISCV}`, calling('call void @g()', 'shadowcallstack')],
+    ['assembly without operands', `llc-22 ${X86}`, calling('call void asm "nop", ""()')],
+    [
+      'a clobbered stack pointer',
+      `llc-22 ${AARCH64}`,
+      calling('call void asm sideeffect "nop", "~{sp}"()'),
+    ],
+    [
+      "a real constant from Arm's FastISel",
+      'llc-22 -mtriple=thumbv7-linux-gnueabihf -O0',
+      calling('store float 0x3FD5555560000000, ptr %p'),
+    ],
+    [
+      'a byte that a helper exchanges',
+      'llc-19 -mtriple=thumbv6-linux-gnueabi',
+      `define i1 @f(ptr %p, i8 %old) {
+         %pair = cmpxchg ptr %p, i8 %old, i8 1 monotonic monotonic
+         %r = extractvalue { i8, i1 } %pair, 1
+         ret i1 %r
+       }`,
+    ],
   ])('interprets %s', (_, command, text) => {
     expect(verdictOn(command, text, '--interpret-only').verdict).toBe('clean');
   });
@@ -78,6 +106,14 @@ describe.runIf(FULL)('bisect', () => {
       `define <vscale x 4 x i1> @f(<vscale x 4 x i1> %a, <vscale x 4 x i1> %b) {
          %r = xor <vscale x 4 x i1> %a, %b
          ret <vscale x 4 x i1> %r
+       }`,
+    ],
+    [
+      'a real that x87 only returns',
+      'llc-22 -mtriple=i686-linux-gnu -mattr=+sse2',
+      `define float @f(float %a, float %b) {
+         %r = fadd float %a, %b
+         ret float %r
        }`,
     ],
     [

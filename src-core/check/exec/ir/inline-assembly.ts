@@ -29,7 +29,7 @@ export function inlineAssembly(
   if (site.asProcess && !isEmpty) cannotExecute('inline assembly');
   const isIdentity = isEmpty && /^=\w,0(,[~!].*)?$/.test(constraints);
   const result = site.result === VOID ? undefined : assemblyResult(site, template, outputs);
-  const inputRules = constraints.split(',').filter((rule) => !/^[=~!]/.test(rule));
+  const inputRules = constraints.split(',').filter((rule) => /^[^=~!]/.test(rule));
   const isSeen = flags.includes('sideeffect') && !site.asProcess;
   const isCompared = inputRules.map(
     (rule, at) => isWord(site, site.inputs[stored.length + at]) && !rule.includes('*'),

@@ -73,10 +73,12 @@ export function inlineAssembly(cpu: SimulatedCpu): void {
   for (const [at, group] of outputs.entries())
     if (group.kind === AsmOperandKind.Memory && !isEmpty)
       cpu.storeWide(addressOf(cpu, group), 1, assemblyOutput(text, at) & 0xffn);
+  const stack = registers.physical(cpu.target.stackPointer).words;
   for (const { kind, first, count } of groups) {
     if (kind !== AsmOperandKind.Clobber && !(DEFINITIONS.includes(kind) && count > 1)) continue;
+    // Assembly may list the stack pointer, but must give it back all the same.
     for (const operand of instr.operands.slice(first, first + count))
-      registers.scramble(cpu.placeOf(operand).words);
+      registers.scramble(cpu.placeOf(operand).words.filter((word) => !stack.includes(word)));
   }
   const isDead = ({ first }: AsmGroup): number => Number(instr.operands[first].has(RegFlag.Dead));
   // An output that nobody reads may still be written last.

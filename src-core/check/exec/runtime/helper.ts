@@ -1,6 +1,6 @@
 /** A function of the compiler's runtime or of the C library, which has its real meaning. */
 import { plainSignature, type Signature } from '../../../model/detail.ts';
-import { I1, I32, type Type } from '../../../model/type.ts';
+import { I32, type Type } from '../../../model/type.ts';
 import { bitsOf, type Value } from '../values.ts';
 import type { World } from '../world/world.ts';
 
@@ -10,8 +10,9 @@ export interface Helper {
 }
 
 export function helper(result: Type, parameters: readonly Type[], run: Helper['run']): Helper {
-  // A callee extends C's `bool` and, where the convention has wider registers, its `int`.
-  const extension = result === I1 ? 'zeroext' : result === I32 ? 'signext' : undefined;
+  // A callee extends C's `bool`, an atomic byte or halfword and, where the convention has wider registers, its `int`.
+  const isNarrow = result.kind === 'int' && result.bits < 32;
+  const extension = isNarrow ? 'zeroext' : result === I32 ? 'signext' : undefined;
   const resultAttributes = extension ? [{ name: extension, text: extension }] : [];
   return { signature: { ...plainSignature(result, parameters), resultAttributes }, run };
 }

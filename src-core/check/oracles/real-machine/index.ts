@@ -4,8 +4,8 @@
  */
 import { InputError } from '../../../support/errors.ts';
 import { Stop } from '../../exec/stop.ts';
-import { usesReals } from '../../real/taming.ts';
 import type { UsersLlvm } from '../../real/toolchain.ts';
+import { mayRoundOtherwise } from '../../real/x87.ts';
 import type { Consultation } from '../execution.ts';
 import { landmarks, type Route } from '../imported.ts';
 import { judgeCodeGeneration } from './code-generation.ts';
@@ -41,8 +41,7 @@ export async function consultRealMachine(
     ? !!execution.witness
     : execution.gaps.some((gap) => !gap.isSuspect) || (isCleared && wantsSecondOpinion);
   if (suspect.failure || !isOpen || investigation.stateAt(0).has('machine')) return execution;
-  // x87 rounds when it likes and quiets NaNs, so a build may differ from IR and still be what LLVM means.
-  if (/^i\d86/.test(route.module.triple ?? '') && usesReals(investigation.stateAt(0)))
+  if (mayRoundOtherwise(route.module.triple ?? '', investigation.stateAt(timeline.lastStep)))
     return execution;
   const places = landmarks(investigation, timeline.lastStep);
   let answer = execution;

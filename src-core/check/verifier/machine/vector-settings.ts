@@ -18,7 +18,8 @@ function isLength(operand: Operand): boolean {
 /** Others name the length only so that they keep their place. */
 function needsLength({ opcode, operands }: Instr): boolean {
   return (
-    /^PseudoV(?!SET|MV\dR)/.test(opcode.name) && operands.some((one) => one.readsReg && isLength(one))
+    /^PseudoV(?!SET|MV\dR)/.test(opcode.name) &&
+    operands.some((one) => one.readsReg && isLength(one))
   );
 }
 

@@ -22,7 +22,8 @@ function single(stores: boolean): (precision: Precision) => OpcodeRow {
       operands: [
         (stores ? input : output)(className),
         { ...input('GPR'), kinds: ['frame', 'pool'] },
-        ranged(0, 511),
+        // FastISel gives `$noreg` for no offset.
+        { ...ranged(0, 511), kinds: ['reg'] },
         ...PREDICATE,
       ],
       slotAddress: { base: 1, offset: 2 },

@@ -29,6 +29,8 @@ const DROPPED_SECTIONS = [
   '.eh_frame',
   '.gcc_except_table*',
 ];
+/** GlobalISel may be able to select the function, but not our own code around it. */
+const MAY_FALL_BACK = '-global-isel-abort=0';
 const SEGMENT_ALIGNMENT = 0x1_0000;
 
 export class InstalledToolchain implements Toolchain {
@@ -131,7 +133,7 @@ export class InstalledToolchain implements Toolchain {
   private async glueObject(text: string): Promise<string> {
     let object = this.glues.get(text);
     if (object === undefined) {
-      await this.strip((object = await this.objectOf(text, [])));
+      await this.strip((object = await this.objectOf(text, [MAY_FALL_BACK])));
       this.glues.set(text, object);
     }
     return object;
