@@ -14,7 +14,7 @@ export type HelperMeaning =
   | { readonly kind: 'shift' | 'count'; readonly operation: string; readonly type: IntType }
   /** An instruction, or a function of `libm` under its name for `double`. */
   | { readonly kind: 'real'; readonly operation: string; readonly type: FloatType }
-  | { readonly kind: 'sincos'; readonly type: FloatType }
+  | { readonly kind: 'sincos' | 'integer-power'; readonly type: FloatType }
   /** Gives -1, 0 or 1, or else `unordered`. */
   | { readonly kind: 'order'; readonly type: FloatType; readonly unordered: number }
   | { readonly kind: 'relation'; readonly type: FloatType; readonly predicate: string }

@@ -148,3 +148,20 @@ test.each([
     expect(await verdictOn(session)).toMatchObject({ verdict });
   },
 );
+
+test('a corner case is found behind arithmetic, in a function that has no branch', async () => {
+  const mixing = (last: string) => `define i32 @f(i32 %a) {
+  %cell = alloca i32, align 4
+  %m = mul i32 %a, -1640531535
+  %s = add i32 %m, 12345
+  store i32 %s, ptr %cell, align 4
+  %v = load i32, ptr %cell, align 4
+  %r = ${last}
+  ret i32 %r
+}\n`;
+  const abs = (isLowestPoison: boolean) =>
+    mixing(`call i32 @llvm.abs.i32(i32 %v, i1 ${isLowestPoison})`);
+  const module = `${abs(false)}declare i32 @llvm.abs.i32(i32, i1)\n`;
+  const session = sessionOf(module, after('InstCombinePass', 'f', abs(true)));
+  expect(await verdictOn(session)).toMatchObject({ pass: 'InstCombinePass' });
+});

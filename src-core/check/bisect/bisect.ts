@@ -14,7 +14,7 @@ import { executeImported } from '../oracles/imported.ts';
 import { consultLlvmVerifier } from '../oracles/llvm-verifier.ts';
 import { consultRealMachine } from '../oracles/real-machine/index.ts';
 import { consultVerifier } from '../oracles/verifier.ts';
-import { consultWholeModule } from '../oracles/whole-module/index.ts';
+import type { WholeModuleOracle } from '../oracles/whole-module/index.ts';
 import { blamingCopy } from '../promises/copies.ts';
 import { blamingPlacement } from '../promises/prologue.ts';
 import type { UsersLlvm } from '../real/toolchain.ts';
@@ -32,12 +32,13 @@ export async function bisect(
   investigation: Investigation,
   request: ExecutionRequest = {},
   llvm?: UsersLlvm,
+  wholeModule?: WholeModuleOracle,
 ): Promise<BisectResult> {
   const { module } = investigation.suspect;
   const isOwn = module && !investigation.timeline.fn.facts.hasForeignPasses;
   const execution = isOwn
     ? await judgeOwn(investigation, new ExecutionOracle(investigation, module, request))
-    : await judgeImported(investigation, request, llvm);
+    : await judgeImported(investigation, request, llvm, wholeModule);
   const { accusation = passError(investigation), gaps, coverage } = execution;
   const blamed =
     accusation && !isOwn
@@ -67,6 +68,7 @@ async function judgeImported(
   investigation: Investigation,
   request: ExecutionRequest,
   llvm: UsersLlvm | undefined,
+  wholeModule: WholeModuleOracle | undefined,
 ): Promise<Consultation> {
   const { timeline, suspect } = investigation;
   const ours = await prove(investigation, timeline.lastStep);
@@ -77,20 +79,18 @@ async function judgeImported(
   const last = investigation.settledAtOrBefore(stepBefore(proof, timeline.lastStep));
   if (!suspect.module) return { accusation: proof, gaps: [gapAfter(timeline, 0, last, NO_MODULE)] };
   const effort = (request.effort ?? 1) * (proof ? EFFORT_ONCE_ACCUSED : 1);
+  const route = { investigation, module: suspect.module, request };
   const execution = await executeImported(
     investigation,
     suspect.module,
     { ...request, effort },
     last,
+    await wholeModule?.clearsProgram(route),
   );
   if (proof && !execution.accusation) return { ...execution, accusation: proof };
-  if (!llvm) return execution;
-  const route = { investigation, module: suspect.module, request };
-  const ofModule = execution.accusation
-    ? undefined
-    : await consultWholeModule(route, llvm.optimiser, execution.gaps);
-  if (ofModule) return ofModule;
-  const judged = await consultRealMachine(route, llvm, execution);
+  const ofModule = (await wholeModule?.consult(route, execution)) ?? execution;
+  if (!llvm) return ofModule;
+  const judged = await consultRealMachine(route, llvm, ofModule);
   return { ...judged, accusation: judged.accusation ?? proof };
 }
 

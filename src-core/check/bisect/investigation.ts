@@ -11,6 +11,7 @@ import type {
   Probe,
 } from '../../session/reports/bisect.ts';
 import type { Timeline } from '../../timeline/timeline.ts';
+import type { Input } from '../exec/world/chooser.ts';
 import { between, narrow, type Bounds, type Judge } from './narrow.ts';
 
 export type SearchProgress = Pick<BisectProgress, 'probe' | 'firstSuspect' | 'lastSuspect'>;
@@ -30,6 +31,8 @@ export interface Suspect {
   readonly outlined?: (name: string) => Func | undefined;
   /** Gives a fresh timeline of another function of the module. */
   readonly sibling?: (name: string) => Timeline | undefined;
+  /** The inputs that the function gets when its module's `main` runs. */
+  readonly samples?: () => readonly Input[];
   /** Fast-math flags that the captured command puts on every operation. */
   readonly impliedFlags?: readonly string[];
   /** The shortest scalable vector that the function and the captured command allow. */

@@ -1,6 +1,11 @@
 /** Where things are in the memory of an execution. All states of a module share these addresses. */
 import type { DataLayout } from '../../ir/data-layout.ts';
-import { hasLocalLinkage, type GlobalValue, type Module } from '../../ir/module.ts';
+import {
+  hasLocalLinkage,
+  type FunctionHeader,
+  type GlobalValue,
+  type Module,
+} from '../../ir/module.ts';
 import { alignTo } from '../../support/bits.ts';
 import { CompileError } from '../../support/errors.ts';
 import { Pointer, type MemoryObject } from './values.ts';
@@ -19,11 +24,14 @@ const HEAP_REGIONS = 4096;
 const HEAP_REGION_BYTES = 0x2_0000;
 const STACK_TOP = 0x7f00_0000;
 const STACK_BYTES = 0x0400_0000;
+/** What `malloc` gives counts as the far end of the stack, since its place is not fixed either. */
+const ALLOCATABLE_BYTES = 0x0100_0000;
 const CALLER_FRAME_BYTES = 0x10_0000;
 /** With 64-bit pointers the heap and the stack lie beyond 32 bits, so that truncation shows. */
 const HIGH = 0x55_0000_0000;
 const LARGEST_SYMBOL = 0x20_0000;
 const UNSIZED_SYMBOL = 0x1_0000;
+const USUAL_ALIGNMENT = 64;
 const SYMBOL_GAP = 0x100;
 
 /** The C library's secret, which no function writes. */
@@ -63,12 +71,17 @@ export function blockAddress(block: number): number {
 export interface WholeModule {
   /** That of an earlier version of the module, whose globals keep their addresses. */
   readonly earlier?: AddressSpace;
+  /** It is entered through `main`, so that even its exported variables hold their initialisers. */
+  readonly isProgram: boolean;
+  /** Whether the optimiser knows more of a function than the module says. */
+  isKnown(header: FunctionHeader): boolean;
 }
 
 export class AddressSpace {
   /** The stack pointer on entry. */
   readonly stackTop: number;
   readonly stackLimit: number;
+  readonly allocationsEnd: number;
   private readonly high: number;
   private readonly symbols = new Map<string, MemoryObject>();
   private readonly byAddress: MemoryObject[] = [];
@@ -82,6 +95,7 @@ export class AddressSpace {
     this.high = layout.pointerBits > 32 ? HIGH : 0;
     this.stackTop = this.high + STACK_TOP;
     this.stackLimit = this.stackTop - STACK_BYTES;
+    this.allocationsEnd = this.stackLimit + ALLOCATABLE_BYTES;
     const earlier = whole?.earlier;
     for (const { name, address, size } of earlier?.byAddress ?? []) {
       const global = module.globals.get(name);
@@ -90,7 +104,8 @@ export class AddressSpace {
     }
     this.nextSymbol = earlier?.nextSymbol ?? SYMBOLS;
     for (const [name, global] of module.globals)
-      if (!this.symbols.has(name)) this.place(name, global);
+      if (!this.symbols.has(name))
+        this.place(name, global, !!earlier && !earlier.symbols.has(name));
   }
 
   get symbolsEnd(): number {
@@ -143,6 +158,10 @@ export class AddressSpace {
     return address >= this.stackLimit && address < this.stackTop + CALLER_FRAME_BYTES;
   }
 
+  isAllocated(address: number): boolean {
+    return address >= this.stackLimit && address < this.allocationsEnd;
+  }
+
   /** `@table+8`, or hexadecimal. */
   describe(address: number): string {
     const symbol = this.symbolAt(address);
@@ -151,9 +170,13 @@ export class AddressSpace {
     return `0x${address.toString(16)}`;
   }
 
-  private place(name: string, global: GlobalValue | undefined): MemoryObject {
-    const alignment = Math.max(64, global?.alignment ?? 1);
-    const address = alignTo(this.nextSymbol, alignment);
+  /** A variable that the optimiser has made `isNew`, and is no more aligned than it asks to be. */
+  private place(name: string, global: GlobalValue | undefined, isNew = false): MemoryObject {
+    const asked = global?.alignment ?? this.unstatedAlignment(global);
+    const alignment = isNew ? asked : Math.max(USUAL_ALIGNMENT, asked);
+    const address = isNew
+      ? alignTo(this.nextSymbol, 2 * asked) + asked
+      : alignTo(this.nextSymbol, alignment);
     const isGuard = name === STACK_GUARD;
     const size = Math.min(
       LARGEST_SYMBOL,
@@ -174,6 +197,13 @@ export class AddressSpace {
     this.symbols.set(name, object);
     this.byAddress.push(object);
     return object;
+  }
+
+  /** At least what LLVM takes it to be. It gives 16 bytes to whatever is larger than that. */
+  private unstatedAlignment(global: GlobalValue | undefined): number {
+    const isSmall =
+      global?.kind === 'variable' && global.valueType.kind === 'array' && this.sizeOf(global) <= 16;
+    return isSmall ? Math.max(8, this.layout.alignmentOf(global.valueType)) : USUAL_ALIGNMENT;
   }
 
   private sizeOf(global: GlobalValue | undefined): number {

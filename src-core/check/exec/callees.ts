@@ -6,7 +6,7 @@ import { argumentTypes } from '../../ir/instructions.ts';
 import { functionHeader, type Module } from '../../ir/module.ts';
 import { plainSignature, type Attribute, type Signature } from '../../model/detail.ts';
 import { PTR, VOID, type Type } from '../../model/type.ts';
-import { END_CLEANUP, RESUME, type AddressSpace } from './address-space.ts';
+import { END_CLEANUP, RESUME, type AddressSpace, type WholeModule } from './address-space.ts';
 import type { Helper } from './runtime/helper.ts';
 import { findHelper } from './runtime/helpers.ts';
 import { rangesIn, type Range } from './world/promises.ts';
@@ -21,6 +21,8 @@ export interface Parameter extends Effect {
   readonly attributes: readonly Attribute[];
   /** The callee may keep the pointer, and access memory through it in a later call. */
   readonly captures: boolean;
+  /** It neither keeps the pointer, even to read through, nor returns it. */
+  readonly forgets: boolean;
   /** The bytes behind it that the callee writes before it reads them. */
   readonly initializes: readonly Range[];
   /** Nobody may look at what it points to once the callee has returned. */
@@ -47,6 +49,9 @@ export interface Callee {
   readonly helper: Helper | undefined;
   /** The signature with which it passes an exception on to the caller, if it does. */
   readonly resuming?: Signature;
+  /** In a whole module, the name of a function that another module defines. */
+  readonly libraryName?: string;
+  readonly isKnownToOptimiser?: boolean;
 }
 
 export const RESUMING = plainSignature(VOID, [PTR]);
@@ -96,18 +101,14 @@ export class Callees {
     private readonly layout: DataLayout,
     private readonly space: AddressSpace,
     private readonly targetHelpers: HelperTable | undefined,
+    private readonly whole?: WholeModule,
   ) {}
 
   at(address: number): Callee {
     const symbol = this.space.symbolAt(address);
     if (symbol?.address !== address) return this.anonymous;
     let callee = this.byAddress.get(address);
-    if (!callee) {
-      const declared = functionHeader(this.module, symbol.name)?.signature;
-      const helper = findHelper(symbol.name, declared, this.layout, this.targetHelpers);
-      callee = { declared, helper, resuming: RESUMERS.get(symbol.name) };
-      this.byAddress.set(address, callee);
-    }
+    if (!callee) this.byAddress.set(address, (callee = this.describe(symbol.name)));
     return callee;
   }
 
@@ -122,6 +123,19 @@ export class Callees {
   /** The contract of the function being executed. */
   own(signature: Signature): Contract {
     return this.contract(this.anonymous, signature);
+  }
+
+  private describe(name: string): Callee {
+    const header = functionHeader(this.module, name);
+    const helper = findHelper(name, header?.signature, this.layout, this.targetHelpers);
+    const isOutside = !header?.defined || header.linkage === 'available_externally';
+    return {
+      declared: header?.signature,
+      helper,
+      resuming: RESUMERS.get(name),
+      libraryName: this.whole && isOutside ? name : undefined,
+      isKnownToOptimiser: !helper && header && this.whole?.isKnown(header),
+    };
   }
 
   private combine(signature: Signature, header: Signature | undefined): Contract {
@@ -170,6 +184,10 @@ export class Callees {
       reads: reaches && own.reads && limit.reads,
       writes: reaches && own.writes && limit.writes,
       captures: reaches && attributes.every(allowsCapture),
+      forgets: attributes.some(
+        ({ name, value }) =>
+          name === 'nocapture' || (name === 'captures' && !value?.includes('provenance')),
+      ),
       initializes: attributes.flatMap(({ name, value }) =>
         name === 'initializes' ? rangesIn(value) : [],
       ),

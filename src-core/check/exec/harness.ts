@@ -11,6 +11,7 @@ import { CompileError } from '../../support/errors.ts';
 import { constantsOf } from './constants.ts';
 import type { Executor, Observer } from './executor.ts';
 import { CalleeRunner, type CalleeBodies } from './ir/callee-runner.ts';
+import { AfterEarlierCalls } from './ir/earlier-calls.ts';
 import { libertiesOfFunction } from './ir/float-rules.ts';
 import { IrInterpreter } from './ir/interpreter.ts';
 import { MachineInterpreter, type MachineOptions } from './machine/interpreter.ts';
@@ -49,6 +50,10 @@ export interface HarnessOptions extends MachineOptions {
   readonly believesPromises?: boolean;
   /** The callees to execute, in IR. */
   readonly callees?: CalleeBodies;
+  /** The functions that may have been called before. */
+  readonly earlierCalls?: readonly string[];
+  /** Gives an observer for each of those, at step 0. */
+  readonly watch?: (callee: Func) => Observer;
 }
 
 export type Comparison =
@@ -189,8 +194,9 @@ export class Harness {
         behaviour.openChoices.length > 0 && this.refuteByPicks(state, behaviour, options);
       return refutation ? { ...result, comparison: refutation } : result;
     }
-    const cause = `it behaves differently, but may rely on ${behaviour.doubt}`;
-    const excused = behaviour.doubt
+    const doubt = behaviour.doubt ?? result.world.doubt;
+    const cause = `it behaves differently, but may rely on ${doubt}`;
+    const excused = doubt
       ? ({ judgement: 'unknown', cause } as const)
       : this.allowForLibrary(state, behaviour);
     return { ...result, comparison: excused ?? result.comparison };
@@ -277,24 +283,12 @@ export class Harness {
   }
 
   private executorFor(fn: Func, leavesOpen: boolean, options?: HarnessOptions): Executor {
-    const { program, subject, vaList } = this;
+    const { program, subject } = this;
     const { target, layout } = program;
-    const bodies = this.options.callees;
     return orGivingUp(() => {
       if (layout.bigEndian) cannotExecute('big-endian code');
       if (leavesOpen) checkDefinition(program.module, fn.name);
-      if (!fn.has('machine'))
-        return new IrInterpreter(program, fn, subject.signature, {
-          leavesOpen,
-          variadics: vaList,
-          selector: subject.selector,
-          callees:
-            bodies &&
-            new CalleeRunner(bodies, this.options.impliedFlags, options?.believesPromises),
-          believesPromises: options?.believesPromises,
-          asProcess: this.options.asProcess ?? false,
-          liberties: libertiesOfFunction(program.module, fn.name, this.options.impliedFlags),
-        });
+      if (!fn.has('machine')) return this.interpreterFor(fn, leavesOpen, options?.believesPromises);
       if (!target)
         return cannotExecute(`machine code for ${program.module.triple ?? 'this target'}`);
       const obstacle = target.obstacle(layout);
@@ -304,6 +298,26 @@ export class Harness {
         selector: subject.selector,
       });
     });
+  }
+
+  private interpreterFor(fn: Func, leavesOpen: boolean, believesPromises?: boolean): Executor {
+    const { program, subject, vaList } = this;
+    const { callees: bodies, impliedFlags, watch, earlierCalls, asProcess = false } = this.options;
+    const callees =
+      bodies &&
+      new CalleeRunner(bodies, impliedFlags, believesPromises, leavesOpen ? watch : undefined);
+    const interpreter = new IrInterpreter(program, fn, subject.signature, {
+      leavesOpen,
+      variadics: vaList,
+      selector: subject.selector,
+      callees,
+      believesPromises,
+      asProcess,
+      liberties: libertiesOfFunction(program.module, fn.name, impliedFlags),
+    });
+    return callees && earlierCalls?.length
+      ? new AfterEarlierCalls(program, earlierCalls, callees, interpreter)
+      : interpreter;
   }
 
   /** MIR often has a bare `void ()` for its IR, whatever it takes in registers. */

@@ -5,14 +5,24 @@ import { isReplaceable, type Module } from '../../ir/module.ts';
 import type { Semantics } from '../../isa/semantics.ts';
 import type { Constant } from '../../model/constant.ts';
 import type { Func } from '../../model/func.ts';
-import { AddressSpace, STACK_GUARD, STACK_PROTECTOR_SYMBOLS } from './address-space.ts';
-import type { WholeModule } from './address-space.ts';
+import {
+  AddressSpace,
+  STACK_GUARD,
+  STACK_PROTECTOR_SYMBOLS,
+  type WholeModule,
+} from './address-space.ts';
 import { Callees } from './callees.ts';
 import { openValue, operationFor } from './ir/operations.ts';
 import { Labels } from './labels.ts';
 import { cannotExecute } from './stop.ts';
-import { buildValue, Codec, type Cell, type MemoryObject, type Scalar } from './values.ts';
-import type { Value } from './values.ts';
+import {
+  buildValue,
+  Codec,
+  type Cell,
+  type MemoryObject,
+  type Scalar,
+  type Value,
+} from './values.ts';
 import { USUAL_VECTOR_BITS, vscaleUnit } from './vector-length.ts';
 import { checkGlobal } from './vocabulary/check.ts';
 import { AliasRules } from './world/alias-rules.ts';
@@ -43,6 +53,7 @@ export class Program {
   readonly conventions: Conventions | undefined;
   readonly promises: PromiseReader;
   readonly aliasRules: AliasRules;
+  readonly whole: WholeModule | undefined;
   private readonly initializers = new Map<MemoryObject, readonly Cell[] | undefined>();
 
   /**
@@ -59,9 +70,10 @@ export class Program {
     const layouts = [module.dataLayout, target?.dataLayout];
     const text = (foreign ? layouts : layouts.reverse()).find((one) => one !== undefined);
     this.layout = new DataLayout(text ?? '', module.namedTypes, vectorBits / vscaleUnit(module));
+    this.whole = whole;
     this.codec = new Codec(this.layout);
     this.space = new AddressSpace(module, this.layout, whole);
-    this.callees = new Callees(module, this.layout, this.space, target?.helpers);
+    this.callees = new Callees(module, this.layout, this.space, target?.helpers, whole);
     this.conventions = target && new Conventions(target, this.layout);
     this.labels = new Labels(module, foreign);
     this.promises = new PromiseReader(module, release);
@@ -137,7 +149,8 @@ export class Program {
 
   /** The bytes that a global has on entry, if the module fixes them. */
   contentsOf(object: MemoryObject, fn: Func): readonly Cell[] | undefined {
-    return object.constant || object.isHidden ? this.initialContents(object, fn) : undefined;
+    const isFixed = object.constant || object.isHidden || this.whole?.isProgram;
+    return isFixed ? this.initialContents(object, fn) : undefined;
   }
 
   /** The bytes that a global has when the program starts. */
@@ -146,13 +159,15 @@ export class Program {
     return this.initializers.get(object);
   }
 
-  private initializer({ name }: MemoryObject, fn: Func): Cell[] | undefined {
+  private initializer({ name, size }: MemoryObject, fn: Func): Cell[] | undefined {
     const global = this.module.globals.get(name);
     if (name === STACK_GUARD) return undefined;
     if (!global) cannotExecute(`an access to @${name}, which the module lacks,`);
-    if (global.kind !== 'variable' || isReplaceable(global)) return undefined;
+    if (global.kind !== 'variable' || (isReplaceable(global) && !this.whole?.isProgram))
+      return undefined;
     const constant = global.initializer();
     if (!constant) return undefined;
+    if (constant.kind === 'zero') return new Array<Cell>(size).fill(0);
     return this.codec.encode(this.evaluate(constant, { fn, leavesOpen: true }), constant.type);
   }
 }

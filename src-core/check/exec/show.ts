@@ -92,6 +92,7 @@ function showCall(
 export function showEvent(program: Program, event: Event): string {
   if (event.kind === 'call') return showCall(program, event);
   if (event.kind === 'signal') {
+    if (event.shown !== undefined) return event.shown;
     const given = event.operands?.flatMap((cells) => (cells ? `[${showBytes(cells)}]` : [])) ?? [];
     return given.length > 0 ? `${event.text} on ${given.join(', ')}` : event.text;
   }

@@ -3,6 +3,7 @@ import type { DataLayout } from '../../ir/data-layout.ts';
 import type { Type } from '../../model/type.ts';
 import { highWord, joinWords, lowWord, numberOf } from '../../support/words.ts';
 import { findFormat } from './floats.ts';
+import type { Loan } from './world/loans.ts';
 
 /** What a pointer may reach. */
 export interface MemoryObject {
@@ -28,6 +29,7 @@ export class Pointer {
   constructor(
     readonly address: bigint,
     readonly object: MemoryObject,
+    readonly loan?: Loan,
   ) {}
 
   get onStack(): boolean {
@@ -50,7 +52,23 @@ export interface PointerByte {
 }
 
 export const UNDEFINED_BYTE = -1;
+/** Unlike poison, it spoils only its own bits of a value. The numbers below it are bytes with some known bits. */
+export const UNWRITTEN_BYTE = -2;
 export type Cell = number | PointerByte;
+
+export function isPartial(cell: Cell): boolean {
+  return typeof cell === 'number' && cell <= UNWRITTEN_BYTE;
+}
+
+export function partialByte(bits: number, known: number): number {
+  return known === 0xff ? bits : UNWRITTEN_BYTE - ((known << 8) | bits);
+}
+
+export function knownBitsOf(cell: Cell): { bits: number; known: number } {
+  if (isFixed(cell)) return { bits: byteOf(cell), known: 0xff };
+  const code = isPartial(cell) ? UNWRITTEN_BYTE - byteOf(cell) : 0;
+  return { bits: code & 0xff, known: code >> 8 };
+}
 
 export function addressOf(value: bigint | Pointer): bigint {
   return typeof value === 'bigint' ? value : value.address;
@@ -113,7 +131,7 @@ export function pointerIn(cells: readonly Cell[], from: number, size: number): P
 }
 
 export function isFixed(cell: Cell): boolean {
-  return typeof cell === 'number' ? cell !== UNDEFINED_BYTE : !cell.pointer.onStack;
+  return typeof cell === 'number' ? cell >= 0 : !cell.pointer.onStack;
 }
 
 export function memberTypes(layout: DataLayout, type: Type): readonly Type[] | undefined {

@@ -33,13 +33,16 @@ const LIBRARY =
 
 /** Besides those, the functions of the C and C++ libraries that the optimiser knows by name. */
 const KNOWN_TO_OPTIMISER =
-  /^(_[_Z].*|\?\?.*|.*(printf|scanf|alloc|free|exit)|f?put[sc](_unlocked)?|putchar|fwrite|bcopy|wcsn?len|l{0,2}abs|ffs(l{0,2})|fls(l{0,2})|is(digit|ascii)|toascii|ato(i|l|ll)|(ht|nt)o[hn][ls]|abort|.*memalign|(cabs|erf|fdim|ilogb|logb|remainder|remquo|expm1|log1p|a(sin|cos|tan)h|scalbl?n|nextafter|hypot|nan|fm(in|ax)imum_num)[fl]?)$/;
+  /^(__.*|_Z(n[wa]|d[la]).*|\?\?.*|.*(printf|scanf|alloc|free|exit)|f?put[sc](_unlocked)?|putchar|fwrite|bcopy|wcsn?len|l{0,2}abs|ffs(l{0,2})|fls(l{0,2})|is(digit|ascii)|toascii|ato(i|l|ll)|(ht|nt)o[hn][ls]|abort|.*memalign|(cabs|erf|fdim|ilogb|logb|remainder|remquo|expm1|log1p|a(sin|cos|tan)h|scalbl?n|nextafter|hypot|nan|fm(in|ax)imum_num)[fl]?)$/;
+/** All that it knows of these, short of replacing a call, is in the attributes that it gives them. */
+const PRINTS = /^(f?printf|f?put[sc]|putchar|fwrite)$/;
+export const ENDS = /^(abort|_?exit|_Exit|__assert_fail)$/;
 /** They may hand a callee other memory than the variable that it was given, with the same contents. */
 export const FORWARDS_COPIES = /^(MemCpyOpt|InstCombine)|Inliner/;
 const INLINER = /Inliner/;
 
 export function isLibraryName(name: string): boolean {
-  return LIBRARY.test(name) || KNOWN_TO_OPTIMISER.test(name);
+  return (LIBRARY.test(name) || KNOWN_TO_OPTIMISER.test(name)) && !ENDS.test(name);
 }
 
 export function onlyInlines({ timeline }: Investigation, firstStep: number, step: number): boolean {
@@ -50,7 +53,7 @@ export function onlyInlines({ timeline }: Investigation, firstStep: number, step
 export function excuseFor(
   investigation: Investigation,
   module: Module,
-  { firstStep, step }: Accusation,
+  { firstStep, step, actual }: Accusation,
   witness: Witness,
   executed?: CalleeBodies,
 ): string | undefined {
@@ -81,7 +84,11 @@ export function excuseFor(
     functionHeader(module, name)?.defined
       ? !executed?.(name)
       : !module.globals.has(name) || isLibraryName(name);
-  return changed.some(isKnown) || knowsOfCalls(witness, isKnown, passes)
+  // As when `free(p)` is hoisted above a test for null.
+  const added = actual?.events.flatMap(({ text }) => /^call @([^(]+)/.exec(text)?.[1] ?? []) ?? [];
+  const matters = (name: string): boolean =>
+    isKnown(name) && (!PRINTS.test(name) || !!functionHeader(module, name)?.defined);
+  return changed.some(isKnown) || added.some(matters) || knowsOfCalls(witness, matters, passes)
     ? 'the pass may rely on what a callee does'
     : undefined;
 }

@@ -25,6 +25,7 @@ import { Harness, type Comparison, type HarnessOptions, type State } from '../ex
 import { Program } from '../exec/program.ts';
 import { reportInput, reportReference, reportReplay } from '../exec/run.ts';
 import { isLeftOpen, type Behaviour } from '../exec/world/behaviour.ts';
+import type { Input } from '../exec/world/chooser.ts';
 import type { ReplayOptions } from '../exec/world/replay.ts';
 import { blamingAnnotation } from '../promises/annotations.ts';
 import { PromiseTracer } from '../promises/blame.ts';
@@ -33,6 +34,8 @@ import { restoreAttachments } from './attachments.ts';
 export interface ExecutionRequest extends Pick<BisectRequest, 'arguments' | 'seed' | 'effort'> {
   /** Multiplies the budget for corner cases, besides `effort`. */
   readonly stress?: number;
+  /** What the program really gives the function. */
+  readonly samples?: readonly Input[];
   /** The real machine runs the final code even if the interpreters find nothing wrong with it. */
   readonly secondOpinion?: boolean;
 }
@@ -287,7 +290,10 @@ export class ExecutionOracle {
     const blocks = later.blocks().length;
     const hasOwnPaths = !later.has('machine') && blocks > harness.subject.fn.blocks().length;
     const guide = hasOwnPaths
-      ? new Explorer(harnessAt(investigation, module, step, this.judging), this.options)
+      ? new Explorer(harnessAt(investigation, module, step, this.judging), {
+          ...this.options,
+          samples: [],
+        })
       : undefined;
     const effort = (request.effort ?? 1) * (request.stress ?? 1);
     const [stress, edges] = [

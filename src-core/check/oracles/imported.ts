@@ -25,6 +25,9 @@ import { ExecutionOracle, type Consultation, type ExecutionRequest } from './exe
 /** Its dump is the first to show the globals that LLVM has merged. */
 const FIRST_OF_CODE_GENERATION = 'pre-isel-intrinsic-lowering';
 
+/** Only inputs that the program never gives can then show a fault. */
+const EFFORT_ONCE_CLEAR = 0.3;
+
 /** What every leg is followed with. */
 export interface Route {
   readonly investigation: Investigation;
@@ -35,15 +38,20 @@ export interface Route {
 /** `end` is the last step of the last leg. */
 type Journey = Route & { readonly end: number };
 
-/** Follows behaviour from step 0 to `last`, which is settled. */
+/** Follows behaviour from step 0 to `last`, which is settled. `isOptimiserClear` if it is known to leave the program right. */
 export async function executeImported(
   investigation: Investigation,
   module: Module,
   request: ExecutionRequest,
   last: number,
+  isOptimiserClear = false,
 ): Promise<Consultation> {
   const { timeline } = investigation;
   const route = { investigation, module, request, end: last };
+  const hurried = {
+    ...route,
+    request: { ...request, effort: EFFORT_ONCE_CLEAR * (request.effort ?? 1), stress: 1 },
+  };
   const { optimised, handedOver } = landmarks(investigation, last);
   if (!hasSignature(investigation.stateAt(handedOver), module))
     return { gaps: [gapAfter(timeline, 0, last, whyNoSignature(module, timeline.fn.name))] };
@@ -54,15 +62,27 @@ export async function executeImported(
   const ends = stops.length > 1 ? stops.slice(1) : stops;
   for (const [leg, end] of ends.entries()) {
     if (ends.length > 1 && end < last && !changesCode(timeline, stops[leg], end)) continue;
-    execution = join(execution, await followLeg(route, stops[leg], end));
+    const way = end > optimised ? sampled(route) : isOptimiserClear ? hurried : route;
+    execution = join(execution, await followLeg(way, stops[leg], end));
     if (execution.accusation) return execution;
   }
   const { gaps } = execution;
   // A difference in code generation was seen on inputs that step 0 might never be given.
   const isDoubted = gaps.some(({ isSuspect, step }) => isSuspect && step > optimised);
   if (gaps.length === 0 || isDoubted || first > 0 || ends.length === 1) return execution;
+  if (isOptimiserClear && gaps.every(({ step }) => step <= optimised)) return execution;
   const coverage = new ExecutionOracle(investigation, module, request).follow(last);
   return coverage ? { gaps: [], coverage } : execution;
+}
+
+/** The session's module is the one that code generation got, so its samples suit only that. */
+function sampled(route: Journey): Journey {
+  const { investigation, request } = route;
+  const isIr = !investigation.stateAt(0).has('machine');
+  return {
+    ...route,
+    request: { ...request, samples: isIr ? investigation.suspect.samples?.() : [] },
+  };
 }
 
 function changesCode(timeline: Timeline, from: number, to: number): boolean {

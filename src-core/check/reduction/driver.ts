@@ -11,14 +11,7 @@ import type { Signature } from '../../model/detail.ts';
 import type { Type } from '../../model/type.ts';
 import type { Program } from '../exec/program.ts';
 import { showEvent, showPlace, showValue } from '../exec/show.ts';
-import {
-  bitsOfCells,
-  byteOf,
-  UNDEFINED_BYTE,
-  type Cell,
-  type MemoryObject,
-  type Pointer,
-} from '../exec/values.ts';
+import { bitsOfCells, byteOf, type Cell, type MemoryObject, type Pointer } from '../exec/values.ts';
 import type { Behaviour, CallEvent, Event, Span } from '../exec/world/behaviour.ts';
 import { runsOf } from '../exec/world/pages.ts';
 import { offsetsOf, stubKey } from '../real/glue.ts';
@@ -283,7 +276,7 @@ class InputWriter {
   /** `..` stands for a byte that may be anything. */
   private bytes(cells: readonly Cell[]): string {
     const isKnown = (cell: Cell): boolean => {
-      if (typeof cell === 'number') return cell !== UNDEFINED_BYTE;
+      if (typeof cell === 'number') return cell >= 0;
       const { object } = cell.pointer;
       return object.kind === 'global'
         ? this.imports.variables.includes(object)

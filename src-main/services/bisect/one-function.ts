@@ -38,7 +38,12 @@ export function builtInMethod(
     secondOpinion: share >= MOST_STRESS / 2,
   };
   return (investigation, entry) =>
-    bisect(investigation, { ...request, ...extras }, tools.llvmFor(entry));
+    bisect(
+      investigation,
+      { ...request, ...extras },
+      tools.llvmFor(entry),
+      tools.wholeModuleOf(entry),
+    );
 }
 
 /** `onProgress` may throw, to cancel. */

@@ -1,4 +1,6 @@
 /** A session's functions, as the oracles take them. */
+import { samplesOf, type Samples } from '../../../src-core/check/exec/explore/samples.ts';
+import type { Input } from '../../../src-core/check/exec/world/chooser.ts';
 import { flagsImpliedBy } from '../../../src-core/check/exec/ir/float-rules.ts';
 import { vectorLengthsOf } from '../../../src-core/check/exec/vector-length.ts';
 import { firstMachineState, type Suspect } from '../../../src-core/check/bisect/investigation.ts';
@@ -22,6 +24,8 @@ export class Suspects {
   /** By id, each with the functions that LLVM inlined and deleted put back. */
   private readonly modules = new Map<number, Module | undefined>();
 
+  private readonly samples = new Map<number, Samples | undefined>();
+
   constructor(private readonly session: Session) {}
 
   of(entry: FunctionEntry): Suspect {
@@ -39,7 +43,14 @@ export class Suspects {
     const { kind, toolVersion } = session.info.origin;
     const machine = machineOf(session, entry);
     const [module, argv] = [this.module(entry.module), session.commandOf(entry)?.argv ?? []];
+    const release = kind === 'captured' ? llvmRelease(toolVersion) : undefined;
+    const samples = (): readonly Input[] => {
+      if (!this.samples.has(entry.module))
+        this.samples.set(entry.module, module && samplesOf(module, release));
+      return this.samples.get(entry.module)?.get(entry.name) ?? [];
+    };
     return {
+      samples,
       outlined,
       sibling,
       machine,
@@ -49,7 +60,7 @@ export class Suspects {
       target: targetOf(session, entry),
       impliedFlags: flagsImpliedBy(argv),
       vectorBits: module && vectorLengthsOf(module, entry.name, argv.join(' ')).shortest,
-      release: kind === 'captured' ? llvmRelease(toolVersion) : undefined,
+      release,
       failure: entry.error,
     };
   }

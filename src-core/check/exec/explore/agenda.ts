@@ -13,6 +13,7 @@ export interface Lead {
   readonly fuel?: number;
   /** It is meant to take a known path with other data, so it is used even if it covers nothing new. */
   readonly isVariant?: boolean;
+  readonly isSample?: boolean;
 }
 
 /** Hints for an aim that leads to a block not yet covered, and for any other. */

@@ -19,6 +19,8 @@ export interface ExploreOptions {
   readonly pinned?: ReadonlyMap<number, bigint>;
   /** Multiplies the budget. */
   readonly effort?: number;
+  /** Inputs to try before any other. */
+  readonly samples?: readonly Input[];
 }
 
 /** A run that showed something new. */
@@ -41,6 +43,8 @@ const PLAIN_SHARE = 5;
 /** How much longer a run may be when it is tried again, and the longest that any may be. */
 const FUEL_STEP = 10;
 const MOST_FUEL = 1_000_000;
+/** For all the samples together. */
+const SAMPLE_FUEL = 200_000;
 /** The instructions that searches for the input of a stubborn branch may evaluate. */
 const SEARCH_ALLOWANCE = 300_000;
 
@@ -69,6 +73,8 @@ export class Explorer implements Goals {
   /** The fuel of the latest run that was given more time. */
   private longest = 0;
   private readonly allowance: Allowance = { left: SEARCH_ALLOWANCE };
+  private readonly samples: Input[];
+  private sampleFuel = SAMPLE_FUEL;
   private retry: Lead | undefined;
   private hasPlannedStart = false;
   private runs = 0;
@@ -82,6 +88,7 @@ export class Explorer implements Goals {
   ) {
     const { fn } = harness.subject;
     this.dice = new Dice(options.seed ?? 0);
+    this.samples = [...(options.samples ?? [])];
     this.agenda = new Agenda(this.dice, this.covered);
     this.blockCount = fn.blocks().length;
     this.fuel = 2000 + 3 * fn.instrCount;
@@ -150,6 +157,8 @@ export class Explorer implements Goals {
     const { dice, runs, corpus, options, retry } = this;
     this.retry = undefined;
     if (retry) return retry;
+    const sample = this.sampleFuel > 0 && runs > 0 ? this.samples.shift() : undefined;
+    if (sample) return { input: sample, fuel: this.sampleFuel, isVariant: true, isSample: true };
     const lead = runs >= FIRST_SEEDS && !dice.percent(15) ? this.agenda.take() : undefined;
     if (lead) return lead;
     if (runs >= FIRST_SEEDS && corpus.length > 0 && dice.percent(80))
@@ -187,8 +196,8 @@ export class Explorer implements Goals {
     const overrides = lead.changes
       ? new Map([...lead.input.overrides, ...lead.changes])
       : lead.input.overrides;
-    const { seed, memory } = lead.input;
-    const input = { seed, overrides, memory, pinned: this.options.pinned };
+    const { seed, memory, results } = lead.input;
+    const input = { seed, overrides, memory, results, pinned: this.options.pinned };
     const allowed = (this.completed > 0 ? this.affordable(lead.fuel) : lead.fuel) ?? this.fuel;
     const world = harness.worldFor(input, allowed);
     const guide = new Guide(harness.subject.fn, world, this, mix(0, this.runs++));
@@ -196,6 +205,7 @@ export class Explorer implements Goals {
     const { spent } = behaviour;
     this.budget -= Math.min(spent, this.fuel) + RUN_OVERHEAD;
     this.reserve -= Math.max(0, spent - this.fuel);
+    if (lead.isSample) this.sampleFuel -= spent;
     const proves = provesSomething(behaviour) && harness.isRepeatable(behaviour);
     const isNew = this.absorb(guide, proves ? behaviour : undefined);
     const isLong = ranToEnd(behaviour) ? 2 * spent > this.fuel : isNew && lead.fuel !== undefined;
@@ -205,6 +215,9 @@ export class Explorer implements Goals {
     if (!ranToEnd(behaviour)) this.rescue({ ...lead, input }, guide, behaviour);
     if (!proves || !ranToEnd(behaviour)) this.noteObstacle(behaviour);
     this.noteEnding(guide, behaviour, isNew);
+    // It would do the same on every input.
+    if (behaviour.choices.length === 0 && behaviour.events.length === 0 && ranToEnd(behaviour))
+      this.budget = 0;
     const isUseful =
       isNew || lead.isVariant || this.completed < PLAIN_INPUTS || this.runs % PLAIN_SHARE === 0;
     return proves && isUseful ? behaviour : undefined;

@@ -111,6 +111,11 @@ export class Solver {
     const { opcode, operands } = instr;
     const [result, left, right] = operands;
     if (opcode === IR.phi) return this.through(this.sources.incomingOf(instr), wanted, now);
+    if (opcode === IR.load) {
+      // Before the optimiser has run, every variable is in memory.
+      const stored = this.sources.incomingOf(instr);
+      return !!stored && this.now(stored) === now && this.through(stored, wanted, now);
+    }
     if (opcode === IR.getelementptr) return this.through(left, wanted, now);
     if (CASTS.test(opcode.name)) {
       const change = BigInt.asIntN(this.width(result), wanted - now);
@@ -158,6 +163,12 @@ export class Solver {
         first,
         INTEGER_INTRINSICS.bswap({ bits: this.width(result) }, wanted, 0n, 0n) ?? 0n,
       );
+    else if (name === 'bitreverse')
+      this.want(
+        first,
+        INTEGER_INTRINSICS.bitreverse({ bits: this.width(result) }, wanted, 0n, 0n) ?? 0n,
+      );
+    else if (name === 'fshl' || name === 'fshr') this.funnel(instr, name === 'fshl', wanted);
     else if (name === 'abs') this.want(first, wanted);
     else if (/^[su]m(in|ax)$/.test(name))
       this.want(
@@ -166,6 +177,23 @@ export class Solver {
       );
     else return false;
     return true;
+  }
+
+  /** The result is a window on the two inputs side by side. */
+  private funnel(
+    { operands: [result, , high, low, amount] }: Instr,
+    isLeft: boolean,
+    wanted: bigint,
+  ): void {
+    const bits = BigInt(this.width(result));
+    const start = isLeft ? bits - (this.now(amount) % bits) : this.now(amount) % bits;
+    const others =
+      ((this.now(high) << bits) | this.now(low)) & ~(lowBitMask(Number(bits)) << start);
+    const both = others | (wanted << start);
+    if (high.isVirtual && low.isVirtual && high.value === low.value)
+      return this.want(low, (wanted << start) | (wanted >> (bits - start)));
+    this.want(high, both >> bits);
+    this.want(low, both);
   }
 
   /** Makes the memory that `memcmp` compares with a constant equal to it. */
@@ -210,6 +238,10 @@ export class Solver {
     const moved =
       opcode.name.includes('sh') || /div|rem/.test(opcode.name) ? left : this.either(left, right);
     const [own, other] = moved === left ? [a, b] : [b, a];
+    if (opcode === IR.mul && other % 2n === 1n && wanted % other !== 0n && this.dice.percent(50)) {
+      this.want(moved, wanted * oddInverse(other, this.width(left)));
+      return true;
+    }
     const value = inverse(opcode.name, moved === left, wanted, now, own, other);
     if (value === undefined || !this.sources.of(moved)) return false;
     this.want(moved, value);
@@ -239,6 +271,14 @@ export class Solver {
     const values = inputs.filter(({ kind }) => kind !== 'block').slice(0, 4);
     return values.reduce((bits, input) => bits | this.possibleBits(input, depth + 3), 0n);
   }
+}
+
+/** Newton's method doubles the number of right bits in each round. */
+function oddInverse(odd: bigint, bits: number): bigint {
+  let inverse = odd;
+  for (let right = 3; right < bits; right *= 2)
+    inverse = BigInt.asUintN(bits, inverse * (2n - odd * inverse));
+  return inverse;
 }
 
 /** The input that makes an operation give `wanted`, where `own` and `other` made it give `now`. */

@@ -15,7 +15,8 @@ import { choiceKey, Purpose, type Choice } from '../world/chooser.ts';
 export class Sources {
   private readonly byRegister: (Choice | undefined)[];
   private readonly byAddress = new Map<number, Choice | undefined>();
-  private readonly incoming = new Map<Instr, Operand>();
+  private readonly stored = new Map<number, Operand>();
+  private readonly incoming = new Map<Instr, Operand | undefined>();
   private readonly followed = new Set<Choice | undefined>();
   private choicesSeen = 0;
 
@@ -46,9 +47,9 @@ export class Sources {
     return this.choices.findLast((choice) => choice.address === address && choice.type === I8);
   }
 
-  /** The value that a phi took when it was last executed. */
-  incomingOf(phi: Instr): Operand | undefined {
-    return this.incoming.get(phi);
+  /** The value that a phi took when it was last executed, or that was stored where a load read. */
+  incomingOf(instr: Instr): Operand | undefined {
+    return this.incoming.get(instr);
   }
 
   /** Whether memory was accessed through a pointer that came from the choice. */
@@ -65,6 +66,8 @@ export class Sources {
       const key = keyOf(locationOf(valueOf(operands[1]) as bigint));
       source = opcode === IR.store ? this.of(operands[0]) : (source ?? this.byAddress.get(key));
       this.byAddress.set(key, source);
+      if (source && opcode === IR.store) this.stored.set(key, operands[0]);
+      else if (source) this.incoming.set(instr, this.stored.get(key));
       this.followed.add(this.of(operands[1]));
     }
     if (!operands[0]?.isDef) return;

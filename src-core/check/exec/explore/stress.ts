@@ -2,7 +2,7 @@
  * Goes on looking for a failing input once step 0 is covered, since a later state has paths of its own:
  * a vector body, its remainder, a test for overlap.
  *
- * It draws corner cases, and varies the inputs that reached something new in that state. If the state
+ * It draws corner cases, aims at those inside the function, and varies the inputs that reached something new in that state. If the state
  * is IR, an explorer also solves for its branches, and what that finds is carried over to step 0.
  */
 import type { Block } from '../../../model/block.ts';
@@ -12,7 +12,10 @@ import { constantsOf, conversionEdgesOf, conversionTiesOf } from '../constants.t
 import type { Harness } from '../harness.ts';
 import { Dice } from '../seeded.ts';
 import { provesSomething, ranToEnd, type Behaviour } from '../world/behaviour.ts';
-import type { Input } from '../world/chooser.ts';
+import type { Choice, Input } from '../world/chooser.ts';
+import type { ReferenceWorld } from '../world/reference.ts';
+import { Aims } from './aims.ts';
+import type { Changes } from './solver.ts';
 import type { ExploreOptions, Explorer } from './explorer.ts';
 
 /** In fuel, as is the cost of setting up a run. */
@@ -20,8 +23,16 @@ const BUDGET = 40_000;
 const RUN_OVERHEAD = 100;
 /** Enough for some hundred rounds of a small loop. */
 const FUEL = 4000;
+const LONG_FUEL = 20_000;
+const BUDGET_PER_LONG_RUN = 50_000;
+const AIMED_PERCENT = 25;
+const MOST_FRUITLESS = 6;
 const MOST_CARRIED = 60;
 const MOST_STUCK = 120;
+
+function isLongCount({ type, value, address }: Choice): boolean {
+  return type.kind === 'int' && address === undefined && value > 256n && value < 600n;
+}
 
 /** Which edges of a state have been taken, and about how often in one run. */
 export class EdgeCoverage implements Observer {
@@ -56,6 +67,11 @@ export class Stress {
   private readonly dice: Dice;
   private readonly constants: readonly bigint[];
   private readonly corpus: Behaviour[] = [];
+  private readonly aims: Aims | undefined;
+  private aimed: Input[] = [];
+  /** How many watched runs in a row have suggested nothing. */
+  private fruitless = 0;
+  private longRuns: number;
   private budget: number;
   private carried = 0;
 
@@ -75,6 +91,8 @@ export class Stress {
       ...conversionTiesOf(fn),
     ];
     this.budget = BUDGET * (options.effort ?? 1);
+    this.longRuns = Math.floor(this.budget / BUDGET_PER_LONG_RUN);
+    this.aims = harness.subject.untyped ? undefined : new Aims(harness.subject.fn, this.dice);
   }
 
   /** Keeps an input to vary. */
@@ -87,8 +105,7 @@ export class Stress {
     const { harness, options } = this;
     while (this.budget > 0) {
       const input = { ...this.nextInput(), pinned: options.pinned };
-      const fuel = FUEL + 3 * harness.subject.fn.instrCount;
-      const behaviour = harness.record(harness.worldFor(input, fuel));
+      const behaviour = this.record(input);
       // Many corner cases are counts that no run could finish, and those must not crowd out the rest.
       this.budget -= RUN_OVERHEAD + behaviour.spent / (ranToEnd(behaviour) ? 2 : 8);
       if (behaviour.choices.length === 0) this.budget = 0;
@@ -102,11 +119,47 @@ export class Stress {
     return undefined;
   }
 
+  private get fuel(): number {
+    return FUEL + 3 * this.harness.subject.fn.instrCount;
+  }
+
+  /** A few runs are given the time to count beyond a byte. */
+  private record(input: Input): Behaviour {
+    const { harness, fuel } = this;
+    const behaviour = harness.record(harness.worldFor(input, fuel));
+    const isLong = behaviour.ending === 'out-of-fuel' && behaviour.choices.some(isLongCount);
+    return isLong && this.longRuns-- > 0
+      ? harness.record(harness.worldFor(input, LONG_FUEL))
+      : behaviour;
+  }
+
+  /** An input that showed something new, changed so that a value inside the function is a corner case. */
+  private aimedInput(): Input | undefined {
+    const { harness, aims, dice, corpus } = this;
+    if (this.aimed.length === 0 && aims && corpus.length > 0 && this.fruitless < MOST_FRUITLESS) {
+      const { input, choices } = dice.pick(corpus);
+      const [world, found]: [ReferenceWorld, Changes[]] = [
+        harness.worldFor(input, this.fuel),
+        aims.misalign(choices),
+      ];
+      this.budget -= RUN_OVERHEAD + harness.record(world, aims.observer(world, found)).spent;
+      const kept = choices.map(({ key, value }) => [key, value] as const);
+      this.aimed = found.map((changes) => ({
+        ...input,
+        overrides: new Map([...kept, ...changes]),
+      }));
+      this.fruitless = found.length > 0 ? 0 : this.fruitless + 1;
+    }
+    return this.aimed.pop();
+  }
+
   private nextInput(): Input {
     const { dice, corpus, constants } = this;
     const found = this.carried++ < MOST_CARRIED ? this.guide?.next() : undefined;
     if (found) return { ...found.input, memory: found.found };
     this.guide = undefined;
+    const aimed = dice.percent(AIMED_PERCENT) ? this.aimedInput() : undefined;
+    if (aimed) return aimed;
     const fresh = {
       seed: dice.below(2 ** 30),
       overrides: new Map<number, bigint>(),

@@ -2,6 +2,7 @@
 import type { Attribute, Signature } from '../../../model/detail.ts';
 import {
   argumentsOf,
+  argumentTypes,
   calleeName,
   intrinsicName,
   signatureOf,
@@ -10,9 +11,10 @@ import {
 import type { Instr } from '../../../model/instr.ts';
 import { I32, PTR, VOID, type Type } from '../../../model/type.ts';
 import { required } from '../../../support/errors.ts';
+import { findLibraryFunction } from '../runtime/library/index.ts';
 import { copyMemory, fillMemory, payForBytes } from '../runtime/memory.ts';
 import { cannotExecute, undefinedBehaviour } from '../stop.ts';
-import { buildValue, bitsOf, Pointer, type Scalar, type Value } from '../values.ts';
+import { buildValue, bitsOf, type Scalar, type Value } from '../values.ts';
 import { checkSignature } from '../vocabulary/check.ts';
 import { keeps, NO_PROMISES } from '../world/promises.ts';
 import { plainAccess, type MemoryAccess } from '../world/world.ts';
@@ -20,6 +22,7 @@ import { assume } from './assumptions.ts';
 import { ATOMIC_INSTRUCTIONS, orderingOf, pairLoad, strongestExchange } from './atomics.ts';
 import { MASKED_INTRINSICS } from './masked.ts';
 import { openValue } from './operations.ts';
+import { partialBytes } from './partial-values.ts';
 import { nothing, type Action, type Actions, type Site } from './site.ts';
 import { startVariadics } from './variadics.ts';
 
@@ -51,8 +54,12 @@ function alloca({ instr, program: { layout }, fn }: Site): Action {
 function load(site: Site): Action {
   const access = accessOf(site, site.result);
   const promises = site.program.promises.ofResult(site.instr);
-  return (inputs, { world }) => {
-    const value = world.read(inputs[0] as Scalar, access);
+  return (inputs, activation) => {
+    const { world } = activation;
+    const cells = world.load(inputs[0] as Scalar, access);
+    const value = site.codec.decode(cells, access.type, true);
+    if (typeof value !== 'bigint' && promises.ranges.length === 0)
+      activation.resultBytes = partialBytes(cells);
     if (promises.isBreakable && !keeps(promises, value, access.type, site.program.layout))
       return site.leavesOpen
         ? buildValue(site.program.layout, access.type, () => undefined)
@@ -64,13 +71,18 @@ function load(site: Site): Action {
 
 function store(site: Site): Action {
   const access = accessOf(site, site.inputs[0]);
-  return (inputs, { world }) => void world.write(inputs[1] as Scalar, inputs[0], access);
+  return ([value, at], { world, inputBytes }) =>
+    void world.store(
+      at as Scalar,
+      inputBytes?.[0] ?? site.codec.encode(value, access.type),
+      access,
+    );
 }
 
 /** Compilers expand `memcmp` in ways that keep only the sign of its result. */
 function usesMagnitude({ instr, fn }: Site): boolean {
-  const name = calleeName(instr);
-  if ((name !== 'memcmp' && name !== 'bcmp') || instr.result === undefined) return false;
+  if (!/^(mem|b|strn?)cmp$/.test(calleeName(instr) ?? '') || instr.result === undefined)
+    return false;
   const takesSign = ({ opcode, operands }: Instr): boolean =>
     /^[la]shr$/.test(opcode.name) && unsignedConstant(operands[2]) === 31n;
   return fn.uses(instr.result).some((user) => user.opcode.name !== 'icmp' && !takesSign(user));
@@ -103,6 +115,13 @@ export function call(site: Site): Action {
   const signature = signatureOf(instr);
   const isTail = instr.hasFlag('tail') || instr.hasFlag('musttail');
   const signOnly = usesMagnitude(site);
+  const types = argumentTypes(signature);
+  const fromLibrary = (value: Value): Value => {
+    if (site.leavesOpen && signOnly && value !== 0n) return undefined;
+    return result.kind === 'int' && typeof value === 'bigint'
+      ? BigInt.asUintN(result.bits, value)
+      : value;
+  };
   let checked: Signature | undefined;
   return (inputs, activation) => {
     const { world } = activation;
@@ -112,13 +131,21 @@ export function call(site: Site): Action {
     if (site.leavesOpen && callee.declared && callee.declared !== checked)
       checkCallee(site, callee.declared);
     checked = callee.declared;
+    const known = callee.libraryName && findLibraryFunction(callee.libraryName, types);
+    if (known) return fromLibrary(known.run(world, inputs.slice(0, -1), types));
+    if (callee.isKnownToOptimiser)
+      world.doubt ??= `what the optimiser knows of ${program.space.describe(address)}`;
     const executed = site.callees?.run(site, address, signature, inputs, activation);
+    if (executed) activation.resultBytes = partialBytes(executed);
     if (executed) return result === VOID ? undefined : program.codec.decode(executed, result);
     const given = program.callees
       .contract(callee, signature)
       .parameters.map(({ type, attributes, copiedBytes }, index) => {
         if (copiedBytes === undefined)
-          return program.codec.encode(passed(site, inputs[index], type, attributes), type);
+          return (
+            (attributes.length === 0 ? activation.inputBytes?.[index] : undefined) ??
+            program.codec.encode(passed(site, inputs[index], type, attributes), type)
+          );
         const { alignment } = program.promises.ofAttributes(attributes);
         if (typeof inputs[index] === 'bigint')
           world.require({ ...NO_PROMISES, alignment }, inputs[index], type);
@@ -135,7 +162,7 @@ function lifetime(live: boolean): () => Action {
   return () =>
     (inputs, { world }) => {
       const pointer = inputs.at(-1);
-      if (pointer instanceof Pointer) world.setLifetime(pointer, live);
+      world.setLifetime(pointer as Scalar, live);
       return undefined;
     };
 }
@@ -215,7 +242,10 @@ export const INTRINSIC_ACTIONS: Actions = {
   'fake.use': nothing,
   pseudoprobe: nothing,
   'var.annotation': nothing,
-  'experimental.noalias.scope.decl': nothing,
+  'experimental.noalias.scope.decl':
+    ({ instr }) =>
+    (_, { world }) =>
+      void world.audit?.renewScopes(argumentsOf(instr)[0].text.replace(/^metadata /, '')),
   prefetch: nothing,
   donothing: nothing,
   sideeffect: nothing,

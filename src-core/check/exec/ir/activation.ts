@@ -1,7 +1,7 @@
 /** The stack of one execution of an IR function. */
 import type { Instr } from '../../../model/instr.ts';
 import { cannotExecute } from '../stop.ts';
-import type { Scalar, Value } from '../values.ts';
+import type { Cell, Scalar, Value } from '../values.ts';
 import type { World } from '../world/world.ts';
 
 const LARGEST_OBJECT = 0x40_0000;
@@ -12,16 +12,20 @@ export class Activation {
   readonly extraArguments: Value[] = [];
   /** Its latest call of `setjmp`. */
   mark: Instr | undefined;
+  /** The bytes of those inputs of the current instruction that are partly defined, and of its result if that is. */
+  inputBytes: readonly (readonly Cell[] | undefined)[] | undefined = undefined;
+  resultBytes: readonly Cell[] | undefined = undefined;
   private readonly objects: Scalar[] = [];
 
   constructor(
     readonly world: World,
-    private stack = world.program.space.stackTop,
+    public stack = world.program.space.stackTop,
+    readonly isNested = false,
   ) {}
 
   /** For a callee that is executed. */
   nested(): Activation {
-    return new Activation(this.world, this.stack);
+    return new Activation(this.world, this.stack, true);
   }
 
   end(): void {
@@ -31,10 +35,11 @@ export class Activation {
   allocate(name: string, size: number, alignment: number): Scalar {
     const step = Math.max(alignment, GAP);
     this.stack = Math.floor((this.stack - size - GAP) / step) * step;
-    if (size > LARGEST_OBJECT || !this.world.program.space.inStack(this.stack)) {
+    if (size > LARGEST_OBJECT || this.stack < this.world.program.space.allocationsEnd) {
       cannotExecute(`an allocation of ${size} bytes`);
     }
-    const object = this.world.declare(name, this.stack, size, alignment);
+    const skew = this.world.alignsBarely && 2 * alignment <= GAP ? alignment : 0;
+    const object = this.world.declare(name, this.stack + skew, size, alignment);
     this.objects.push(object);
     return object;
   }

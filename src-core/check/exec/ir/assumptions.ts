@@ -19,8 +19,8 @@ const PROMISES: Readonly<Record<string, ((amount: Value) => Partial<Promises>) |
 };
 
 /** The inputs are the condition, and then the operands of each bundle. */
-export function assume({ leavesOpen, detail, program }: Site): Action {
-  if (!leavesOpen) return nothing();
+export function assume({ leavesOpen, believesPromises, detail, program }: Site): Action {
+  if (!leavesOpen && !believesPromises) return nothing();
   return ([holds, ...operands], { world }) => {
     if (holds !== 1n) undefinedBehaviour('an assumption is false');
     for (const { tag, count } of detail.bundles ?? []) {

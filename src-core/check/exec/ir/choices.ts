@@ -61,6 +61,8 @@ export function withChoices(instr: Instr, fn: Func, { act, inputs }: Translation
     if (values[at] !== undefined) return act(values, activation);
     const choices = candidates(values);
     const picked = activation.world.pick(choices.length);
-    return act(picked === undefined ? values : values.with(at, choices[picked]), activation);
+    if (picked === undefined) return act(values, activation);
+    activation.inputBytes = undefined;
+    return act(values.with(at, choices[picked]), activation);
   };
 }

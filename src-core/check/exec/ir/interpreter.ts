@@ -9,14 +9,25 @@ import { Trait } from '../../../model/opcode.ts';
 import type { Operand } from '../../../model/operand.ts';
 import { VOID } from '../../../model/type.ts';
 import { CompileError } from '../../../support/errors.ts';
+import type { Contract } from '../callees.ts';
 import type { Executor, Observer } from '../executor.ts';
 import type { Program } from '../program.ts';
 import { cannotExecute, Stop, undefinedBehaviour } from '../stop.ts';
-import { bitsOf, buildValue, type Cell, type Scalar, type Value } from '../values.ts';
+import {
+  bitsOf,
+  buildValue,
+  UNWRITTEN_BYTE,
+  type Cell,
+  type Scalar,
+  type Value,
+} from '../values.ts';
+import { Audit } from '../world/audit.ts';
+import type { Frame } from '../world/loans.ts';
 import { plainAccess, type World } from '../world/world.ts';
 import { Activation } from './activation.ts';
-import { believing } from './belief.ts';
+import { believing, held } from './belief.ts';
 import { withChoices } from './choices.ts';
+import { partialBytes } from './partial-values.ts';
 import type { Action, Surroundings } from './site.ts';
 import { translate, type Translation } from './translate.ts';
 
@@ -33,10 +44,14 @@ interface Step {
 /** An operation on a wide integer or a vector becomes many instructions, or a loop. */
 const BITS_PER_FUEL = 32;
 const WIDE_DIVISION_FUEL = 100;
+/** Of a `byval` argument, which the optimiser may come to ask more of. */
+const COPY_ALIGNMENT = 64;
 
 export class IrInterpreter implements Executor {
   /** By register; the constants follow. SSA never reads a stale one, so runs share them. */
   private readonly values: Value[];
+  /** Beside each value that is only partly defined. It stays empty until one is. */
+  private readonly bytes: (readonly Cell[] | undefined)[] = [];
   private readonly constantSlots = new Map<Operand, number>();
   private readonly code: (readonly Step[] | undefined)[] = [];
   private readonly surroundings: Surroundings;
@@ -53,16 +68,22 @@ export class IrInterpreter implements Executor {
   }
 
   run(world: World, inputs: readonly (readonly Cell[])[], observer?: Observer): readonly Cell[] {
-    return this.runIn(new Activation(world), inputs, observer);
+    const { program, signature, surroundings } = this;
+    if (surroundings.believesPromises) world.audit ??= new Audit(program);
+    return this.runIn(new Activation(world), program.callees.own(signature), inputs, observer);
   }
 
   runIn(
     activation: Activation,
+    contract: Contract,
     inputs: readonly (readonly Cell[])[],
     observer?: Observer,
   ): readonly Cell[] {
     const { world } = activation;
-    this.receive(activation, inputs);
+    // Elsewhere, every state has the attributes that the function ends with.
+    const audit = this.program.whole && world.audit;
+    const frame = { name: this.fn.name, contract, stack: activation.stack };
+    this.receive(activation, frame, inputs, audit);
     let from: Block | undefined;
     for (let block = this.fn.entry; ;) {
       observer?.entered(block, from);
@@ -70,7 +91,7 @@ export class IrInterpreter implements Executor {
       let last = this.runBlock(block, activation, observer);
       while (world.departure === 'jumps') last = this.returnAgain(activation, observer);
       if (world.departure === 'unwinds' && last.opcode !== IR.invoke) world.resume(world.exception);
-      if (last.opcode === IR.ret) return this.result(last, world);
+      if (last.opcode === IR.ret) return this.result(last, world, frame, audit);
       const next = world.departure
         ? last.operands[last.operands.length - 1].block
         : this.successor(last, world);
@@ -88,18 +109,37 @@ export class IrInterpreter implements Executor {
     return this.runBlock(mark.block, activation, observer, mark);
   }
 
-  private receive(activation: Activation, inputs: readonly (readonly Cell[])[]): void {
-    const { callees, codec } = this.program;
-    callees.own(this.signature).parameters.forEach(({ type, copiedBytes }, index) => {
-      let value = codec.decode(inputs[index], type);
+  private receive(
+    activation: Activation,
+    frame: Frame,
+    inputs: readonly (readonly Cell[])[],
+    audit: Audit | undefined,
+  ): void {
+    const [{ program, fn }, { contract }] = [this, frame];
+    const given = contract.parameters.map(({ type, attributes }, index) => {
+      const value = program.codec.decode(inputs[index], type);
+      return audit ? held(program, program.promises.ofAttributes(attributes), value, type) : value;
+    });
+    // The pointers of the function that is judged have objects of their own.
+    const restrictions = activation.isNested ? activation.world.restrictions : undefined;
+    const values = (audit ?? restrictions)?.enter(frame, given) ?? given;
+    contract.parameters.forEach(({ copiedBytes }, index) => {
+      let value = values[index];
       if (copiedBytes !== undefined) {
-        const copy = activation.allocate(`argument ${index + 1}`, copiedBytes, 16);
+        const copy = activation.allocate(`argument ${index + 1}`, copiedBytes, COPY_ALIGNMENT);
         activation.world.copy(copy, value as Scalar, copiedBytes);
-        value = copy;
+        value = audit?.lendCopy(copy, contract.parameters[index]) ?? copy;
       }
-      if (index < this.fn.parameters.length) this.values[this.fn.parameters[index]] = value;
+      if (index < fn.parameters.length)
+        this.assign(fn.parameters[index], value, partialBytes(inputs[index]));
       else activation.extraArguments.push(value);
     });
+  }
+
+  private assign(slot: number, value: Value, bytes: readonly Cell[] | undefined): void {
+    this.values[slot] = value;
+    if (bytes && this.bytes.length === 0) this.bytes.length = this.values.length;
+    if (this.bytes.length > 0) this.bytes[slot] = bytes;
   }
 
   private takePhis(block: Block, from: Block, observer: Observer | undefined): void {
@@ -109,9 +149,11 @@ export class IrInterpreter implements Executor {
       const index = incomingIndex(phi, from);
       return index < 0
         ? cannotExecute('a phi with an edge missing')
-        : this.valueOf(phi.operands[index]);
+        : this.slotOf(phi.operands[index]);
     });
-    phis.forEach((phi, index) => (this.values[phi.operands[0].value] = taken[index]));
+    const values = taken.map((slot) => this.values[slot]);
+    const bytes = this.bytes.length > 0 ? taken.map((slot) => this.bytes[slot]) : undefined;
+    phis.forEach((phi, index) => this.assign(phi.operands[0].value, values[index], bytes?.[index]));
     if (observer) for (const phi of phis) observer.executed(phi, this.valueOf);
   }
 
@@ -122,7 +164,7 @@ export class IrInterpreter implements Executor {
     observer: Observer | undefined,
     after?: Instr,
   ): Instr {
-    const { values } = this;
+    const { values, bytes } = this;
     const { world } = activation;
     const steps = (this.code[block.id] ??= this.stepsOf(block));
     const rest = after ? steps.slice(steps.findIndex(({ instr }) => instr === after) + 1) : steps;
@@ -131,8 +173,13 @@ export class IrInterpreter implements Executor {
       world.spend(fuel);
       const inputs = new Array<Value>(slots.length);
       for (let index = 0; index < slots.length; index++) inputs[index] = values[slots[index]];
+      if (bytes.length > 0)
+        activation.inputBytes = slots.some((slot) => bytes[slot])
+          ? slots.map((slot) => bytes[slot])
+          : undefined;
       const value = act(inputs, activation);
-      if (result >= 0) values[result] = value;
+      if (result >= 0) this.assign(result, value, activation.resultBytes);
+      activation.resultBytes = undefined;
       observer?.executed(instr, this.valueOf);
       if (world.departure === undefined) continue;
       if (world.departure !== 'marks') return instr;
@@ -143,13 +190,29 @@ export class IrInterpreter implements Executor {
       : cannotExecute('a block with no terminator');
   }
 
-  private result(ret: Instr, world: World): readonly Cell[] {
-    const { resultAttributes, returns } = this.program.callees.own(this.signature);
-    if (returns === 'never' && world.leavesOpen) undefinedBehaviour('a noreturn function returns');
-    if (ret.operands.length === 0) return [];
-    const [value, type] = [this.valueOf(ret.operands[0]), this.signature.type.result];
-    world.require(this.program.promises.ofAttributes(resultAttributes), value, type);
-    return this.program.codec.encode(value, type);
+  private result(
+    ret: Instr,
+    world: World,
+    frame: Frame,
+    audit: Audit | undefined,
+  ): readonly Cell[] {
+    const [{ program, values, fn }, { contract }] = [this, frame];
+    world.restrictions?.leave(frame);
+    if (contract.returns === 'never' && (world.leavesOpen || audit))
+      undefinedBehaviour('a noreturn function returns');
+    const slot = ret.operands.length > 0 ? this.slotOf(ret.operands[0]) : undefined;
+    audit?.leave(slot === undefined ? undefined : values[slot]);
+    if (slot === undefined) return [];
+    const [value, type] = [values[slot], this.signature.type.result];
+    const promises = program.promises.ofAttributes(contract.resultAttributes);
+    world.require(promises, value, type);
+    if (!audit) return this.bytes[slot] ?? program.codec.encode(value, type);
+    if (
+      contract.returned >= 0 &&
+      bitsOf(value) !== bitsOf(values[fn.parameters[contract.returned]])
+    )
+      undefinedBehaviour(`@${fn.name} does not return the argument that it promises to`);
+    return program.codec.encode(held(program, promises, value, type), type);
   }
 
   private successor({ opcode, operands }: Instr, world: World): BlockId {
@@ -247,13 +310,26 @@ export class IrInterpreter implements Executor {
     return believesPromises ? believing(instr, this.surroundings, translation) : translation.act;
   }
 
+  /** A state that is believed takes no choice for a scalar `undef` or `poison`, so a branch on one shows. */
+  private constantOf({ constant }: Operand): [Value, Cell[] | undefined] {
+    const { leavesOpen, believesPromises, program } = this.surroundings;
+    const isExact =
+      program.foreign && (leavesOpen || believesPromises) && constant?.type.kind === 'int';
+    if (isExact && constant.kind === 'poison') return [undefined, undefined];
+    if (isExact && constant.kind === 'undef')
+      return [
+        undefined,
+        new Array<Cell>(program.layout.storeSizeOf(constant.type)).fill(UNWRITTEN_BYTE),
+      ];
+    return [constant && program.evaluate(constant, this.surroundings), undefined];
+  }
+
   private slotOf(operand: Operand): number {
     if (operand.isVirtual) return operand.value;
     let slot = this.constantSlots.get(operand);
     if (slot === undefined) {
-      const { constant } = operand;
-      const value = constant && this.program.evaluate(constant, this.surroundings);
-      this.constantSlots.set(operand, (slot = this.values.push(value) - 1));
+      this.assign((slot = this.values.length), ...this.constantOf(operand));
+      this.constantSlots.set(operand, slot);
     }
     return slot;
   }

@@ -7,7 +7,7 @@ import type { Form, Operation } from './operations.ts';
 
 export function offsetPointer(base: bigint | Pointer, offset: bigint, bits: number): Scalar {
   const address = BigInt.asUintN(bits, addressOf(base) + offset);
-  return base instanceof Pointer ? new Pointer(address, base.object) : address;
+  return base instanceof Pointer ? new Pointer(address, base.object, base.loan) : address;
 }
 
 /** What one index adds: the offset of a field, or so many bytes for each element. */

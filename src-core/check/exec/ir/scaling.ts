@@ -1,6 +1,6 @@
 /** The intrinsics for fixed-point numbers, and those that go between a real and an integer or an exponent. */
 import { scalarType } from '../../../model/type.ts';
-import { formatOf } from '../floats.ts';
+import { formatOf, type FloatFormat } from '../floats.ts';
 import { undefinedBehaviour } from '../stop.ts';
 import { memberTypes } from '../values.ts';
 import { saturate } from './integers.ts';
@@ -71,6 +71,41 @@ function frexp(form: Form): Operation | undefined {
   return (inputs) => [fraction(inputs), exponent(inputs)];
 }
 
+/** Whether every power of a number up to `count` is exact. A reciprocal is, only for a power of two. */
+function hasExactPowers(format: FloatFormat, value: number, count: number): boolean {
+  if (count === 0 || value === 0 || Math.abs(value) === Infinity) return true;
+  const scale = Math.abs(count * Math.log2(Math.abs(value)));
+  if (!(scale < (format.bits < 32 ? 8 : 100))) return false;
+  let odd = Math.abs(value) * 2 ** 160;
+  while (odd % 2 === 0) odd /= 2;
+  return odd === 1 || (count > 0 && odd ** count < 2 ** format.fractionBits);
+}
+
+/** The order of its multiplications is the compiler's to choose, so only an exact result is fixed. */
+export function integerPower(
+  format: FloatFormat,
+  base: bigint,
+  count: number,
+  leavesOpen: boolean,
+): bigint | undefined {
+  if (leavesOpen && !hasExactPowers(format, format.toNumber(base), count)) return undefined;
+  const one = format.fromNumber(1);
+  let product = one;
+  for (let rest = Math.abs(count), square = base; rest > 0; rest = Math.floor(rest / 2)) {
+    if (rest % 2 === 1) product = format.multiply(product, square);
+    square = format.multiply(square, square);
+  }
+  return count < 0 ? format.divide(one, product) : product;
+}
+
+function powi(form: Form): Operation | undefined {
+  const [format, bits] = [formatOf(scalarType(form.result)), widthOf(form, form.inputs[1])];
+  if (format.bits > 64) return undefined;
+  return onBits(form, ([a, n]) =>
+    integerPower(format, a, Number(BigInt.asIntN(bits, n)), form.leavesOpen),
+  );
+}
+
 const FIXED_POINT = ['smul', 'umul', 'sdiv', 'udiv'].flatMap((name) => [
   `${name}.fix`,
   `${name}.fix.sat`,
@@ -86,4 +121,5 @@ export const SCALING_INTRINSICS: Readonly<
   llrint: roundedToInteger('rint'),
   ldexp,
   frexp,
+  powi,
 };

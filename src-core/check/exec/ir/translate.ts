@@ -18,6 +18,7 @@ import { libertiesOf, resultUnder } from './float-rules.ts';
 import { inlineAssembly } from './inline-assembly.ts';
 import { intrinsicFor } from './intrinsics.ts';
 import { onBits, operationFor } from './operations.ts';
+import { withPartialValues } from './partial-values.ts';
 import { predicatedIntrinsic } from './predicated.ts';
 import { isOpen, REAL_INTRINSICS } from './reals.ts';
 import { constrained, inDefaultMode, ROUNDING_ACTIONS } from './rounding.ts';
@@ -45,7 +46,10 @@ export function translate(instr: Instr, around: Surroundings): Translation {
   const action = INSTRUCTION_ACTIONS[name]?.(site);
   if (action) return { act: action, inputs };
   const operation: Action = name === 'phi' ? ([value]) => value : operationFor(site);
-  return { act: inDefaultMode(site, withLiberties(site, operation)), inputs };
+  return {
+    act: inDefaultMode(site, withLiberties(site, withPartialValues(site, operation))),
+    inputs,
+  };
 }
 
 function translateCall(instr: Instr, around: Surroundings): Translation {
@@ -112,6 +116,7 @@ function translateConstrained(instr: Instr, around: Surroundings, name: string):
 
 function siteOf(instr: Instr, around: Surroundings, name: string, given: readonly Operand[]): Site {
   const { fn, program, leavesOpen, liberties, variadics, asProcess, selector, callees } = around;
+  const { believesPromises } = around;
   const result = instr.result === undefined ? VOID : fn.typeOf(instr.operands[0]);
   const inputs = given.map((operand) => (operand.kind === 'text' ? VOID : fn.typeOf(operand)));
   [result, ...inputs].forEach(checkType);
@@ -125,6 +130,7 @@ function siteOf(instr: Instr, around: Surroundings, name: string, given: readonl
     asProcess,
     selector,
     callees,
+    believesPromises,
     instr,
     name,
     codec,

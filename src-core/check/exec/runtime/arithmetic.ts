@@ -6,6 +6,7 @@ import type { FloatType, IntType, Type } from '../../../model/type.ts';
 import { formatOf } from '../floats.ts';
 import { INTEGER_INSTRUCTIONS, INTEGER_INTRINSICS, saturate } from '../ir/integers.ts';
 import { isOpen, REAL_INSTRUCTIONS, REAL_LIBRARY, realRelation } from '../ir/reals.ts';
+import { integerPower } from '../ir/scaling.ts';
 import { helper, pure, type Helper } from './helper.ts';
 
 export function binary(names: readonly string[], type: IntType): Helper {
@@ -32,6 +33,12 @@ export function real(name: string, type: FloatType): Helper {
     if (world.leavesOpen && isOpen(operation, format, inputs, result)) return undefined;
     return operation.isApproximate ? world.approximate(name, format, inputs, result) : result;
   });
+}
+
+export function power(type: FloatType): Helper {
+  return pure(type, [type, I32], ([base, count], { leavesOpen }) =>
+    integerPower(formatOf(type), base, Number(BigInt.asIntN(32, count)), leavesOpen),
+  );
 }
 
 export function sineAndCosine(type: FloatType): Helper {

@@ -63,6 +63,8 @@ const LIBRARY_ROWS: HelperRow[] = [
   ]),
   ['sincos', { kind: 'sincos', type: DOUBLE }],
   ['sincosf', { kind: 'sincos', type: FLOAT }],
+  ['__powidf2', { kind: 'integer-power', type: DOUBLE }],
+  ['__powisf2', { kind: 'integer-power', type: FLOAT }],
   ['memcpy', { kind: 'copy', mayOverlap: false, returnsDestination: true }],
   ['memmove', { kind: 'copy', mayOverlap: true, returnsDestination: true }],
   ['memset', { kind: 'fill', parameters: ['byte', 'length'], returnsDestination: true }],

@@ -37,6 +37,8 @@ function helperFor(meaning: HelperMeaning, { indexType }: DataLayout): Helper {
       return arithmetic.real(meaning.operation, meaning.type);
     case 'sincos':
       return arithmetic.sineAndCosine(meaning.type);
+    case 'integer-power':
+      return arithmetic.power(meaning.type);
     case 'order':
       return arithmetic.order(meaning.type, meaning.unordered);
     case 'relation':

@@ -78,6 +78,10 @@ export class AliasRules {
     return this.module.metadata(node) !== undefined;
   }
 
+  scopesIn(list: string): readonly string[] {
+    return elementsOf(this.module, list);
+  }
+
   typesMayAlias(a: string, b: string): boolean {
     const { module, aliasing } = this;
     const answer = aliasing.get(a + b) ?? (leadsTo(module, a, b) || leadsTo(module, b, a));

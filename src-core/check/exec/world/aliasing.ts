@@ -15,6 +15,8 @@ interface Touch {
   readonly writes: boolean;
   /** It is of one byte, as a `char` is, or of a local variable. Such accesses often meet others on purpose. */
   readonly oftenAliases: boolean;
+  /** How often any scope had been renewed by then. */
+  readonly round: number;
   /** A bit for each byte of the granule. */
   bytes: number;
 }
@@ -24,6 +26,8 @@ const GRANULE = 8;
 export class AliasLog {
   private readonly granules = new Map<number, Touch[]>();
   private readonly labelled = new Set<MemoryObject>();
+  private readonly renewed = new Map<string, number>();
+  private round = 0;
 
   /** `acceptsDoubt` is asked whether a run may go on although two unknown types meet. */
   constructor(
@@ -55,49 +59,76 @@ export class AliasLog {
     )
       return;
     this.labelled.add(object);
-    const end = address + size;
+    const [end, round] = [
+      address + size,
+      label.scopes.length + label.excluded.length > 0 ? this.round : 0,
+    ];
     const oftenAliases = size === 1 || object.kind === 'stack';
     for (let base = address - (address & (GRANULE - 1)); base < end; base += GRANULE) {
       const bytes = (1 << Math.min(GRANULE, end - base)) - (1 << Math.max(0, address - base));
-      this.touch(keyOf(base), { label, exclusive, writes, oftenAliases, bytes });
+      this.touch(keyOf(base), { label, exclusive, writes, oftenAliases, round, bytes });
     }
+  }
+
+  /** Whether a load would break a promise, by the writes to its first bytes. It is not noted. */
+  forbidsLoad(address: number, size: number, source: Instr | undefined): boolean {
+    const offset = address & (GRANULE - 1);
+    const bytes = (1 << Math.min(GRANULE, offset + size)) - (1 << offset);
+    const label = this.rules.labelOf(source);
+    const load = {
+      label,
+      exclusive: undefined,
+      writes: false,
+      oftenAliases: false,
+      round: this.round,
+      bytes,
+    };
+    const touches = this.granules.get(keyOf(address - offset)) ?? [];
+    return touches.some((other) => other.bytes & bytes && this.breach(load, other));
   }
 
   /** Memory that comes into use again may hold another type. */
   forget(object: MemoryObject): void {
     if (!this.labelled.delete(object)) return;
     const { address, size } = object;
-    for (let at = address; at < address + size; at += GRANULE) this.granules.delete(keyOf(at));
+    for (let at = address - (address & (GRANULE - 1)); at < address + size; at += GRANULE)
+      this.granules.delete(keyOf(at));
+  }
+
+  /** Scopes promise something only within one round of a loop, or one inlined call. */
+  renewScopes(list: string): void {
+    for (const scope of this.rules.scopesIn(list)) this.renewed.set(scope, ++this.round);
   }
 
   private touch(granule: number, touch: Touch): void {
     const touches = this.granules.get(granule);
     if (!touches) return void this.granules.set(granule, [touch]);
-    const same = touches.find(
-      (one) =>
-        one.label === touch.label &&
-        one.exclusive === touch.exclusive &&
-        one.writes === touch.writes,
-    );
+    const isAlike = (one: Touch): boolean =>
+      one.label === touch.label && one.exclusive === touch.exclusive && one.writes === touch.writes;
+    const same = touches.find((one) => isAlike(one) && one.round === touch.round);
     if (same && (touch.bytes & ~same.bytes) === 0) return;
     for (const other of touches) {
-      if (other.bytes & touch.bytes && (other.writes || touch.writes)) this.check(touch, other);
+      const meets = other.bytes & touch.bytes && (other.writes || touch.writes);
+      const breach = meets ? this.breach(touch, other) : undefined;
+      if (breach) undefinedBehaviour(breach);
     }
     if (same) same.bytes |= touch.bytes;
-    else touches.push(touch);
+    else this.granules.set(granule, [...touches.filter((one) => !isAlike(one)), touch]);
   }
 
-  private check(touch: Touch, other: Touch): void {
+  /** The promise that two accesses break by meeting, if any. */
+  private breach(touch: Touch, other: Touch): string | undefined {
     const [a, b] = [touch.label, other.label];
-    if (touch.exclusive !== other.exclusive) undefinedBehaviour('the input breaks noalias');
-    if (a.invariant || b.invariant) undefinedBehaviour('an invariant location is written');
+    if (touch.exclusive !== other.exclusive) return 'the input breaks noalias';
+    if (a.invariant || b.invariant) return 'an invariant location is written';
     const excludes = (one: AliasLabel, two: AliasLabel): boolean =>
-      one.scopes.some((scope) => two.excluded.includes(scope));
-    if (excludes(a, b) || excludes(b, a)) undefinedBehaviour('the input breaks an alias scope');
-    if (a.tbaa === undefined || b.tbaa === undefined || a.tbaa === b.tbaa) return;
-    if (this.rules.typesMayAlias(a.tbaa, b.tbaa)) return;
+      one.scopes.some(
+        (scope) => two.excluded.includes(scope) && (this.renewed.get(scope) ?? 0) <= other.round,
+      );
+    if (excludes(a, b) || excludes(b, a)) return 'the input breaks an alias scope';
+    if (a.tbaa === undefined || b.tbaa === undefined || a.tbaa === b.tbaa) return undefined;
+    if (this.rules.typesMayAlias(a.tbaa, b.tbaa)) return undefined;
     const mayBeMeant = (touch.oftenAliases || other.oftenAliases) && !this.rules.isResolved(a.tbaa);
-    if (mayBeMeant && this.acceptsDoubt()) return;
-    undefinedBehaviour('the input breaks type-based aliasing');
+    return mayBeMeant && this.acceptsDoubt() ? undefined : 'the input breaks type-based aliasing';
   }
 }

@@ -4,7 +4,7 @@ import type { Signature } from '../../../model/detail.ts';
 import type { InstrId } from '../../../model/instr.ts';
 import type { Ending } from '../../../session/reports/run.ts';
 import type { SourceParameter } from '../source-terms.ts';
-import { UNDEFINED_BYTE, type Cell, type MemoryObject } from '../values.ts';
+import type { Cell, MemoryObject } from '../values.ts';
 import type { Choice, Input } from './chooser.ts';
 import type { Departure } from './departures.ts';
 import type { LogEntry } from './ordering.ts';
@@ -69,6 +69,8 @@ export interface SignalEvent extends EventBase {
   readonly kind: 'signal';
   readonly text: string;
   readonly operands?: SignalOperands;
+  /** How a report spells it, if not by its text and its bytes. */
+  readonly shown?: string;
 }
 
 export type Event = CallEvent | VolatileEvent | SignalEvent;
@@ -91,6 +93,12 @@ export interface Behaviour {
   readonly tracksVolatile: boolean;
   /** Otherwise, where those were. Each place must still be accessed somehow. */
   readonly volatilePlaces: ReadonlySet<number>;
+  /** Its volatile accesses to memory that nobody else sees. A later state must make as many. */
+  readonly privateVolatiles: Readonly<Record<VolatileEvent['kind'], number>>;
+  /** It takes one of its variables to be more aligned than it asked for. */
+  readonly overaligns: boolean;
+  /** It has written a variable that only the module can name. */
+  readonly changesHiddenState: boolean;
   /** What it accessed atomically, by `doubleword`. A compiler may make those accesses volatile. */
   readonly atomics: ReadonlySet<number>;
   /** False for machine code that does not save what it should, as before frame lowering. */
@@ -127,7 +135,8 @@ export function provesSomething({ ending, binding }: Behaviour): boolean {
 /** Whether it gives something, and all that it gives may be anything. */
 export function isLeftOpen({ result, written, events }: Behaviour): boolean {
   const cells = [result, ...written.map((span) => span.cells)];
-  const isOpen = (some: readonly Cell[]): boolean => some.every((cell) => cell === UNDEFINED_BYTE);
+  const isOpen = (some: readonly Cell[]): boolean =>
+    some.every((cell) => typeof cell === 'number' && cell < 0);
   return events.length === 0 && cells.some(({ length }) => length > 0) && cells.every(isOpen);
 }
 

@@ -19,6 +19,8 @@ export interface Input {
   readonly pinned?: ReadonlyMap<number, bigint>;
   /** Bytes to find in memory, whatever type they are loaded as. */
   readonly memory?: Pick<KnownBytes, 'get'>;
+  /** What the calls of a function give in turn, or the volatile loads of a variable, by its address. */
+  readonly results?: ReadonlyMap<number, readonly bigint[]>;
   /** Set when values are corner cases. These are the constants that they may be near. */
   readonly corners?: readonly bigint[];
   /** The option to take at each of the run's open choices. Without this, they stay undefined. */
@@ -64,6 +66,9 @@ export class Chooser {
   /** How often a value is one that programs seldom meet, in percent. It differs between seeds. */
   private readonly wildness: number;
   private readonly pointers: bigint[] = [];
+  /** How many of `results` have been taken for each address, and the choices that took them. */
+  private readonly taken = new Map<number, number>();
+  private readonly scripted = new Map<number, bigint | undefined>();
   private readonly corners: CornerCases | undefined;
 
   constructor(
@@ -101,10 +106,27 @@ export class Chooser {
     });
   }
 
+  /** `source` is the address of the callee, or of the volatile variable. */
+  chooseResult(
+    purpose: number,
+    position: number,
+    type: Type,
+    promises: Promises,
+    source: number,
+  ): Value {
+    const results = this.input.results?.get(source);
+    if (results) {
+      const turn = this.taken.get(source) ?? 0;
+      this.taken.set(source, turn + 1);
+      this.scripted.set(choiceKey(purpose, position), results.at(turn));
+    }
+    return this.choose(purpose, position, type, promises);
+  }
+
   private decide(key: number, type: Type, promises: Promises, address: number | undefined): bigint {
     const bits = this.program.layout.bitsOf(type);
     const pinned = this.input.pinned?.get(key);
-    const wanted = pinned ?? this.input.overrides.get(key);
+    const wanted = pinned ?? this.input.overrides.get(key) ?? this.scripted.get(key);
     const isHidden = wanted !== undefined && this.program.space.symbolAt(Number(wanted))?.isHidden;
     const given = (isHidden ? undefined : wanted) ?? this.givenAt(address, bits);
     const binding = promises.isBreakable ? NO_PROMISES : promises;

@@ -27,6 +27,8 @@ const EXPONENTS = [
   -1074, -1022, -149, -126, -24, -14, 7, 8, 15, 16, 23, 24, 31, 32, 52, 53, 63, 64, 127, 1023,
 ];
 const RECENT = 6;
+/** The percentage of trip counts that overflow a byte. */
+const LONG_COUNTS = 3;
 
 export class CornerCases {
   private readonly kinds: readonly string[];
@@ -93,6 +95,7 @@ export class CornerCases {
       case 'small':
         return sign * BigInt(dice.below(10));
       case 'count':
+        if (dice.percent(LONG_COUNTS)) return BigInt(256 + dice.below(80));
         return dice.percent(50) ? BigInt(dice.below(72)) : (4n << BigInt(dice.below(6))) + near;
       case 'boundary': {
         const width = dice.pick([bits - 1, bits - 1, bits, dice.pick(WIDTHS), dice.below(bits)]);

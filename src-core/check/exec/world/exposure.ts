@@ -1,5 +1,5 @@
 /** Which memory a callee can see and change. It is never more than an alias analysis assumes. */
-import { OUTSIDE } from '../address-space.ts';
+import { OUTSIDE, type AddressSpace } from '../address-space.ts';
 import type { Contract } from '../callees.ts';
 import type { Dice } from '../seeded.ts';
 import { pointerIn, type Cell, type MemoryObject } from '../values.ts';
@@ -36,6 +36,7 @@ export class Exposure {
   constructor(
     private readonly memory: LazyMemory,
     private readonly aliases: AliasLog,
+    private readonly space: AddressSpace,
     private readonly pointerBytes: number,
   ) {}
 
@@ -88,6 +89,20 @@ export class Exposure {
     return spans;
   }
 
+  /** The allocations that the caller can reach from some bytes. Each comes after one that points to it. */
+  allocationsBehind(roots: readonly (readonly LazyCell[])[]): LazySpan[] {
+    const reached = new Set(roots.flatMap((cells) => this.objectsIn({ cells })));
+    const spans: LazySpan[] = [];
+    for (const object of reached) {
+      const { address, size, live } = object;
+      if (!live || !this.space.isAllocated(address)) continue;
+      const cells = this.memory.peek(object, address, size);
+      spans.push({ object, address, cells });
+      for (const found of this.objectsIn({ cells })) reached.add(found);
+    }
+    return spans;
+  }
+
   /** Lets the callee have written the bytes of stack objects that are still undefined. */
   fill(call: Call, contract: Contract, writer: Writer): void {
     const { fillers } = this.memory;
@@ -131,14 +146,18 @@ export class Exposure {
   }
 
   private isReachable(object: MemoryObject, call: Call): boolean {
-    return object.kind !== 'stack' || (object.live && !call.isTail);
+    return (
+      object.kind !== 'stack' ||
+      (object.live && (!call.isTail || this.space.isAllocated(object.address)))
+    );
   }
 
   private objectsPassed(call: Call): (MemoryObject | undefined)[] {
-    return call.arguments.map((cells) => pointerIn(cells, 0, this.pointerBytes)?.object);
+    const objects = call.arguments.map((cells) => pointerIn(cells, 0, this.pointerBytes)?.object);
+    return objects.map((object) => (object === OUTSIDE ? undefined : object));
   }
 
-  private objectsIn({ cells }: LazySpan): MemoryObject[] {
+  private objectsIn({ cells }: Pick<LazySpan, 'cells'>): MemoryObject[] {
     const objects: MemoryObject[] = [];
     for (let index = 0; index < cells.length; index++) {
       const pointer =

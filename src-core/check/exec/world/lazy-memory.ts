@@ -6,7 +6,7 @@ import type { Func } from '../../../model/func.ts';
 import type { Type } from '../../../model/type.ts';
 import type { Program } from '../program.ts';
 import { mix, seededByte } from '../seeded.ts';
-import { UNDEFINED_BYTE, type Cell, type MemoryObject } from '../values.ts';
+import { UNDEFINED_BYTE, UNWRITTEN_BYTE, type Cell, type MemoryObject } from '../values.ts';
 import type { Span } from './behaviour.ts';
 import { Purpose, type Chooser } from './chooser.ts';
 import { Pages } from './pages.ts';
@@ -36,6 +36,8 @@ export class LazyMemory {
   readonly caller = new Writer(0);
   /** The last callee that could have filled in each stack object. */
   readonly fillers = new Map<MemoryObject, Writer>();
+  /** What padding and new variables hold. */
+  private readonly blank: number;
   private readonly cells = new Pages<LazyCell>();
 
   constructor(
@@ -43,7 +45,16 @@ export class LazyMemory {
     private readonly fn: Func,
     private readonly chooser: Chooser,
     private readonly seed: number,
-  ) {}
+  ) {
+    this.blank = program.foreign && !fn.has('machine') ? UNWRITTEN_BYTE : UNDEFINED_BYTE;
+  }
+
+  /** All that has been written or decided. */
+  get contents(): [number, Cell][] {
+    return this.cells
+      .entries()
+      .filter((entry): entry is [number, Cell] => !(entry[1] instanceof Unread));
+  }
 
   /** The bytes as they are, deciding none. */
   peek(object: MemoryObject, address: number, size: number): LazyCell[] {
@@ -53,9 +64,8 @@ export class LazyMemory {
     const cells = new Array<LazyCell>(size);
     for (let index = 0; index < size; index++) {
       const at = address + index;
-      const cell =
-        this.cells.get(at) ?? (contents && (contents[at - object.address] ?? UNDEFINED_BYTE));
-      cells[index] = cell ?? (writer ? this.unread(writer, object, at) : UNDEFINED_BYTE);
+      const cell = this.cells.get(at) ?? (contents && this.initial(contents[at - object.address]));
+      cells[index] = cell ?? (writer ? this.unread(writer, object, at) : this.blank);
     }
     return cells;
   }
@@ -111,6 +121,10 @@ export class LazyMemory {
         cell.writer === this.caller ? seededByte(this.seed, cell.address) : UNDEFINED_BYTE;
       return cell.writer.bytes.get(cell.address) ?? unseen;
     });
+  }
+
+  private initial(cell: Cell = UNDEFINED_BYTE): Cell {
+    return cell === UNDEFINED_BYTE ? this.blank : cell;
   }
 
   private decide({ writer, object, address }: Unread, byte: number): number {

@@ -15,7 +15,10 @@ export function objectAt(
   if (at === undefined) undefinedBehaviour('an undefined pointer is used');
   const address = locationOf(at);
   if (untyped && space.inStack(address)) return at instanceof Pointer ? at.object : FRAME;
-  const object = at instanceof Pointer ? at.object : (space.symbolAt(address) ?? OUTSIDE);
+  const object =
+    at instanceof Pointer && at.object !== OUTSIDE
+      ? at.object
+      : (space.symbolAt(address) ?? OUTSIDE);
   const inside =
     object.size === Infinity
       ? space.inHeap(address) && space.inHeap(address + size)

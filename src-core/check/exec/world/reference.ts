@@ -21,6 +21,7 @@ import { Writer, LazyMemory, type LazyCell } from './lazy-memory.ts';
 import { objectAt } from './objects.ts';
 import { MOST_OPEN_CHOICES } from './picks.ts';
 import { keeps, NO_PROMISES, type Promises } from './promises.ts';
+import { Restrictions } from './restrictions.ts';
 import { World, type MemoryAccess, type Call, type SignalOperands } from './world.ts';
 
 /** The function at step 0. */
@@ -45,8 +46,10 @@ function isShared({ kind, constant, isHidden }: MemoryObject): boolean {
 
 export class ReferenceWorld extends World {
   readonly leavesOpen = true;
+  readonly alignsBarely = false;
   readonly garbageSeed: number;
-  protected readonly inputSeed: number;
+  readonly seed: number;
+  override readonly restrictions: Restrictions;
   readonly chooser: Chooser;
   /** The number of events that bind a compiler whatever happens next. */
   binding = 0;
@@ -54,6 +57,8 @@ export class ReferenceWorld extends World {
   lastAddress = 0;
   /** Some argument is `noalias`, which machine code still relies on but no longer shows. */
   hasExclusivePointers = false;
+  private overaligns = false;
+  private changesHiddenState = false;
   private keepsConvention = true;
   private readonly memory: LazyMemory;
   private readonly aliases: AliasLog;
@@ -63,6 +68,7 @@ export class ReferenceWorld extends World {
   private readonly pureResults = new Map<number, readonly Cell[]>();
   private readonly written: Extent[] = [];
   private readonly volatilePlaces = new Set<number>();
+  private readonly privateVolatiles = { load: 0, store: 0 };
   private readonly atomics = new Set<number>();
   private readonly ordering: OrderingRecorder;
   private readonly dead: DeadMemory;
@@ -78,18 +84,28 @@ export class ReferenceWorld extends World {
   ) {
     const { program, fn } = subject;
     super(program, fuel);
-    this.garbageSeed = this.inputSeed = input.seed;
+    this.garbageSeed = this.seed = input.seed;
+    this.restrictions = new Restrictions(program.aliasRules);
     this.chooser = new Chooser(program, input, subject);
     this.memory = new LazyMemory(program, fn, this.chooser, input.seed);
     this.aliases = new AliasLog(program.aliasRules, () => this.mayBeMeant());
     this.ordering = new OrderingRecorder(program.aliasRules, subject.untyped);
     this.dead = new DeadMemory(this, this.memory);
     this.departures = new Departures(program, subject.selector);
-    this.exposure = new Exposure(this.memory, this.aliases, program.codec.pointerBytes);
+    this.exposure = new Exposure(
+      this.memory,
+      this.aliases,
+      program.space,
+      program.codec.pointerBytes,
+    );
   }
 
   get eventCount(): number {
     return this.events.length;
+  }
+
+  get contents(): [number, Cell][] {
+    return this.memory.contents;
   }
 
   chooseArguments(): readonly (readonly Cell[])[] {
@@ -110,9 +126,22 @@ export class ReferenceWorld extends World {
     const extent = this.reach(at, layout.storeSizeOf(type), false, access);
     const { object, address } = extent;
     const promises = this.program.promises.ofResult(access.source);
+    this.countVolatile('load', extent, access);
     if (!this.isEvent(extent, access)) return this.memory.load(object, address, type, promises);
-    const value = this.chooser.choose(Purpose.Volatile, this.events.length, type, promises);
-    const cells = codec.encode(value, type);
+    // Nothing changes a program's own variables behind its back.
+    const cells =
+      this.program.whole?.isProgram && object.kind === 'global'
+        ? this.memory.load(object, address, type, promises)
+        : codec.encode(
+            this.chooser.chooseResult(
+              Purpose.Volatile,
+              this.events.length,
+              type,
+              promises,
+              address,
+            ),
+            type,
+          );
     this.memory.store(address, cells);
     this.written.push(extent);
     this.record({ kind: 'load', instr: this.instr?.id, address, cells });
@@ -123,6 +152,8 @@ export class ReferenceWorld extends World {
     const extent = this.reach(at, cells.length, true, access);
     const { address } = extent;
     this.memory.store(address, cells);
+    if (access.volatile === 'yes' && !this.mayBeElided(cells))
+      this.countVolatile('store', extent, access);
     const stored = pointerIn(cells, 0, this.program.codec.pointerBytes);
     if (stored && this.hasMetadata('captures')) this.exposure.confine(stored.object);
     if (this.isEvent(extent, access))
@@ -191,8 +222,8 @@ export class ReferenceWorld extends World {
     return own ?? helper?.signature ?? (informative ? declared : undefined);
   }
 
-  signal(text: string, operands?: SignalOperands): void {
-    this.record({ kind: 'signal', instr: this.instr?.id, text, operands });
+  signal(text: string, operands?: SignalOperands, shown?: string): void {
+    this.record({ kind: 'signal', instr: this.instr?.id, text, operands, shown });
   }
 
   fence(orders: number): void {
@@ -217,6 +248,11 @@ export class ReferenceWorld extends World {
     const written = mergeExtents(live).map(({ object, address, size }) =>
       this.settle({ object, address, cells: this.memory.peek(OUTSIDE, address, size) }),
     );
+    const result = outcome instanceof Stop ? [] : outcome;
+    if (this.allocations.size > 0) {
+      const roots = [result, ...written.map(({ cells }) => cells)];
+      for (const span of this.exposure.allocationsBehind(roots)) written.push(this.settle(span));
+    }
     this.ordering.close(this.events.length);
     return {
       input: this.input,
@@ -231,6 +267,9 @@ export class ReferenceWorld extends World {
       pureResults: this.pureResults,
       tracksVolatile: this.subject.tracksVolatile,
       volatilePlaces: this.volatilePlaces,
+      privateVolatiles: this.privateVolatiles,
+      overaligns: this.overaligns,
+      changesHiddenState: this.changesHiddenState,
       atomics: this.atomics,
       keepsConvention: this.keepsConvention,
       events: this.events.map((settle) => settle()),
@@ -241,7 +280,7 @@ export class ReferenceWorld extends World {
       ending,
       cause,
       lastInstr: (skipped ?? this).instr?.id,
-      result: outcome instanceof Stop ? [] : outcome,
+      result,
       written,
       spent: this.spent,
     };
@@ -282,6 +321,8 @@ export class ReferenceWorld extends World {
     if (this.events.length >= MOST_EVENTS)
       throw new Stop('out-of-fuel', 'it was still making calls');
     const [number, instr] = [this.events.length + 1, this.instr?.id];
+    if (this.restrictions.areExposed(this.exposure.escapedVariables))
+      this.doubt ??= 'a noalias parameter of a callee';
     // Metadata may promise that a call keeps away from some accesses, so it then touches none of them.
     const isIsolated = this.hasMetadata('noalias') || this.hasMetadata('tbaa');
     const initialised = this.dead.beforeCall(call, contract);
@@ -356,7 +397,7 @@ export class ReferenceWorld extends World {
     if (type.kind === 'void') return [];
     const promises = this.program.promises.ofResult(this.instr, contract.resultAttributes);
     this.noteGuess(promises);
-    const value = this.chooser.choose(purpose, position, type, promises);
+    const value = this.chooser.chooseResult(purpose, position, type, promises, call.address);
     return this.program.codec.encode(this.owned(value, promises, false), type);
   }
 
@@ -377,6 +418,8 @@ export class ReferenceWorld extends World {
   require(promises: Promises, value: Value, type: Type): void {
     if (promises.defined && value === undefined) undefinedBehaviour('a noundef value is undefined');
     this.noteGuess(promises);
+    if (value instanceof Pointer && promises.alignment > value.object.alignment)
+      this.overaligns ||= value.onStack;
     if (!promises.guessed && !keeps(promises, value, type, this.program.layout)) {
       undefinedBehaviour('a value breaks the promise of an attribute');
     }
@@ -390,11 +433,14 @@ export class ReferenceWorld extends World {
     const alignment = access?.alignment ?? 1;
     const offset = object.kind === 'stack' ? address - object.address : address;
     if ((offset & (alignment - 1)) !== 0) undefinedBehaviour('an access is misaligned');
+    if (object.kind === 'stack' && alignment > object.alignment) this.overaligns = true;
     if (writes && object.constant) undefinedBehaviour('constant memory is written');
     const extent = { object, address, size };
     this.aliases.note(object, address, size, writes, this.instr);
+    this.restrictions.note(at, address, size, writes);
     this.exposure.note(extent, writes);
     this.lastAddress = address;
+    if (object.isHidden && writes) this.changesHiddenState = true;
     this.ordering.access(this.instr, extent, writes, access);
     if (!this.subject.tracksVolatile && this.instr?.hasFlag('volatile') && isShared(object))
       this.volatilePlaces.add(address);
@@ -404,6 +450,23 @@ export class ReferenceWorld extends World {
     else if (writes && this.departures.isMarked && access?.volatile !== 'yes')
       this.departures.sinceMark.written.push(extent);
     return extent;
+  }
+
+  private countVolatile(
+    kind: 'load' | 'store',
+    { object, size }: Extent,
+    { volatile }: MemoryAccess,
+  ): void {
+    if (volatile !== 'yes' || size === 0 || object.constant || isShared(object)) return;
+    if (this.program.foreign && this.subject.tracksVolatile && !this.subject.untyped)
+      this.privateVolatiles[kind]++;
+  }
+
+  /** LLVM drops even a volatile store if it is of `undef`, or if it gives a variable the place of a stack argument. */
+  private mayBeElided(cells: readonly Cell[]): boolean {
+    const stored = this.instr?.operands.at(0);
+    const isArgument = stored?.isVirtual && this.subject.fn.parameters.includes(stored.virtReg);
+    return isArgument || cells.every((cell) => typeof cell === 'number' && cell < 0);
   }
 
   private isEvent({ object }: Extent, { volatile }: MemoryAccess): boolean {

@@ -3,7 +3,7 @@
  * state shows to the outside fixes its place, and all later ones must agree.
  */
 import type { Program } from '../program.ts';
-import { bitsOfCells, byteOf, cellsOfBits, pointerIn, UNDEFINED_BYTE } from '../values.ts';
+import { bitsOfCells, byteOf, cellsOfBits, knownBitsOf, pointerIn } from '../values.ts';
 import type { Cell, MemoryObject, Pointer } from '../values.ts';
 import type { Span } from './behaviour.ts';
 
@@ -38,8 +38,12 @@ export class Relocation {
       if (typeof cell === 'object' && cell.pointer.onStack) {
         const pointer = pointerIn(expected, index, size);
         if (pointer && !this.agrees(pointer, bitsOfCells(actual, index, size))) return index;
-      } else if (cell !== UNDEFINED_BYTE && byteOf(cell) !== byteOf(actual[index] ?? 0)) {
-        return index;
+      } else if (cell !== actual[index]) {
+        const [{ bits, known }, found] = [
+          knownBitsOf(cell),
+          knownBitsOf(byteOf(actual[index] ?? 0)),
+        ];
+        if ((known & ~found.known) !== 0 || (found.bits & known) !== bits) return index;
       }
     }
     return -1;

@@ -4,14 +4,7 @@ import { NULL_PAGE } from '../address-space.ts';
 import type { Program } from '../program.ts';
 import { seededByte } from '../seeded.ts';
 import { crash, undefinedBehaviour } from '../stop.ts';
-import {
-  addressOf,
-  byteOf,
-  locationOf,
-  UNDEFINED_BYTE,
-  type Cell,
-  type Scalar,
-} from '../values.ts';
+import { addressOf, byteOf, knownBitsOf, locationOf, type Cell, type Scalar } from '../values.ts';
 import type { Behaviour } from './behaviour.ts';
 import { Pages } from './pages.ts';
 
@@ -56,7 +49,7 @@ export class ReplayMemory {
     for (let index = 0; index < cells.length; index++) {
       const byte = byteOf(cells[index]);
       const at = address + index;
-      this.bytes.set(at, byte === UNDEFINED_BYTE ? seededByte(this.garbageSeed, at) : byte);
+      this.bytes.set(at, byte < 0 ? this.completed(byte, at) : byte);
     }
   }
 
@@ -80,6 +73,11 @@ export class ReplayMemory {
     const contents = symbol && this.program.contentsOf(symbol, this.fn);
     if (contents) return Math.max(0, byteOf(contents[address - symbol.address] ?? 0));
     return this.reference.found.get(address) ?? seededByte(this.reference.seed, address);
+  }
+
+  private completed(byte: number, address: number): number {
+    const { bits, known } = knownBitsOf(byte);
+    return bits | (seededByte(this.garbageSeed, address) & ~known);
   }
 
   private noteWritten(address: number): void {

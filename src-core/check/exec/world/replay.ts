@@ -9,7 +9,7 @@ import type { Program } from '../program.ts';
 import { Dice, mix } from '../seeded.ts';
 import { showBytes, showEvent, showPlace, showUnmetDemand, showValue } from '../show.ts';
 import { cannotExecute, crash, Stop } from '../stop.ts';
-import { addressOf, cellsOfBits, type Cell, type Scalar } from '../values.ts';
+import { addressOf, cellsOfBits, UNDEFINED_BYTE, type Cell, type Scalar } from '../values.ts';
 import { callEvent, doubleword, ranToEnd } from './behaviour.ts';
 import type { Behaviour, CallEvent, Event, Span, VolatileEvent } from './behaviour.ts';
 import { findUnmetDemand, type LogEntry } from './ordering.ts';
@@ -39,7 +39,8 @@ const MOST_EXTRA_BYTES = 2 ** 18;
 export class ReplayWorld extends World {
   readonly leavesOpen = false;
   readonly garbageSeed: number;
-  protected readonly inputSeed: number;
+  readonly seed: number;
+  readonly alignsBarely: boolean;
   readonly memory: ReplayMemory;
   /** What the state did; kept only when it runs on. */
   readonly events: Event[] = [];
@@ -50,6 +51,8 @@ export class ReplayWorld extends World {
   private readonly accessed = new Set<number>();
   /** Those of step 0's `volatilePlaces` that have not been accessed. A process does not show its loads. */
   private readonly unvisited: Set<number>;
+  /** The accesses to memory that nobody else sees which are volatile, or may be. */
+  private readonly privateVolatiles = { load: 0, store: 0 };
   private readonly runaway: RunawayDetector;
   private readonly mostWritten: number;
   /** Since the last event. It is kept only if step 0 ordered memory meanwhile. */
@@ -65,8 +68,9 @@ export class ReplayWorld extends World {
     // A run that is only reported need not be given every chance to end.
     const factor = options.runsOn && !ranToEnd(reference) ? 2 : FUEL_FACTOR;
     super(program, factor * reference.spent + FUEL_ALLOWANCE);
-    this.inputSeed = reference.seed;
     this.garbageSeed = mix(reference.seed, options.garbageSeed ?? 1);
+    this.seed = reference.seed;
+    this.alignsBarely = program.foreign && !reference.overaligns;
     this.memory = memory ?? new ReplayMemory(program, fn, reference, this.garbageSeed);
     this.unvisited = new Set(options.isProcess ? [] : reference.volatilePlaces);
     this.relocation = new Relocation(program);
@@ -84,8 +88,11 @@ export class ReplayWorld extends World {
   }
 
   load(at: Scalar, access: MemoryAccess): Cell[] {
-    const address = this.resolve(at, access);
     const size = this.program.layout.storeSizeOf(access.type);
+    if (size === 0) return [];
+    const address = this.resolve(at, access);
+    if (this.audit?.load(at ?? 0n, size, this.instr) === false)
+      return new Array<Cell>(size).fill(UNDEFINED_BYTE);
     if (this.unvisited.size > 0) this.visit(address, size);
     if (this.log) this.logAccess('load', address, size, access);
     if (access.volatile !== 'no')
@@ -94,7 +101,9 @@ export class ReplayWorld extends World {
   }
 
   store(at: Scalar, cells: readonly Cell[], access: MemoryAccess): void {
+    if (cells.length === 0) return;
     const address = this.resolve(at, access);
+    this.audit?.store(at ?? 0n, cells, this.instr);
     if (this.unvisited.size > 0) this.visit(address, cells.length);
     if (this.log) this.logAccess('store', address, cells.length, access);
     if (access.volatile !== 'no') this.touch('store', address, cells, access);
@@ -103,17 +112,20 @@ export class ReplayWorld extends World {
 
   copy(to: Scalar, from: Scalar, bytes: number): void {
     const [cells, address] = [this.snapshot(from, bytes), this.memory.resolve(to)];
+    this.audit?.store(to ?? 0n, cells, this.instr);
     this.logAccess('store', address, bytes);
     this.writeBytes(address, cells);
   }
 
   snapshot(at: Scalar, bytes: number): Cell[] {
     const address = this.memory.resolve(at);
+    this.audit?.load(at ?? 0n, bytes, this.instr);
     this.logAccess('load', address, bytes);
     return this.memory.read(address, bytes);
   }
 
-  declare(_: string, address: number): Scalar {
+  declare(name: string, address: number, size: number): Scalar {
+    this.audit?.declare(name, address, size);
     return BigInt(address);
   }
 
@@ -121,12 +133,12 @@ export class ReplayWorld extends World {
     return 0;
   }
 
-  setLifetime(): void {
-    // Step 0 has already shown that nothing is used outside its lifetime.
+  setLifetime(object: Scalar, live: boolean): void {
+    if (object) this.audit?.setLifetime(object, live);
   }
 
   require(): void {
-    // Likewise, the input keeps its promises.
+    // Step 0 has already shown that the input keeps its promises.
   }
 
   locate(address: bigint): Scalar {
@@ -145,13 +157,14 @@ export class ReplayWorld extends World {
     return own ?? helper?.signature ?? expected ?? declared ?? next?.signature;
   }
 
-  signal(text: string, operands: SignalOperands = []): void {
+  signal(text: string, operands: SignalOperands = [], shown?: string): void {
+    this.audit?.showEvent();
     const { expected, relocation } = this;
     const wanted = expected?.kind === 'signal' && expected.text === text ? expected : undefined;
     const given = wanted?.operands?.map(
       (cells, at) => cells && operands.at(at)?.slice(0, cells.length),
     );
-    const actual: Event = { kind: 'signal', instr: this.instr?.id, text, operands: given };
+    const actual: Event = { kind: 'signal', instr: this.instr?.id, text, operands: given, shown };
     const differs = (cells: readonly Cell[] | undefined, at: number): boolean =>
       cells?.length === given?.[at]?.length &&
       relocation.mismatch(cells ?? [], given?.[at] ?? []) >= 0;
@@ -191,6 +204,12 @@ export class ReplayWorld extends World {
       const place = `memory at ${showPlace(program, reference, address)}`;
       this.differ({ what: 'ordering', place, expected: 'a volatile access', actual: 'none' });
     }
+    for (const kind of this.options.isProcess ? [] : (['load', 'store'] as const)) {
+      const [expected, actual] = [reference.privateVolatiles[kind], this.privateVolatiles[kind]];
+      const place = `the number of volatile ${kind}s of its own variables`;
+      if (actual < expected)
+        this.differ({ what: 'event', place, expected: `${expected}`, actual: `${actual}` });
+    }
   }
 
   /** Whether step 0 says anything about what happens next. */
@@ -213,6 +232,7 @@ export class ReplayWorld extends World {
   }
 
   protected callOut(call: Call, contract: Contract): readonly Cell[] {
+    this.audit?.showEvent();
     const event = this.expected;
     const actual = callEvent(call, this.instr?.id, call.arguments, []);
     const matches = event?.kind === 'call' && event.address === call.address;
@@ -392,9 +412,9 @@ export class ReplayWorld extends World {
     access: MemoryAccess,
   ): void {
     const { space } = this.program;
-    if (!this.reference.tracksVolatile || space.inStack(address)) return;
     const symbol = space.symbolAt(address);
-    if (symbol?.constant || symbol?.isHidden) return;
+    if (space.inStack(address) || symbol?.isHidden) return void this.privateVolatiles[kind]++;
+    if (!this.reference.tracksVolatile || symbol?.constant) return;
     const event = this.expected;
     const start = event?.kind === kind ? address - event.address : -1;
     const inside = event?.kind === kind && start >= 0 && start < event.cells.length;

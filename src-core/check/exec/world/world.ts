@@ -9,6 +9,7 @@ import type { Atomicity } from '../../../model/ordering.ts';
 import { PTR, type Type } from '../../../model/type.ts';
 import type { Difference } from '../../../session/reports/bisect.ts';
 import type { Rounding } from '../../../support/binary-format.ts';
+import { alignTo } from '../../../support/bits.ts';
 import { hashString } from '../../../timeline/hash-value.ts';
 import { RESUME } from '../address-space.ts';
 import { ENDING_CLEANUP, RESUMING, type Contract } from '../callees.ts';
@@ -17,8 +18,10 @@ import type { Program } from '../program.ts';
 import { Dice, mix } from '../seeded.ts';
 import { cannotExecute, Stop } from '../stop.ts';
 import { byteOf, isFixed, type Cell, type Scalar, type Value } from '../values.ts';
+import type { Audit } from './audit.ts';
 import type { Departure } from './departures.ts';
 import type { Promises } from './promises.ts';
+import type { Restrictions } from './restrictions.ts';
 
 export interface MemoryAccess {
   readonly type: Type;
@@ -58,6 +61,8 @@ export interface Call {
   readonly isTail: boolean;
 }
 
+const ALLOCATION_ALIGNMENT = 16;
+
 export abstract class World {
   /** The instruction being executed. */
   instr: Instr | undefined = undefined;
@@ -73,12 +78,21 @@ export abstract class World {
   skipped: { readonly stop: Stop; readonly instr: Instr } | undefined = undefined;
   /** How the latest call left, if it did not simply return. The interpreter clears it. */
   departure: Departure | undefined = undefined;
+  /** Present when a later state's promises are believed. */
+  audit: Audit | undefined = undefined;
+  /** Present at step 0. */
+  readonly restrictions: Restrictions | undefined = undefined;
+  /** The size of each live allocation, by its address. */
+  readonly allocations = new Map<number, number>();
   /** Whether a value that the compiler may choose stays undefined. */
   abstract readonly leavesOpen: boolean;
+  /** Whether each variable is put where it is no more aligned than it asks to be. */
+  abstract readonly alignsBarely: boolean;
   /** Decides what undefined registers and stack bytes hold in machine code. */
   abstract readonly garbageSeed: number;
-  /** The same in every state. */
-  protected abstract readonly inputSeed: number;
+  /** The input's, which is the same in every state. */
+  abstract readonly seed: number;
+  private allocatedBytes = 0;
   private assemblyJumps = 0;
 
   constructor(
@@ -103,7 +117,7 @@ export abstract class World {
   /** How a machine call passes its arguments. `own` is the signature that it carries, if any. */
   abstract signatureFor(address: number, own: Signature | undefined): Signature | undefined;
   /** Something that is seen but is no call: inline assembly, a trap. */
-  abstract signal(text: string, operands?: SignalOperands): void;
+  abstract signal(text: string, operands?: SignalOperands, shown?: string): void;
 
   /** `orders` is a set of `Orders`. */
   abstract fence(orders: number): void;
@@ -127,12 +141,24 @@ export abstract class World {
     throw new Stop('out-of-fuel', 'it was still running');
   }
 
+  /** No address is used twice, so that a dangling pointer stays one. */
+  allocate(size: number, least = 1): Scalar {
+    const { stackLimit, allocationsEnd } = this.program.space;
+    const alignment = Math.max(ALLOCATION_ALIGNMENT, least);
+    const address = stackLimit + alignTo(this.allocatedBytes, alignment);
+    if (address + size > allocationsEnd)
+      throw new Stop('out-of-fuel', 'it was still allocating memory');
+    this.allocatedBytes = address + size + 1 - stackLimit;
+    this.allocations.set(address, size);
+    return this.declare(`an allocation of ${size} bytes`, address, size, alignment);
+  }
+
   /** Which of so many options a compiler takes for an undefined value. Undefined leaves that open. */
   abstract pick(count: number): number | undefined;
 
   /** Which of its labels an `asm goto` jumps to this time. -1 is for going on. */
   assemblyExit(labels: number): number {
-    const dice = new Dice(mix(this.inputSeed, ++this.assemblyJumps));
+    const dice = new Dice(mix(this.seed, ++this.assemblyJumps));
     return labels === 0 || dice.percent(50) ? -1 : dice.below(labels);
   }
 

@@ -2,76 +2,106 @@
 import type { Judgement } from '../../../session/reports/bisect.ts';
 import type { Accusation } from '../../bisect/investigation.ts';
 import { narrow, type Bounds } from '../../bisect/narrow.ts';
+import { EARLIER_CALL } from '../../exec/ir/earlier-calls.ts';
 import { reportInput } from '../../exec/run.ts';
-import { EVERY_RUN, runAt } from '../../real/narrowing.ts';
-import type { Pipeline } from '../../real/toolchain.ts';
-import { describeDifference, type Consultation } from '../execution.ts';
-import type { Route } from '../imported.ts';
+import { EVERY_RUN } from '../../real/narrowing.ts';
+import { describeDifference } from '../execution.ts';
 import { isLicensed } from './licences.ts';
-import type { Divergence, Versions } from './versions.ts';
+import { search, type Agreement, type Divergence } from './search.ts';
+import type { Versions } from './versions.ts';
 
 /** From this pass on, the module says what the library's functions may do. */
 const DECLARES_LIBRARY = 'InferFunctionAttrsPass';
 /** After a licensed change, the comparison begins anew. */
 const MOST_ORIGINS = 4;
 
-/** `optimised` is the optimiser's last step in the function's timeline. */
-export async function findCulprit(
-  route: Route,
-  versions: Versions,
-  optimised: number,
-): Promise<Consultation | undefined> {
+export interface Culprit {
+  readonly kind: 'culprit';
+  /** The number of the guilty run. */
+  readonly limit: number;
+  /** The later pass that relied on it, if it only made a false promise. */
+  readonly believer: string | undefined;
+  readonly accusation: Omit<Accusation, 'firstStep' | 'step'>;
+}
+
+/** Undefined if the entry neither shows a fault nor clears the optimiser. */
+export async function judgeEntry(versions: Versions): Promise<Culprit | Agreement | undefined> {
+  let found = await search(versions, 0);
+  if (found?.kind !== 'divergence') return found;
   const { optimiser } = versions;
   const { passes, optional } = await optimiser.pipeline();
   const passAt = (limit: number): string => passes[optional[limit - 1]];
   const changes = optional.flatMap((index, at) => (index < 0 ? [] : at + 1));
-  let origin = changes.find((limit) => passAt(limit) === DECLARES_LIBRARY) ?? 0;
-  for (let round = 0; round < MOST_ORIGINS; round++) {
-    const divergence = await versions.diverge(origin, EVERY_RUN);
-    if (!divergence) return undefined;
-    const { harness, witness, coverage } = divergence;
+  const callsOut = found.witness.events.some(({ kind }) => kind === 'call');
+  let origin = (callsOut && changes.find((limit) => passAt(limit) === DECLARES_LIBRARY)) || 0;
+  if (origin > 0) found = await search(versions, origin);
+  if (found?.kind === 'agreement') return found;
+  for (let round = 1; found?.kind === 'divergence'; round++) {
+    const divergence: Divergence = found;
     const judge = async (limit: number): Promise<Judgement> =>
       (await versions.compare(divergence, limit)).judgement;
-    const shown = await narrow({ good: origin, bad: EVERY_RUN }, changes, judge);
-    const comparison = await versions.compare(divergence, shown.bad);
-    if (shown.bad === EVERY_RUN || comparison.judgement !== 'bad') return undefined;
+    const shown: Bounds = await narrow({ good: origin, bad: EVERY_RUN }, changes, judge);
+    if (shown.bad === EVERY_RUN) return undefined;
     const [before, after] = [
       await optimiser.moduleAt(shown.bad - 1),
       await optimiser.moduleAt(shown.bad),
     ];
-    if (isLicensed(passAt(shown.bad), before, after, witness)) {
-      origin = shown.bad;
-      continue;
-    }
-    const promised = await firstFalsePromise(
-      versions,
-      divergence,
-      { good: origin, bad: shown.bad - 1 },
-      changes,
-    );
-    const { good, bad } = promised ?? shown;
-    if (changes.some((limit) => limit > good && limit < bad)) return undefined;
-    // It is an instruction of no state in the timeline.
-    const difference = { ...comparison.difference, instr: undefined };
-    const summary = [
-      ...(promised ? [`It makes a false promise, and ${passAt(shown.bad)} relies on that.`] : []),
-      describeDifference(difference),
-      `That is with the whole module executed, as -opt-bisect-limit=${shown.bad} leaves it.`,
-    ].join(' ');
-    const own = await optimiser.pipeline(route.investigation.timeline.fn.name);
-    const steps = stepsOf(route, own, bad, optimised);
-    const input = reportInput(harness.program, witness);
-    const accusation = {
-      oracle: 'whole-module',
-      ...steps,
-      pass: passAt(bad),
-      summary,
-      difference,
-      input,
-    } as const;
-    return { accusation, coverage, gaps: [] };
+    if (!isLicensed(passAt(shown.bad), before, after, divergence.witness))
+      return blame(versions, divergence, origin, shown, { changes, passAt });
+    origin = shown.bad;
+    found = round < MOST_ORIGINS ? await search(versions, origin) : undefined;
   }
   return undefined;
+}
+
+/** The runs that changed anything. */
+interface Runs {
+  readonly changes: readonly number[];
+  passAt(limit: number): string;
+}
+
+async function blame(
+  versions: Versions,
+  divergence: Divergence,
+  origin: number,
+  shown: Bounds,
+  { changes, passAt }: Runs,
+): Promise<Culprit | undefined> {
+  const comparison = await versions.compare(divergence, shown.bad);
+  const promised = await firstFalsePromise(
+    versions,
+    divergence,
+    { good: origin, bad: shown.bad - 1 },
+    changes,
+  );
+  const { good, bad } = promised ?? shown;
+  if (comparison.judgement !== 'bad' || changes.some((limit) => limit > good && limit < bad))
+    return undefined;
+  // It is an instruction of no state in the timeline.
+  const difference = { ...comparison.difference, instr: undefined };
+  const earlier = divergence.witness.events.flatMap((one) =>
+    one.kind === 'signal' && one.text.startsWith(EARLIER_CALL) ? one.text : [],
+  );
+  const believer = promised && passAt(shown.bad);
+  const summary = [
+    ...(promised
+      ? [`It makes a false promise${promised.cause}, and ${believer} relies on that.`]
+      : []),
+    describeDifference(difference),
+    `That is with the whole module executed from @${versions.entry}, as -opt-bisect-limit=${shown.bad} leaves it.`,
+    ...(earlier.length > 0 ? [`The input begins with ${earlier.join(' and ')}.`] : []),
+  ].join(' ');
+  const { harness, witness, coverage } = divergence;
+  const input = reportInput(harness.program, witness);
+  const accusation = {
+    oracle: 'whole-module',
+    pass: passAt(bad),
+    summary,
+    difference,
+    input,
+    coverage,
+  } as const;
+  return { kind: 'culprit', limit: bad, believer, accusation };
 }
 
 /** A pass may do anything with a false promise, so the fault is with the one that made it. */
@@ -80,29 +110,18 @@ async function firstFalsePromise(
   divergence: Divergence,
   bounds: Bounds,
   changes: readonly number[],
-): Promise<Bounds | undefined> {
+): Promise<(Bounds & { cause: string }) | undefined> {
+  let cause = '';
   const judge = async (limit: number): Promise<Judgement> => {
     const comparison = await versions.compare(divergence, limit, true);
-    return comparison.judgement === 'unknown' && comparison.isUndefined
-      ? 'bad'
-      : comparison.judgement;
+    if (comparison.judgement !== 'unknown' || !comparison.isUndefined) return comparison.judgement;
+    cause = ` (${comparison.cause})`;
+    return 'bad';
   };
-  const isFalse = bounds.bad > bounds.good && (await judge(bounds.bad)) === 'bad';
-  if (!isFalse) return undefined;
-  const last = changes.findLast((limit) => limit <= bounds.bad) ?? bounds.bad;
-  return narrow({ ...bounds, bad: last }, changes, judge);
-}
-
-/** A run that changed only other functions is no step of this one's timeline, so it gets the step ahead of it. */
-function stepsOf(
-  { investigation }: Route,
-  { passes, optional }: Pipeline,
-  limit: number,
-  optimised: number,
-): Pick<Accusation, 'firstStep' | 'step'> {
-  const index = Math.max(-1, ...optional.slice(0, limit));
-  const run = index < 0 ? undefined : runAt(investigation.timeline, { passes, index });
-  if (run && optional[limit - 1] === index) return { firstStep: run.firstStep, step: run.lastStep };
-  const step = Math.min(run?.lastStep ?? 0, optimised);
-  return { firstStep: step, step };
+  const last = changes.findLast((limit) => limit <= bounds.bad) ?? 0;
+  // The source may have made it, as with `__attribute__((pure))`.
+  if (last <= bounds.good || (await judge(last)) !== 'bad' || (await judge(bounds.good)) !== 'good')
+    return undefined;
+  const found = await narrow({ ...bounds, bad: last }, changes, judge);
+  return { ...found, cause };
 }

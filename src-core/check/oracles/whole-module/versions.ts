@@ -1,55 +1,39 @@
 /** The versions of a module, each entered through one function, with all the callees that it defines executed. */
-import { functionHeader, isReplaceable } from '../../../ir/module.ts';
-import { readFunction } from '../../../ir/parser/index.ts';
+import {
+  definedFunctions,
+  hasLocalLinkage,
+  type FunctionHeader,
+  type GlobalValue,
+  type Module,
+} from '../../../ir/module.ts';
 import type { Func } from '../../../model/func.ts';
-import type { Coverage } from '../../../session/reports/bisect.ts';
-import { pinArguments } from '../../exec/arguments.ts';
-import { Explorer } from '../../exec/explore/explorer.ts';
-import { Stress } from '../../exec/explore/stress.ts';
+import type { Observer } from '../../exec/executor.ts';
+import { MAIN } from '../../exec/explore/samples.ts';
 import { Harness, type Comparison } from '../../exec/harness.ts';
+import { bodiesIn } from '../../exec/ir/callee-runner.ts';
 import { Program } from '../../exec/program.ts';
 import { cannotExecute } from '../../exec/stop.ts';
 import type { Behaviour } from '../../exec/world/behaviour.ts';
 import type { Optimiser } from '../../real/toolchain.ts';
 import type { Route } from '../imported.ts';
-import { reliesOnOutside } from './licences.ts';
+import { isKnownOutside } from './licences.ts';
 
-/** An input on which a later version differs from the one that `harness` has. */
-export interface Divergence {
+/** An input, and what the version that `harness` has did on it. */
+export interface Trial {
   readonly harness: Harness;
   readonly witness: Behaviour;
-  readonly coverage: Coverage;
 }
 
 /** A version goes by the number of the optimiser's runs that made it. */
 export class Versions {
   constructor(
-    private readonly route: Route,
+    readonly route: Route,
     readonly optimiser: Optimiser,
+    readonly entry: string,
   ) {}
 
-  async diverge(origin: number, later: number): Promise<Divergence | undefined> {
-    const { request } = this.route;
-    const harness = await this.at(origin);
-    if (reliesOnOutside(harness.program)) return undefined;
-    const version = await this.at(later, harness);
-    const state = version.stateOf(version.subject.fn);
-    const options = { ...request, pinned: pinArguments(harness.subject, request.arguments) };
-    const [explorer, stress] = [
-      new Explorer(harness, options),
-      new Stress(harness, state.fn, options),
-    ];
-    for (let witness; (witness = explorer.next() ?? stress.next());) {
-      const { comparison } = harness.replay(state, witness);
-      // A private variable need not be accessed atomically, or at all.
-      if (comparison.judgement === 'bad' && comparison.difference.what !== 'ordering')
-        return { harness, witness, coverage: explorer.coverage };
-    }
-    return undefined;
-  }
-
   async compare(
-    { harness, witness }: Divergence,
+    { harness, witness }: Trial,
     limit: number,
     believesPromises = false,
   ): Promise<Comparison> {
@@ -59,20 +43,32 @@ export class Versions {
   }
 
   /** The globals of `earlier` keep their addresses, so that its behaviours can be replayed. */
-  private async at(limit: number, earlier?: Harness): Promise<Harness> {
-    const { suspect, timeline } = this.route.investigation;
-    const { target, vectorBits, release, impliedFlags } = suspect;
+  async at(limit: number, earlier?: Harness, watch?: (fn: Func) => Observer): Promise<Harness> {
+    const { target, vectorBits, release, impliedFlags } = this.route.investigation.suspect;
     const module = await this.optimiser.moduleAt(limit);
-    const bodies = new Map<string, Func | undefined>();
-    const callees = (name: string): Func | undefined => {
-      const header = functionHeader(module, name);
-      if (!bodies.has(name) && header?.defined && !isReplaceable(header))
-        bodies.set(name, readFunction(module, name));
-      return bodies.get(name);
+    const callees = bodiesIn(module);
+    const whole = {
+      earlier: earlier?.program.space,
+      isProgram: this.entry === MAIN,
+      isKnown: (header: FunctionHeader): boolean => isKnownOutside(module, header),
     };
-    const whole = { earlier: earlier?.program.space };
     const program = new Program(module, target, true, { vectorBits, release, whole });
-    const fn = callees(timeline.fn.name) ?? cannotExecute('a function that was deleted');
-    return new Harness(program, fn, { callees, impliedFlags });
+    const fn = callees(this.entry) ?? cannotExecute('a function that was deleted');
+    const earlierCalls =
+      this.entry === MAIN ? [] : statefulFunctions(await this.optimiser.moduleAt(0));
+    return new Harness(program, fn, { callees, impliedFlags, watch, earlierCalls });
   }
+}
+
+/** The exported functions that may change what a later call does. All of their memory is compared, so none may leave it dead. */
+function statefulFunctions(module: Module): string[] {
+  const isState = (one: GlobalValue): boolean =>
+    one.kind === 'variable' && !one.constant && hasLocalLinkage(one);
+  const isPlain = ({ name, linkage, signature }: FunctionHeader): boolean =>
+    linkage === 'external' &&
+    name !== MAIN &&
+    !signature.type.variadic &&
+    !signature.parameterAttributes.flat().some((attribute) => attribute.name === 'dead_on_return');
+  const functions = [...module.globals.values()].some(isState) ? definedFunctions(module) : [];
+  return functions.filter(isPlain).map(({ name }) => name);
 }

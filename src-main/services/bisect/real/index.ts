@@ -1,6 +1,7 @@
 /** The user's LLVM and the real machine, as the oracles take them. Nothing runs until one is asked. */
 import { Stop } from '../../../../src-core/check/exec/stop.ts';
 import { vectorLengthsOf } from '../../../../src-core/check/exec/vector-length.ts';
+import { WholeModuleOracle } from '../../../../src-core/check/oracles/whole-module/index.ts';
 import { isolate } from '../../../../src-core/check/real/isolate.ts';
 import type { Objection, Toolchain, UsersLlvm } from '../../../../src-core/check/real/toolchain.ts';
 import { functionHeader } from '../../../../src-core/ir/module.ts';
@@ -26,6 +27,7 @@ const SCALABLE =
 export class SessionTools {
   private readonly compilers = new Map<number, Promise<Compiler>>();
   private readonly optimisers = new Map<number, RerunOptimiser>();
+  private readonly wholeModules = new Map<number, WholeModuleOracle>();
   /** By module: the first function that LLVM's verifier objects to. */
   private readonly invalid = new Map<number, Promise<string | undefined>>();
 
@@ -36,10 +38,30 @@ export class SessionTools {
   ) {}
 
   llvmFor(entry: FunctionEntry): UsersLlvm | undefined {
+    const command = this.commandOf(entry);
+    if (!command || entry.isInlinedAway) return undefined;
+    return {
+      optimiser: this.optimiserOf(command, entry),
+      verify: () => this.verify(command, entry).catch(unlessStopped),
+      withToolchain: (use) => this.withToolchain(command, entry, use),
+    };
+  }
+
+  wholeModuleOf(entry: FunctionEntry): WholeModuleOracle | undefined {
+    const command = this.commandOf(entry);
+    if (command && !this.wholeModules.has(entry.module))
+      this.wholeModules.set(entry.module, new WholeModuleOracle(this.optimiserOf(command, entry)));
+    return this.wholeModules.get(entry.module);
+  }
+
+  private commandOf(entry: FunctionEntry): Command | undefined {
     const { session, request } = this;
-    const command =
-      ['captured', 'surveyed'].includes(session.info.origin.kind) && session.commandOf(entry);
-    if (!command || request.interpretOnly || entry.isInlinedAway) return undefined;
+    const mayRun =
+      ['captured', 'surveyed'].includes(session.info.origin.kind) && !request.interpretOnly;
+    return mayRun ? session.commandOf(entry) : undefined;
+  }
+
+  private optimiserOf(command: Command, entry: FunctionEntry): RerunOptimiser {
     const optimiser =
       this.optimisers.get(entry.module) ??
       new RerunOptimiser(async (flags) => {
@@ -47,11 +69,7 @@ export class SessionTools {
         return this.inScratch(command, (around) => compiler.optimise(flags, around));
       });
     this.optimisers.set(entry.module, optimiser);
-    return {
-      optimiser,
-      verify: () => this.verify(command, entry).catch(unlessStopped),
-      withToolchain: (use) => this.withToolchain(command, entry, use),
-    };
+    return optimiser;
   }
 
   private async compilerFor(command: Command, { module }: FunctionEntry): Promise<Compiler> {

@@ -1,0 +1,4 @@
+#include <stdio.h>
+
+int slot(void);
+int main(void) { printf("%d\n", slot()); }
