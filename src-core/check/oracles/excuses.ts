@@ -33,7 +33,7 @@ const LIBRARY =
 
 /** Besides those, the functions of the C and C++ libraries that the optimiser knows by name. */
 const KNOWN_TO_OPTIMISER =
-  /^(__.*|_Z(n[wa]|d[la]).*|\?\?.*|.*(printf|scanf|alloc|free|exit)|f?put[sc](_unlocked)?|putchar|fwrite|bcopy|wcsn?len|l{0,2}abs|ffs(l{0,2})|fls(l{0,2})|is(digit|ascii)|toascii|ato(i|l|ll)|(ht|nt)o[hn][ls]|abort|.*memalign|(cabs|erf|fdim|ilogb|logb|remainder|remquo|expm1|log1p|a(sin|cos|tan)h|scalbl?n|nextafter|hypot|nan|fm(in|ax)imum_num)[fl]?)$/;
+  /^(__.*|_Z(n[wa]|d[la]|GV).*|\?\?.*|.*(printf|scanf|alloc|free|exit)|f?put[sc](_unlocked)?|putchar|fwrite|bcopy|wcsn?len|l{0,2}abs|ffs(l{0,2})|fls(l{0,2})|is(digit|ascii)|toascii|ato(i|l|ll)|(ht|nt)o[hn][ls]|abort|.*memalign|(cabs|erf|fdim|ilogb|logb|remainder|remquo|expm1|log1p|a(sin|cos|tan)h|scalbl?n|nextafter|hypot|nan|fm(in|ax)imum_num)[fl]?)$/;
 /** All that it knows of these, short of replacing a call, is in the attributes that it gives them. */
 const PRINTS = /^(f?printf|f?put[sc]|putchar|fwrite)$/;
 export const ENDS = /^(abort|_?exit|_Exit|__assert_fail)$/;

@@ -215,9 +215,6 @@ export class Explorer implements Goals {
     if (!ranToEnd(behaviour)) this.rescue({ ...lead, input }, guide, behaviour);
     if (!proves || !ranToEnd(behaviour)) this.noteObstacle(behaviour);
     this.noteEnding(guide, behaviour, isNew);
-    // It would do the same on every input.
-    if (behaviour.choices.length === 0 && behaviour.events.length === 0 && ranToEnd(behaviour))
-      this.budget = 0;
     const isUseful =
       isNew || lead.isVariant || this.completed < PLAIN_INPUTS || this.runs % PLAIN_SHARE === 0;
     return proves && isUseful ? behaviour : undefined;
