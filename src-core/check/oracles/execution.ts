@@ -55,6 +55,13 @@ export interface Consultation {
   readonly coverage?: Coverage;
 }
 
+/** `shown` is where behaviour first differs, and `accusation` is of the earlier step that is at fault. */
+export interface Pursuit {
+  readonly accusation: Accusation;
+  readonly shown: Accusation;
+  readonly witness: Witness;
+}
+
 /** An input on which a state differs from the origin. */
 interface Divergence {
   readonly step: number;
@@ -109,7 +116,7 @@ export class ExecutionOracle {
   private stressed: Partial<Coverage> = {};
   private excessLeft: number;
   private current: { step: number; state: State; believing?: State } | undefined;
-  /** The inputs on which a state of IR was right, but only if its promises were ignored. */
+  /** The inputs on which a state of IR was right only if its promises were ignored, or had undefined behaviour. */
   private readonly overpromised: Behaviour[] = [];
 
   /** States are compared with the one at `origin`. */
@@ -162,13 +169,12 @@ export class ExecutionOracle {
   }
 
   /** Tries a later state on the inputs that the states before it made false promises about. */
-  async pursue(step: number): Promise<Pick<Consultation, 'accusation' | 'witness'>> {
+  async pursue(step: number): Promise<Pursuit | undefined> {
     const behaviour = this.overpromised.find((one) => this.compare(step, one).judgement === 'bad');
-    if (!behaviour) return {};
-    return {
-      accusation: await this.accuse({ step, behaviour }),
-      witness: this.witnessOf(behaviour),
-    };
+    if (!behaviour) return undefined;
+    const [shown, witness] = [await this.locate({ step, behaviour }), this.witnessOf(behaviour)];
+    const accusation = this.firstUndefined(shown, behaviour) ?? (await this.promiserOf(shown, witness));
+    return accusation && { accusation, shown, witness };
   }
 
   /** The accusation of an earlier step, if the accused ones only believed what it had promised. */
@@ -210,7 +216,8 @@ export class ExecutionOracle {
     }
   }
 
-  private async accuse({ step, behaviour }: Divergence): Promise<Accusation> {
+  /** The steps after which the input first shows a difference. */
+  private async locate({ step, behaviour }: Divergence): Promise<Accusation> {
     const { investigation } = this;
     const judge = (at: number): Judgement => this.compareWarily(at, behaviour).judgement;
     const bounds = { good: this.origin, bad: step };
@@ -221,13 +228,12 @@ export class ExecutionOracle {
       ({ good, bad } = await investigation.search('execution', { ...bounds, bad: earlier }, judge));
     const shown = this.illustration(bad, behaviour);
     const summary = describeDifference(shown.difference);
-    const accusation = {
-      oracle: 'execution',
-      firstStep: good + 1,
-      step: bad,
-      summary,
-      ...shown,
-    } as const;
+    return { oracle: 'execution', firstStep: good + 1, step: bad, summary, ...shown };
+  }
+
+  private async accuse(divergence: Divergence): Promise<Accusation> {
+    const [{ investigation }, { behaviour }] = [this, divergence];
+    const accusation = await this.locate(divergence);
     if (!this.harness.program.foreign) return accusation;
     return (
       this.firstUndefined(accusation, behaviour) ??
@@ -384,7 +390,7 @@ export class ExecutionOracle {
     const believed = this.compare(step, behaviour, observer, this.current.believing);
     if (believed.judgement === 'good') return believed;
     const comparison = this.compare(step, behaviour, observer);
-    if (comparison.judgement === 'good') overpromised.push(behaviour);
+    if (comparison.judgement === 'good' || isUndefined(comparison)) overpromised.push(behaviour);
     return comparison;
   }
 
@@ -432,6 +438,10 @@ export class ExecutionOracle {
       actual: reportReplay(harness, step, behaviour, replay),
     };
   }
+}
+
+function isUndefined(comparison: Comparison): boolean {
+  return comparison.judgement === 'unknown' && !!comparison.isUndefined;
 }
 
 function listCauses(causes: readonly string[]): string {

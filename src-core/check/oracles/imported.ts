@@ -159,7 +159,8 @@ async function followLeg(route: Journey, origin: number, last: number): Promise<
 
 /**
  * A later leg never tries an input that its origin calls undefined, so a false promise would hide its own
- * consequences. Those inputs are therefore carried on to `end`. Undefined unless that accuses the promiser.
+ * consequences. Those inputs are therefore carried on to `end`. Undefined unless that accuses the promiser,
+ * or a pass that brought in undefined behaviour.
  */
 async function pursuePromises(
   { investigation, module }: Route,
@@ -167,13 +168,11 @@ async function pursuePromises(
   end: number,
   executed?: CalleeBodies,
 ): Promise<Pick<Consultation, 'accusation' | 'witness'> | undefined> {
-  const { accusation: believer, witness } = await oracle.pursue(end);
-  const accusation = believer && witness && (await oracle.promiserOf(believer, witness));
-  const isExcused = (one: Accusation): boolean =>
-    !witness || !!excuseFor(investigation, module, one, witness, executed);
-  return !accusation || [believer, accusation].some(isExcused)
-    ? undefined
-    : { accusation, witness };
+  const pursuit = await oracle.pursue(end);
+  if (!pursuit) return undefined;
+  const { accusation, shown, witness } = pursuit;
+  const isExcused = [shown, accusation].some((one) => excuseFor(investigation, module, one, witness, executed));
+  return isExcused ? undefined : { accusation, witness };
 }
 
 /**
