@@ -173,7 +173,8 @@ export class ExecutionOracle {
     const behaviour = this.overpromised.find((one) => this.compare(step, one).judgement === 'bad');
     if (!behaviour) return undefined;
     const [shown, witness] = [await this.locate({ step, behaviour }), this.witnessOf(behaviour)];
-    const accusation = this.firstUndefined(shown, behaviour) ?? (await this.promiserOf(shown, witness));
+    const accusation =
+      this.firstUndefined(shown, behaviour) ?? (await this.promiserOf(shown, witness));
     return accusation && { accusation, shown, witness };
   }
 

@@ -171,7 +171,9 @@ async function pursuePromises(
   const pursuit = await oracle.pursue(end);
   if (!pursuit) return undefined;
   const { accusation, shown, witness } = pursuit;
-  const isExcused = [shown, accusation].some((one) => excuseFor(investigation, module, one, witness, executed));
+  const isExcused = [shown, accusation].some((one) =>
+    excuseFor(investigation, module, one, witness, executed),
+  );
   return isExcused ? undefined : { accusation, witness };
 }
 
