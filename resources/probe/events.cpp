@@ -1,4 +1,5 @@
 #include "events.h"
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/Config/llvm-config.h"
 #include <cstring>
 
@@ -30,8 +31,8 @@ List &List::operator<<(StringRef Value) {
 }
 
 List &List::operator<<(Word Value) {
-  static auto &Numbers = *new StringMap<unsigned>;
-  auto [Entry, IsNew] = Numbers.try_emplace(Value.Text, Numbers.size());
+  static auto &Numbers = *new DenseMap<const char *, unsigned>;
+  auto [Entry, IsNew] = Numbers.try_emplace(Value.Text.data(), Numbers.size());
   if (IsNew)
     List(NewWords) << Value.Text;
   return add(WordTag, Entry->second);

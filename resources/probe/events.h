@@ -19,7 +19,7 @@ constexpr int StreamVersion = 2;
 
 using Cells = SmallVector<uint32_t, 0>;
 
-/// A text that comes often, such as the name of an event. It is sent once, and then goes by number.
+/// A literal that comes often, such as an event's name. It is sent once, and then goes by number.
 struct Word {
   StringRef Text;
 };
@@ -122,6 +122,8 @@ struct Hash {
   template <typename T> Hash &operator<<(T *Pointer) {
     return *this << reinterpret_cast<uintptr_t>(Pointer);
   }
+  /// Takes two words in the time of one.
+  Hash &both(uint64_t One, uint64_t Other) { return *this << (One + Other * 0xc2b2ae3d27d4eb4f); }
   /// Stores the hash, and says whether it is a new one.
   bool replaces(uint64_t &Known) const { return std::exchange(Known, Value) != Value; }
 };

@@ -117,8 +117,8 @@ Hash hashOperands(const MachineInstr &MI, BlockNumbering IdOf) {
 
 Hash hashTrailer(const MachineInstr &MI) {
   Hash Sum;
-  Sum << (uint64_t(MI.peekDebugInstrNum()) << 32 | (MI.getFlags() & ~MachineInstr::BundledSucc))
-      << MI.getDebugLoc().getAsMDNode();
+  Sum.both(uint64_t(MI.peekDebugInstrNum()) << 32 | (MI.getFlags() & ~MachineInstr::BundledSucc),
+           reinterpret_cast<uintptr_t>(MI.getDebugLoc().getAsMDNode()));
   if (MI.getPreInstrSymbol() || MI.getPostInstrSymbol())
     Sum << MI.getPreInstrSymbol() << MI.getPostInstrSymbol();
   for (const MachineMemOperand *Access : MI.memoperands()) {
@@ -132,13 +132,13 @@ Hash hashTrailer(const MachineInstr &MI) {
   return Sum;
 }
 
-Hash glanceAt(const MachineInstr &MI) {
+[[gnu::flatten]] Hash glanceAt(const MachineInstr &MI) {
   Hash Sum;
   Sum << MI.getOpcode();
   for (const MachineOperand &MO : MI.operands()) {
-    Sum << wordOf(MO, 0);
-    if (!MO.isReg())
-      Sum << wordOf(MO, sizeof MO - 16) << wordOf(MO, sizeof MO - 8);
+    // A register's last words link its uses. They are masked, as a branch would be mispredicted.
+    const uint64_t Value = Hash().both(wordOf(MO, sizeof MO - 16), wordOf(MO, sizeof MO - 8)).Value;
+    Sum << (wordOf(MO, 0) + (Value & -uint64_t(!MO.isReg())));
   }
   return Sum << hashTrailer(MI).Value;
 }

@@ -64,6 +64,26 @@ void spellOutAttributes(std::string &Text, const Function &F) {
                  F.getAttributes().getFnAttrs().getAsString());
 }
 
+/// Gives a function another parent for as long as it lives, and moves it to no other list.
+class Reparenting {
+public:
+  Reparenting(const Function &F, Module &StandIn)
+      : F(const_cast<Function &>(F)), Parent(this->F.getParent()) {
+    Access::set(this->F, &StandIn);
+  }
+  Reparenting(const Reparenting &) = delete;
+  Reparenting &operator=(const Reparenting &) = delete;
+  ~Reparenting() { Access::set(F, Parent); }
+
+private:
+  struct Access : GlobalValue {
+    static void set(GlobalValue &Global, Module *To) { (Global.*&Access::setParent)(To); }
+  };
+
+  Function &F;
+  Module *const Parent;
+};
+
 class DiagnosticWatcher : public DiagnosticHandler {
 public:
   /// The assembly printer misses nothing, but would count the mnemonics of each block.
@@ -101,7 +121,10 @@ std::string nameOf(const Function &F) {
 IrWatcher::IrWatcher(const Module &M)
     : M(M), Slots(&M, /*ShouldInitializeAllMetadata=*/false),
       Other(Function::Create(FunctionType::get(Type::getVoidTy(M.getContext()), false),
-                             GlobalValue::ExternalLinkage)) {
+                             GlobalValue::ExternalLinkage)),
+      Empty(*new Module("", M.getContext())) {
+  Empty.setDataLayout(M.getDataLayout());
+  Empty.setTargetTriple(M.getTargetTriple());
   // The tracker numbers a function's metadata when it is first asked for any local value.
   const Argument Anything(Type::getInt1Ty(M.getContext()));
   for (const Function &F : M) {
@@ -127,10 +150,25 @@ void IrWatcher::reportModule() {
       << printedInBulk([&](raw_ostream &Out) { Out << M; });
 }
 
+/// LLVM's printer walks all of a module's globals before it prints a function, so it is shown an
+/// empty module. Only a structure type with no name needs the real one, which numbers it.
+std::string IrWatcher::textOf(const Function &F) {
+  auto print = [&] {
+    Slots.incorporateFunction(*Other);
+    return printedInBulk([&](raw_ostream &Out) { F.Value::print(Out, Slots); });
+  };
+  {
+    const Reparenting Aside(F, Empty);
+    std::string Text = print();
+    if (!StringRef(Text).contains("%\"type 0x"))
+      return Text;
+  }
+  return print();
+}
+
 void IrWatcher::report(const Function &F) {
   Stream::get().select(nameOf(F));
-  Slots.incorporateFunction(*Other);
-  std::string Text = printedInBulk([&](raw_ostream &Out) { F.Value::print(Out, Slots); });
+  std::string Text = textOf(F);
   if (F.getAttributes().hasFnAttrs() && !FirstAttributes.contains(F.getAttributes().getFnAttrs()))
     spellOutAttributes(Text, F);
   {

@@ -35,10 +35,14 @@ private:
     enum : uint8_t { FollowRAUW = false };
   };
 
+  std::string textOf(const Function &F);
+
   const Module &M;
   ModuleSlotTracker Slots;
   /// Printing a function empties the tracker, which notices only if it is shown another.
   std::unique_ptr<Function> Other;
+  /// Its context owns it.
+  Module &Empty;
   StringMap<uint64_t> Hashes;
   /// Each instruction's place in its function, from 1, when that was last reported. An entry goes
   /// with its instruction, so one that takes over the address is new.

@@ -41,10 +41,10 @@ Shadow::InstrShadow &Shadow::shadowOf(const MachineInstr &MI) {
 }
 
 Shadow::BlockShadow &Shadow::shadowOf(const MachineBasicBlock &MBB) {
-  BlockShadow &Known = Blocks[&MBB];
-  if (!Known.Id)
-    Known.Id = ++LastBlock;
-  return Known;
+  BlockShadow *&Known = Blocks[&MBB];
+  if (!Known)
+    Known = new (BlockStore) BlockShadow{++LastBlock};
+  return *Known;
 }
 
 unsigned Shadow::idOf(const MachineInstr &MI) { return shadowOf(MI).Id; }
@@ -60,7 +60,7 @@ void Shadow::markPlace(const MachineInstr &MI) {
   mark(MI);
   shadowOf(MI).Block = 0;
   if (MI.getParent())
-    shadowOf(*MI.getParent()).Code = shadowOf(*MI.getParent()).Order = 0;
+    shadowOf(*MI.getParent()).forgetCode();
 }
 
 void Shadow::forget(const MachineInstr &MI) {
@@ -84,13 +84,13 @@ void Shadow::reportMarked() {
   Tables.reportAdditions(Ir.slotsFor(MF.getFunction()));
   // A block that splits an edge is added without passing a hook.
   if (IsLayoutMarked || MF.getNumBlockIDs() != BlockNumbers)
-    reportLayout();
+    reportLayout(/*WithAllHeads=*/IsLayoutMarked);
   reportRemovals();
   for (const MachineInstr *MI : MarkedInstrs)
     if (isInLayout(MI->getParent())) {
       reportPlace(*MI);
-      reportContent(*MI);
-      reportHead(*MI->getParent());
+      reportContent(*MI, shadowOf(*MI));
+      reportHead(*MI->getParent(), shadowOf(*MI->getParent()));
     }
   for (const MachineBasicBlock *MBB : MarkedBlocks)
     if (isInLayout(MBB))
@@ -99,8 +99,9 @@ void Shadow::reportMarked() {
   MarkedBlocks.clear();
   if (Instrs.size() <= SmallFunction)
     for (const MachineBasicBlock &MBB : MF) {
-      reportHead(MBB);
-      reportCode(MBB);
+      BlockShadow &Known = shadowOf(MBB);
+      reportHead(MBB, Known);
+      reportCode(MBB, Known);
     }
   Stream::get().commit();
 }
@@ -110,9 +111,9 @@ void Shadow::reportAll() {
   reportRegisters();
   Tables.reportAll([&](const MachineBasicBlock &MBB) { return idOf(MBB); },
                    Ir.slotsFor(MF.getFunction()));
-  reportLayout();
+  reportLayout(/*WithAllHeads=*/true);
   for (const MachineBasicBlock &MBB : MF)
-    reportCode(MBB);
+    reportCode(MBB, shadowOf(MBB));
   Stream::get().commit();
 }
 
@@ -143,15 +144,14 @@ void Shadow::reportPlace(const MachineInstr &MI) {
     const MachineInstr &Next = Previous ? *Previous->getNextNode() : MI.getParent()->instr_front();
     Stream::get().event("place") << idOf(Next) << Block << (Previous ? idOf(*Previous) : 0);
     shadowOf(Next).Block = Block;
-    shadowOf(*MI.getParent()).Code = shadowOf(*MI.getParent()).Order = 0;
-    reportContent(Next);
+    shadowOf(*MI.getParent()).forgetCode();
+    reportContent(Next, shadowOf(Next));
     Previous = &Next;
   }
 }
 
-void Shadow::reportContent(const MachineInstr &MI) {
+void Shadow::reportContent(const MachineInstr &MI, InstrShadow &Known) {
   auto blockId = [&](const MachineBasicBlock &MBB) { return idOf(MBB); };
-  InstrShadow &Known = shadowOf(MI);
   const bool HasNewTrailer = hashTrailer(MI).replaces(Known.Trailer);
   if (!hashOperands(MI, blockId).replaces(Known.Operands) && !HasNewTrailer)
     return;
@@ -168,7 +168,7 @@ void Shadow::reportContent(const MachineInstr &MI) {
     reportTrailer(Content.list(), MI, Slots);
 }
 
-void Shadow::reportCode(const MachineBasicBlock &MBB) {
+void Shadow::reportCode(const MachineBasicBlock &MBB, BlockShadow &Known) {
   Hash Code, Order;
   Code << DeletedBlocks;
   for (const MachineInstr &MI : MBB.instrs()) {
@@ -176,29 +176,34 @@ void Shadow::reportCode(const MachineBasicBlock &MBB) {
     Code << glanceAt(MI).Value;
   }
   Code << Order.Value;
-  if (Code.Value == shadowOf(MBB).Code)
+  if (Code.Value == Known.Code)
     return;
-  const unsigned Block = idOf(MBB);
   bool HasStrangers = false;
+  SmallVector<unsigned, 32> Ids;
   for (const MachineInstr &MI : MBB.instrs()) {
-    reportContent(MI);
-    HasStrangers |= std::exchange(shadowOf(MI).Block, Block) != Block;
+    InstrShadow &Each = shadowOf(MI);
+    reportContent(MI, Each);
+    HasStrangers |= std::exchange(Each.Block, Known.Id) != Known.Id;
+    Ids.push_back(Each.Id);
   }
-  shadowOf(MBB).Code = Code.Value;
-  if (!Order.replaces(shadowOf(MBB).Order) && !HasStrangers)
+  Known.Code = Code.Value;
+  if (!Order.replaces(Known.Order) && !HasStrangers)
     return;
-  Event Listing = Stream::get().event("order");
-  List Ids = (Listing << Block).list();
-  for (const MachineInstr &MI : MBB.instrs())
-    Ids << idOf(MI);
+  Event Report = Stream::get().event("order");
+  List Listing = (Report << Known.Id).list();
+  for (const unsigned Id : Ids)
+    Listing << Id;
 }
 
-void Shadow::reportLayout() {
+/// Without all heads, it looks only at those of the new blocks and of their predecessors.
+void Shadow::reportLayout(bool WithAllHeads) {
   IsLayoutMarked = false;
   BlockNumbers = MF.getNumBlockIDs();
   Hash Order;
+  SmallVector<std::pair<const MachineBasicBlock *, BlockShadow *>, 64> InOrder;
   for (const MachineBasicBlock &MBB : MF) {
-    const BlockShadow &Known = shadowOf(MBB);
+    BlockShadow &Known = shadowOf(MBB);
+    InOrder.emplace_back(&MBB, &Known);
     Order << Known.Id;
     // Edges are hashed by address, and a new block may have that of a deleted one.
     if (!Known.Label)
@@ -208,17 +213,17 @@ void Shadow::reportLayout() {
   if (Order.replaces(Layout)) {
     Event Report = Stream::get().event("layout");
     List Ids = Report.list();
-    for (const MachineBasicBlock &MBB : MF)
-      Ids << idOf(MBB);
+    for (const BlockShadow *Known : make_second_range(InOrder))
+      Ids << Known->Id;
   }
-  for (const MachineBasicBlock &MBB : MF)
-    if (reportHead(MBB))
-      reportCode(MBB);
+  for (auto [MBB, Known] : InOrder)
+    if ((WithAllHeads || !Known->Head) && reportHead(*MBB, *Known))
+      reportCode(*MBB, *Known);
   Tables.reportJumpTables([&](const MachineBasicBlock &MBB) { return idOf(MBB); });
 }
 
 /// Says whether the stream had no word of the block before.
-bool Shadow::reportHead(const MachineBasicBlock &MBB) {
+bool Shadow::reportHead(const MachineBasicBlock &MBB, BlockShadow &Known) {
   auto probability = [&](auto Edge) {
     return MBB.hasSuccessorProbabilities() ? int64_t(MBB.getSuccProbability(Edge).getNumerator())
                                            : -1;
@@ -227,10 +232,9 @@ bool Shadow::reportHead(const MachineBasicBlock &MBB) {
   Hash Head;
   Head << (uint64_t(MBB.succ_size()) << 32 | unsigned(MBB.getNumber()));
   for (auto Edge = MBB.succ_begin(); Edge != MBB.succ_end(); ++Edge)
-    Head << *Edge << probability(Edge);
+    Head.both(reinterpret_cast<uintptr_t>(*Edge), probability(Edge));
   for (const auto &LiveIn : MBB.liveins_dbg())
-    Head << (Hash() << MCRegister(LiveIn.PhysReg).id() << LiveIn.LaneMask.getAsInteger()).Value;
-  BlockShadow &Known = shadowOf(MBB);
+    Head.both(MCRegister(LiveIn.PhysReg).id(), LiveIn.LaneMask.getAsInteger());
   if (!(Head << Label.Value).replaces(Known.Head))
     return false;
   const bool IsNew = !Known.Label, HasNewLabel = Label.replaces(Known.Label);
@@ -257,11 +261,12 @@ bool Shadow::reportHead(const MachineBasicBlock &MBB) {
 
 /// Branches and phis follow a change of edges through a setter that has no hook.
 void Shadow::reportEdges(const MachineBasicBlock &MBB) {
-  reportHead(MBB);
-  reportCode(MBB);
+  BlockShadow &Known = shadowOf(MBB);
+  reportHead(MBB, Known);
+  reportCode(MBB, Known);
   for (const MachineBasicBlock *Successor : MBB.successors())
     if (isInLayout(Successor) && !Successor->empty() && Successor->front().isPHI())
-      reportCode(*Successor);
+      reportCode(*Successor, shadowOf(*Successor));
 }
 
 void Shadow::reportRegister(Register Reg) {

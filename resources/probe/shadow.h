@@ -52,23 +52,27 @@ private:
     /// Of its label without its number; of all its label, its edges and its live-ins; of its
     /// instructions; and of their order alone.
     uint64_t Label = 0, Head = 0, Code = 0, Order = 0;
+
+    void forgetCode() { Code = Order = 0; }
   };
 
   InstrShadow &shadowOf(const MachineInstr &MI);
   BlockShadow &shadowOf(const MachineBasicBlock &MBB);
-  void reportContent(const MachineInstr &MI);
+  void reportContent(const MachineInstr &MI, InstrShadow &Known);
   void reportPlace(const MachineInstr &MI);
   void reportRemovals();
-  void reportLayout();
-  bool reportHead(const MachineBasicBlock &MBB);
-  void reportCode(const MachineBasicBlock &MBB);
+  void reportLayout(bool WithAllHeads);
+  bool reportHead(const MachineBasicBlock &MBB, BlockShadow &Known);
+  void reportCode(const MachineBasicBlock &MBB, BlockShadow &Known);
   void reportEdges(const MachineBasicBlock &MBB);
   void reportRegisters();
 
   IrWatcher &Ir;
   TableShadow Tables;
   DenseMap<const MachineInstr *, InstrShadow> Instrs;
-  DenseMap<const MachineBasicBlock *, BlockShadow> Blocks;
+  /// A block's shadow stays where it is while others are added.
+  DenseMap<const MachineBasicBlock *, BlockShadow *> Blocks;
+  BumpPtrAllocator BlockStore;
   std::vector<uint64_t> Registers;
   unsigned LastInstr = 0, LastBlock = 0, BlockNumbers = 0, DeletedBlocks = 0;
   uint64_t Layout = 0;
