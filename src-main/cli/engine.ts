@@ -54,6 +54,8 @@ const CAPTURE_FLAGS: FlagsByVersion = {
     '--no-reset-ticks-on-ic-update',
     '--max-inlined-bytecode-size=460',
     '--max-inlined-bytecode-size-cumulative=920',
+    // An inlined `map` makes another kind of array, which undoes the optimisation of its readers.
+    '--no-turbo-inline-array-builtins',
     '--max-valid-polymorphic-map-count=10',
   ],
 };

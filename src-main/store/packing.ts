@@ -6,8 +6,8 @@ import type { PassRun, Recording } from '../../src-core/timeline/step.ts';
 
 /** The most that one stored value may expand to. V8's strings end just above it. */
 const LARGEST_UNPACKED = 500 * 2 ** 20;
-/** zlib's default, 6, takes twice the time for a few percent. */
-const LEVEL = 4;
+/** Level 4 takes half as long again, for 3% less. zlib's default, 6, takes three times as long. */
+const LEVEL = 3;
 
 export interface PackedTimeline {
   readonly lastStep: number;

@@ -17,19 +17,21 @@ import type { Names } from './names.ts';
 type EventOf<Name> = Extract<TableEvent, readonly [Name, ...unknown[]]>;
 
 /** LLVM's properties: what we call each, and the field of MIR that states it. */
-const LLVM_PROPERTIES: Readonly<Record<string, readonly [Property | undefined, string?]>> = {
-  IsSSA: ['ssa'],
-  NoPHIs: ['no-phis'],
-  TracksLiveness: ['tracks-liveness'],
-  NoVRegs: ['no-vregs'],
-  TiedOpsRewritten: ['two-address'],
-  FailedISel: [undefined, 'failedISel'],
-  Legalized: [undefined, 'legalized'],
-  RegBankSelected: [undefined, 'regBankSelected'],
-  Selected: [undefined, 'selected'],
-  FailsVerification: [undefined, 'failsVerification'],
-  TracksDebugUserValues: [undefined, 'tracksDebugUserValues'],
-};
+const LLVM_PROPERTIES = new Map(
+  Object.entries<readonly [Property | undefined, string?]>({
+    IsSSA: ['ssa'],
+    NoPHIs: ['no-phis'],
+    TracksLiveness: ['tracks-liveness'],
+    NoVRegs: ['no-vregs'],
+    TiedOpsRewritten: ['two-address'],
+    FailedISel: [undefined, 'failedISel'],
+    Legalized: [undefined, 'legalized'],
+    RegBankSelected: [undefined, 'regBankSelected'],
+    Selected: [undefined, 'selected'],
+    FailsVerification: [undefined, 'failsVerification'],
+    TracksDebugUserValues: [undefined, 'tracksDebugUserValues'],
+  }),
+);
 const STACK_NAMES = ['default', 'sgpr-spill', 'scalable-vector', 'wasm-local'];
 const FLAG_FIELD = /^(is|has|adjusts)/;
 const KINDS = {
@@ -206,38 +208,32 @@ export class TableFollower {
       restorePoints: blocks(restores),
       listsPoints: saves.length > 0 ? this.around.llvm >= 22 : undefined,
     });
-    const { stackProtector, ...others } = values;
-    // An older llc would refuse a file with this field.
-    if (this.around.llvm < 19) others.isCalleeSavedInfoValid = 0;
-    const stated = Object.entries(others).filter(
-      ([name, value]) => value !== 0 && name !== 'maxCallFrameSize',
-    );
-    const frameInfo = {
-      ...Object.fromEntries(
-        stated.map(([name, value]) => [name, FLAG_FIELD.test(name) ? 'true' : `${value}`]),
-      ),
-      ...(stackProtector >= 0 && { stackProtector: `%stack.${stackProtector}` }),
-    };
+    const frameInfo: Record<string, string> = {};
+    for (const [name, value] of pairs) {
+      if (value === 0 || name === 'maxCallFrameSize' || name === 'stackProtector') continue;
+      // An older llc would refuse a file with this field.
+      if (name === 'isCalleeSavedInfoValid' && this.around.llvm < 19) continue;
+      frameInfo[name] = FLAG_FIELD.test(name) ? 'true' : `${value}`;
+    }
+    if (values.stackProtector >= 0) frameInfo.stackProtector = `%stack.${values.stackProtector}`;
     setFields(edit, { frameInfo });
     this.isFramed = !!values.isCalleeSavedInfoValid;
     this.setProperties(edit);
   }
 
   private takeProperties(edit: Editor, [, alignment, list, ...flags]: EventOf<'properties'>): void {
-    const held = list
-      .split(', ')
-      .flatMap((name) => (name in LLVM_PROPERTIES ? [LLVM_PROPERTIES[name]] : []));
-    this.properties = ['machine', ...held.flatMap(([property]) => property ?? [])];
-    const stated = [...held.flatMap(([, field]) => field ?? []), ...flags];
+    const fields: Record<string, string> = { alignment: `${alignment}` };
+    this.properties = ['machine'];
+    for (const name of list.split(', ')) {
+      const [property, field] = LLVM_PROPERTIES.get(name) ?? [];
+      if (property) this.properties.push(property);
+      if (field) fields[field] = 'true';
+    }
+    for (const flag of flags) fields[flag] = 'true';
     const { frameInfo, jumpTable, machineFunctionInfo } =
       edit.fn.table(tables.MIR_FIELDS).get(0) ?? {};
-    setIfDifferent(edit, tables.MIR_FIELDS, 0, {
-      alignment: `${alignment}`,
-      ...Object.fromEntries(stated.map((field) => [field, 'true'])),
-      frameInfo,
-      jumpTable,
-      machineFunctionInfo,
-    });
+    const kept = { frameInfo, jumpTable, machineFunctionInfo };
+    setIfDifferent(edit, tables.MIR_FIELDS, 0, Object.assign(fields, kept));
     this.setProperties(edit);
   }
 

@@ -31,12 +31,12 @@ export interface Act {
   readonly events: FunctionEvent[];
   readonly assignments: AssignMark[];
   /** What its edits have been so far. */
-  inserts?: boolean;
-  rewrites?: boolean;
-  removes?: boolean;
-  /** The instruction that it inserted last, and whether that has a memory operand. */
-  inserted?: number;
-  insertsAccess?: boolean;
+  inserts: boolean;
+  rewrites: boolean;
+  removes: boolean;
+  /** The instruction that it inserted last, or 0, and whether that has a memory operand. */
+  inserted: number;
+  insertsAccess: boolean;
 }
 
 export interface AllocatorFrames {
@@ -112,7 +112,18 @@ export class TurnReader {
   }
 
   private begin(kind: Act['kind'], stack: number | undefined): Act {
-    const act = { kind, stack, turn: this.turn, events: [], assignments: [] };
+    const act: Act = {
+      kind,
+      stack,
+      turn: this.turn,
+      events: [],
+      assignments: [],
+      inserts: false,
+      rewrites: false,
+      removes: false,
+      inserted: 0,
+      insertsAccess: false,
+    };
     this.acts.push(act);
     this.turn?.acts.push(act);
     return (this.act = act);

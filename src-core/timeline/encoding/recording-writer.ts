@@ -38,7 +38,10 @@ export class RecordingWriter {
   private lastCheckpoint = -1;
   private lastSubject = 0;
 
-  constructor(private readonly fn: Func) {
+  constructor(
+    private readonly fn: Func,
+    private readonly hashesEachPass = true,
+  ) {
     this.edits = new EditWriter(fn, this.values);
     this.steps = new ByteWriter(STEP_BYTES * fn.instrCount);
     this.reasons = new ByteWriter(REASON_BYTES * fn.instrCount);
@@ -53,6 +56,7 @@ export class RecordingWriter {
 
   beginPass(name: string, allocationProof?: AllocationProof): void {
     this.endPass();
+    if (this.hashesEachPass) this.checkpoint();
     this.pass = { name, firstStep: this.lastStep + 1, allocationProof };
   }
 
@@ -93,7 +97,9 @@ export class RecordingWriter {
   finish(): Recording {
     this.endPass();
     // The last hash reads everything, so that it would show a change that no edit made.
-    this.checkpoints.splice(-1, 1, { step: this.lastStep, hash: this.hasher.hash(this.fn) });
+    if (this.lastCheckpoint === this.lastStep) this.checkpoints.pop();
+    this.lastCheckpoint = this.lastStep;
+    this.checkpoints.push({ step: this.lastStep, hash: this.hasher.hash(this.fn) });
     const { values, edits, steps, reasons, refusals } = this;
     return {
       name: this.fn.name,
@@ -126,7 +132,6 @@ export class RecordingWriter {
       this.passes.push({ name, firstStep, allocationProof, lastStep });
     }
     this.pass = undefined;
-    this.checkpoint();
   }
 
   private checkpoint(): void {

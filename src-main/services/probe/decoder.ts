@@ -21,6 +21,7 @@ const TAG_BITS = 3;
 const TAG_MASK = 2 ** TAG_BITS - 1;
 export const CELL_BYTES = 4;
 
+const NOTHING: readonly unknown[] = [];
 const DOUBLE = new Float64Array(1);
 const HALVES = new Int32Array(DOUBLE.buffer);
 
@@ -69,7 +70,7 @@ export class Decoder {
       case Tag.Word:
         return this.words[payload];
       case Tag.List:
-        return this.list(payload);
+        return payload === 0 ? NOTHING : this.list(payload);
       case Tag.Text: {
         const start = this.at * CELL_BYTES;
         this.at += (payload + CELL_BYTES - 1) >>> 2;

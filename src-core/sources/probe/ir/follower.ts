@@ -112,7 +112,8 @@ export class IrTextFollower {
     const build = (pattern: Pattern, line: number): InstrContent => {
       const { opcode, inputs, holes, detail, printsAlike } = pattern;
       const result = defined[firstLine + line];
-      const operands = result ? [def(result.virtReg)].concat(inputs) : inputs.slice();
+      const operands = result ? [def(result.virtReg)] : [];
+      for (let at = 0; at < inputs.length; at++) operands.push(inputs[at]);
       for (let at = 0; at < holes.length; at++)
         operands[holes[at]] = defined[named[first + at]] as Operand;
       const dumped = outline.lines[line];

@@ -67,7 +67,8 @@ export class Pattern {
   fits(line: string, start: number, definitions: Definitions, named: number[]): boolean {
     const { pieces } = this;
     const { length } = named;
-    for (let at = start, hole = 0; line.startsWith(pieces[hole], at); hole++) {
+    // `startsWith` would go character by character, through the text that the line is a slice of.
+    for (let at = start, hole = 0; line.indexOf(pieces[hole], at) === at; hole++) {
       at += pieces[hole].length;
       if (hole === pieces.length - 1) {
         if (at === line.length) return true;

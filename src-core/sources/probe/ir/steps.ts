@@ -61,11 +61,12 @@ export class IrSteps {
     this.unreported.delete(name);
     const includes = this.unreported.size > 0 ? [...this.unreported] : undefined;
     this.unreported.clear();
-    const decision = { kind: 'pass', subjects: [], reason: { rule: 'dumped-pass' } };
+    const rule = 'dumped-pass';
+    const decision = { kind: 'pass', subjects: [], reason: { rule } };
     recorder.step(decision, (edit) => {
       const tally = this.follower.follow(edit, dump, this.isRenumbered);
-      const seen = { title, spansFunctions, includes, ...tally };
-      decision.reason = { ...decision.reason, ...seen };
+      const reason = { rule, title, spansFunctions, includes, ...tally };
+      decision.reason = reason;
     });
     this.isRenumbered = false;
   }
