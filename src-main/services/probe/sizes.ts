@@ -1,5 +1,5 @@
 /** Finds the size of each function that a job has compiled, without compiling it again if it can. */
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { definedFunctions } from '../../../src-core/ir/module.ts';
 import { subtargetRequest } from '../../../src-core/machine/subtarget.ts';
@@ -42,10 +42,33 @@ export async function objectOf(
       `-mcpu=${target.cpu}`,
       `-mattr=${target.features.join()}`,
     ];
-    commands.unshift([assembler, '-filetype=obj', ...machine, reference.path, '-o', maker.output]);
+    let { path } = reference;
+    if (takesSpace(target.triple, job.argv))
+      writeFileSync((path = join(probed.folder, 'sized.s')), asSpace(reference.text));
+    commands.unshift([assembler, '-filetype=obj', ...machine, path, '-o', maker.output]);
   }
   for (const argv of commands) {
     if (!(await runToEnd(argv, around)).failure) return readFileSync(maker.output);
   }
   return Buffer.alloc(0);
+}
+
+/**
+ * Windows' unwinding tables need real instructions. Without the integrated assembler, inline assembly
+ * stays as it was written, and may use macros.
+ */
+function takesSpace(triple: string, argv: readonly string[]): boolean {
+  const isRaw = argv.some((word) => word.includes('no-integrated-as'));
+  return /^(aarch64|arm64)(?!.*-windows)/.test(triple) && !isRaw;
+}
+
+/**
+ * LLVM's assembler takes a fifth of llc's time over AArch64's instructions, which are all of one size.
+ * So it gets just the room that they take, and works out the alignment and the data between them.
+ */
+export function asSpace(assembly: string): string {
+  return assembly.replace(
+    /(?:^\t[a-z][\w.]*(?:[\t ].*)?\n)+/gm,
+    (run) => `\t.space ${4 * (run.split('\n').length - 1)}\n`,
+  );
 }
