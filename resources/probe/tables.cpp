@@ -157,7 +157,7 @@ void TableShadow::reportFrame(BlockNumbering IdOf) {
       Blocks << IdOf(*Point);
   }
   for (auto [Name, Value] : Fields)
-    Report.list() << Name << Value;
+    Report.list() << Word{Name} << Value;
 }
 
 void TableShadow::reportProperties() {

@@ -78,6 +78,10 @@ void Watcher::beforeMachinePass(const Pass &P, const Function &F) {
   Stream::get().select(nameOf(F));
   if (!IsReporting)
     return;
+  // With a pass over the module to come, LLVM turns to the next function before it finishes one.
+  const unsigned Previous = std::exchange(Unfinished, Stream::get().selected());
+  if (Previous != 0 && Previous != Unfinished)
+    Stream::get().moduleEvent("set-aside") << Previous;
   Stream::get().event("pass") << passNumber(P) << false;
   Stream::get().commit();
   if (!IsWhole)
@@ -104,6 +108,7 @@ void Watcher::finishFunction(const Function &F) {
   if (!isWanted(F))
     return;
   Finished.insert(&F);
+  Unfinished = 0;
   Shadows.erase(Machine.getMachineFunction(F));
   Stream::get().select(nameOf(F));
   Stream::get().finishFunction();

@@ -58,6 +58,8 @@ private:
   IrWatcher Ir;
   DenseMap<const MachineFunction *, std::unique_ptr<Shadow>> Shadows;
   DenseSet<const Function *> Finished;
+  /// The stream's number for the function of the last machine pass, until that is finished.
+  unsigned Unfinished = 0;
   bool IsReporting = false;
 };
 

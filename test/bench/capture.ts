@@ -13,6 +13,7 @@ import {
 
 const STB_IMAGE = '#define STB_IMAGE_IMPLEMENTATION\n#include <stb/stb_image.h>\n';
 const X86 = ['--target=x86_64-linux-gnu'];
+const LARGE_TARGETS = { 'x86-64': X86, AArch64: ['--target=aarch64-linux-gnu'] };
 
 export const capture: Benchmark = (folder) => {
   const [session, source, empty] = ['s', 'stb_image.c', 'empty.c'].map((name) =>
@@ -37,16 +38,26 @@ export const capture: Benchmark = (folder) => {
     compare('Capturing llc on stb_image', 3, 5, 'llc-22', '-O2', irFor(source, X86)),
     compare('Capturing clang on stb_image', 3, 8, 'clang-22', ...X86, '-O2', '-c', source),
   ];
-  const large = irFor('sqlite', ['--target=aarch64-linux-gnu']);
-  const sqlite = compare('Capturing llc on SQLite', 1, 3, 'llc-22', '-O2', large);
-  return [
-    ...[...small, sqlite].map(({ figure }) => figure),
-    { measure: 'Its session', value: statSync(session).size / 1e6, unit: ' MB', limit: 80 },
-    {
-      measure: 'Peak memory of its largest process',
-      value: sqlite.ours.peakMegabytes,
-      unit: ' MB',
-      limit: 1500,
-    },
-  ];
+  const large = Object.entries(LARGE_TARGETS).flatMap(([name, flags]) => {
+    const input = irFor('sqlite', flags);
+    const { ours, figure } = compare(
+      `Capturing llc on SQLite, ${name}`,
+      1,
+      3,
+      'llc-22',
+      '-O2',
+      input,
+    );
+    return [
+      figure,
+      { measure: 'Its session', value: statSync(session).size / 1e6, unit: ' MB', limit: 80 },
+      {
+        measure: 'Peak memory of its largest process',
+        value: ours.peakMegabytes,
+        unit: ' MB',
+        limit: 1500,
+      },
+    ];
+  });
+  return [...small.map(({ figure }) => figure), ...large];
 };

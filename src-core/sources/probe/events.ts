@@ -51,6 +51,8 @@ export type ModuleEvent =
   | readonly ['function', id: number, name: string]
   | readonly ['pass-name', pass: number, id: string, title: string]
   | readonly ['stack', stack: number, frames: RawFrame[]]
+  /** LLVM has turned to another function, and will come back to this one. */
+  | readonly ['set-aside', id: number]
   | readonly ['finished', id: number]
   | readonly ['diagnostic', id: number, isError: number, message: string]
   | readonly ['crash', id: number, message: string];

@@ -35,6 +35,9 @@ const PROOFS = new Map<string, AllocationProof>([
   ['virtregrewriter', 'starts'],
 ]);
 
+/** Some forty passes change each function, and hashing it after each would be a tenth of the work. */
+const RECORDING = { keep: true, hashesEachPass: false };
+
 /** What all the functions of one stream share. */
 export class Reader {
   readonly frames: ReturnType<typeof readFrames>;
@@ -98,15 +101,20 @@ export class ProbedFunction {
     return this.fn;
   }
 
-  /** Takes all of its events from one stream: the optimiser's first, if there is one. */
+  /** Takes the rest of its events from one stream: the optimiser's first, if there is one. */
   read(batches: Iterable<readonly FunctionEvent[]>, reader: Reader): void {
+    this.readSome(batches, reader);
+    this.running = this.run?.remainder ? undefined : this.run?.pass.name;
+    this.endRun(reader);
+  }
+
+  /** For when more of the stream is to come. */
+  readSome(batches: Iterable<readonly FunctionEvent[]>, reader: Reader): void {
     const { module } = reader;
     this.subtarget = subtargetRequest(module.triple, module.ir, this.fn.name);
     for (const events of batches) {
       for (let at = 0; at < events.length; at++) this.take(events[at], reader);
     }
-    this.running = this.run?.remainder ? undefined : this.run?.pass.name;
-    this.endRun(reader);
   }
 
   finish(): Recording | undefined {
@@ -151,7 +159,7 @@ export class ProbedFunction {
     const { patterns } = reader;
     if (this.recorder) this.ir.add(this.recorder, event, { ...named, spansFunctions }, patterns);
     else if (this.ir.begin(this.fn, event, patterns))
-      this.recorder = new Recorder(this.fn, { keep: true });
+      this.recorder = new Recorder(this.fn, RECORDING);
   }
 
   private machinePass(run: Run, reader: Reader): void {
@@ -183,7 +191,7 @@ export class ProbedFunction {
     for (const event of remainder) code.take(event);
     code.changesCode();
     code.apply(edit);
-    this.recorder = new Recorder(this.fn, { keep: true });
+    this.recorder = new Recorder(this.fn, RECORDING);
   }
 
   private selection(

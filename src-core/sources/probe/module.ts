@@ -31,11 +31,13 @@ export class ProbedModule {
   readonly passes: ProbedPass[] = [];
   readonly stacks: LlvmStack[] = [];
   readonly target = new ProbedTarget();
-  /** The ids of the functions that LLVM is done with, in order. */
-  readonly finished: number[] = [];
+  /** The ids of the functions that LLVM has finished or set aside, in the order that it first did. */
+  readonly left: number[] = [];
   readonly diagnostics: { function: number; isError: boolean; message: string }[] = [];
   crash: { readonly function: number; readonly message: string } | undefined;
   private readonly ids = new Map<string, number>();
+  /** For each of `left`, whether it is finished. */
+  private readonly endings = new Map<number, boolean>();
   private parsed: Module | null | undefined;
 
   /** Undefined if Spillway cannot read the text, as may happen with a patched LLVM. */
@@ -53,6 +55,10 @@ export class ProbedModule {
 
   idOf(name: string): number | undefined {
     return this.ids.get(name);
+  }
+
+  isFinished(name: string): boolean {
+    return this.endings.get(this.idOf(name) ?? 0) === true;
   }
 
   take(event: ModuleEvent): void {
@@ -79,8 +85,10 @@ export class ProbedModule {
       case 'stack':
         this.stacks[event[1]] = readStack(event[2]);
         return;
+      case 'set-aside':
       case 'finished':
-        this.finished.push(event[1]);
+        if (!this.endings.has(event[1])) this.left.push(event[1]);
+        this.endings.set(event[1], event[0] === 'finished');
         return;
       case 'diagnostic':
         this.diagnostics.push({

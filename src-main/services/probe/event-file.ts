@@ -49,9 +49,18 @@ export class EventFile {
     return this.batches.has(id);
   }
 
-  /** A batch at a time, so that most events are garbage before the collector has to move them. */
+  /** The size of what `eventsOf` would give. */
+  bytesOf(id: number): number {
+    return CELL_BYTES * (this.batches.get(id) ?? []).reduce((sum, { cells }) => sum + cells, 0);
+  }
+
+  /**
+   * Gives each event once. It goes a batch at a time, so that most events are garbage before the
+   * collector has to move them.
+   */
   *eventsOf(id: number): Generator<FunctionEvent[]> {
-    for (const batch of this.batches.get(id) ?? []) yield this.decoder.decode(this.load(batch));
+    for (const batch of this.batches.get(id)?.splice(0) ?? [])
+      yield this.decoder.decode(this.load(batch));
   }
 
   close(): void {

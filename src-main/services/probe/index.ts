@@ -4,7 +4,6 @@ import { basename, join, resolve } from 'node:path';
 import { differingFunctions, differingObjects } from '../../../src-core/sources/probe/same-code.ts';
 import type { SessionWriter } from '../../store/session-writer.ts';
 import { realPath, statIfThere } from '../../system/atomic-file.ts';
-import { emittedFrom } from '../capture/emitted.ts';
 import { upToLastCompile, type Job } from '../capture/jobs.ts';
 import { runToEnd, type Finished, type Surroundings } from '../capture/run.ts';
 import type { Tool } from '../capture/tool.ts';
@@ -93,12 +92,10 @@ export class ProbeCapture {
       this.jobs.push(probed);
       await probed.run();
       const { reference, object } = probed;
-      if (!reference || !object) continue;
+      const unit = request.standsInFor?.units[index];
+      if (!reference || !object || unit === undefined) continue;
       const names = probed.recording?.functions.map(({ name }) => name) ?? [];
       const { text } = reference;
-      probed.emitted = emittedFrom(text, object, names);
-      const unit = request.standsInFor?.units[index];
-      if (unit === undefined) continue;
       probed.differing = [...new Set([...probed.differing, ...unlike(unit, text, object, names)])];
     }
     if (this.jobs.every(({ recording }) => recording?.functions.length === 0)) {
@@ -112,8 +109,8 @@ export class ProbeCapture {
     const saved = this.jobs.flatMap(({ job: { input }, recording, differing, crash, emitted }) => {
       if (!recording) return [];
       const name = standsInFor && basename(input ?? '', '.rcgu.bc');
-      const run = { recording, path: standsInFor?.input ?? input, name, differing, crash };
-      return saveRun(writer, run, { ...companions, emitted });
+      const run = { recording, path: standsInFor?.input ?? input, name, differing, crash, emitted };
+      return saveRun(writer, run, companions);
     });
     const llvmMessages = this.jobs.flatMap(({ crash, recording }) => [
       ...new Set(

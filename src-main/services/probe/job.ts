@@ -9,14 +9,15 @@ import { differingFunctions } from '../../../src-core/sources/probe/same-code.ts
 import { statIfThere } from '../../system/atomic-file.ts';
 import { failureOf, startProgram } from '../../system/programs.ts';
 import { withLeading } from '../capture/arguments.ts';
+import { emittedFrom } from '../capture/emitted.ts';
 import { making, redirected, writesCode, type Job } from '../capture/jobs.ts';
 import { runToEnd, type Finished, type Surroundings } from '../capture/run.ts';
 import type { Tool } from '../capture/tool.ts';
-import type { EmittedFunction } from '../import/stream.ts';
 import type { JobContext } from '../job.ts';
 import { llcOptionsFor } from './clang-options.ts';
 import { ProbeUnavailable, type LlvmInstallation } from './llvm-config.ts';
 import { Recording } from './recording.ts';
+import { packEmitted, type PackedEmitted } from './saving.ts';
 import { objectOf } from './sizes.ts';
 
 export interface ProbeSetting {
@@ -51,7 +52,7 @@ export class ProbedJob {
   differing: readonly string[] = [];
   crash: Crash | undefined;
   /** The tool's assembly and size of each function. */
-  emitted: ReadonlyMap<string, EmittedFunction> = new Map();
+  emitted: ReadonlyMap<string, PackedEmitted> = new Map();
 
   /** `job` writes into the scratch folder, and `realOutput` is where the user's command writes. */
   constructor(
@@ -72,12 +73,10 @@ export class ProbedJob {
     const [generator, output] = ['generator.events', 'output'].map((name) =>
       join(this.folder, name),
     );
-    let reference: Promise<Reference> | undefined;
-    let object: Promise<Buffer | undefined> | undefined;
-    const startTool = (): Promise<Reference> => (reference ??= this.runTool(signal));
+    let emitting: Promise<void> | undefined;
+    const reference = this.runTool(signal);
+    running.push(reference.catch(() => undefined));
     try {
-      // Until the optimiser has finished, there is nothing else for a second core to do.
-      if (plugin) running.push(startTool().catch(() => undefined));
       const { optimiser, options } = plugin ? await this.optimise(plugin, signal) : this.llcRun();
       const only = onlyFunction === undefined ? [] : [`-probe-function=${onlyFunction}`];
       const argv = [
@@ -90,16 +89,18 @@ export class ProbedJob {
       ];
       const probing = runWithEvents(argv, generator, { ...around, signal });
       const recording = (this.recording = new Recording({ optimiser, generator, onlyFunction }));
-      running.push(probing.finally(() => recording.end()));
+      const ended = probing.finally(() => recording.end());
+      running.push(ended);
       await recording.recordAll(context, () => {
-        running.push((object = startTool().then((made) => this.assemble(made, signal))));
-        object.catch(() => undefined);
+        running.push((emitting = this.emit(reference, recording, ended, signal)));
+        emitting.catch(() => undefined);
       });
       const probed = await probing;
-      if (!object) throw new ProbeUnavailable(`it cannot run this command (${firstLine(probed)})`);
-      this.reference = await startTool();
+      if (!emitting)
+        throw new ProbeUnavailable(`it cannot run this command (${firstLine(probed)})`);
+      this.reference = await reference;
       this.compare(this.reference, probed, output, recording);
-      this.object = await object;
+      await emitting;
     } finally {
       stopper.abort();
       await Promise.allSettled(running);
@@ -151,10 +152,21 @@ export class ProbedJob {
     return { ...finished, path, text: readFileSync(path, 'utf8') };
   }
 
-  private async assemble(reference: Reference, signal: AbortSignal): Promise<Buffer | undefined> {
-    if (!writesCode(this.job) || reference.failure) return undefined;
+  /** Fills `object` and `emitted` while the last functions are still being recorded. */
+  private async emit(
+    tool: Promise<Reference>,
+    recording: Recording,
+    probing: Promise<unknown>,
+    signal: AbortSignal,
+  ): Promise<void> {
+    const reference = await tool;
+    recording.spareCore();
+    if (!writesCode(this.job) || reference.failure) return;
     const { setting } = this;
-    return objectOf(this, reference, { ...setting, around: { ...setting.around, signal } });
+    const around = { ...setting.around, signal };
+    this.object = await objectOf(this, reference, { ...setting, around });
+    await probing;
+    this.emitted = packEmitted(emittedFrom(reference.text, this.object, recording.allNames()));
   }
 
   private compare(
@@ -201,8 +213,8 @@ async function runWithEvents(
   writeFileSync(events, '');
   const descriptor = openSync(events, 'a');
   const env = {
-    // LLVM chases pointers all over its heap, which huge pages make a little faster.
-    GLIBC_TUNABLES: 'glibc.malloc.hugetlb=1',
+    // LLVM frees many small blocks and chases pointers, which these make a little faster.
+    GLIBC_TUNABLES: 'glibc.malloc.hugetlb=1:glibc.malloc.tcache_count=4096',
     ...process.env,
     TMPDIR: scratch,
     // A backtrace of a crash would be of no use, and takes seconds to make.

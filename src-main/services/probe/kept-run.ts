@@ -11,7 +11,7 @@ import { withScratchFolder } from '../../system/cleanup.ts';
 import type { EmittedFunction } from '../import/stream.ts';
 import { jobContext, type JobContext } from '../job.ts';
 import { Recording } from './recording.ts';
-import { saveRun } from './saving.ts';
+import { packEmitted, saveRun } from './saving.ts';
 
 /** The file is this as JSON, compressed. */
 export interface KeptRun {
@@ -59,7 +59,7 @@ function save(
   try {
     writer.addSource(source);
     const run = { recording, path: source.path, differing: [], crash: undefined };
-    saveRun(writer, run, { emitted: new Map(Object.entries(emitted)) });
+    saveRun(writer, { ...run, emitted: packEmitted(Object.entries(emitted)) }, {});
     writer.finish();
   } finally {
     writer.discard();

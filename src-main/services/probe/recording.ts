@@ -1,6 +1,8 @@
 /**
  * Makes timelines of the probe's events while LLVM is still running. Each thread reads the same
- * files, lists the finished functions in the same order, and claims its next from a shared counter.
+ * files, lists the functions in the order that LLVM left them, and claims its next from a shared
+ * counter. Where a pass over the module comes late, as AArch64's outliner does, no function is finished
+ * until nearly the end. A thread then gets a head start on a few, and holds them until they are.
  */
 import { availableParallelism } from 'node:os';
 import { setImmediate as nextTurn, setTimeout as pause } from 'node:timers/promises';
@@ -20,7 +22,7 @@ export interface EventPaths {
 }
 
 export interface Share extends EventPaths {
-  /** The number of functions that have been claimed, and whether the probe has ended. */
+  /** The number of functions that have been claimed, whether the probe has ended, and `spareCore`. */
   readonly counters: Int32Array;
 }
 
@@ -31,12 +33,23 @@ export interface RecordedFunction extends Omit<PackedFunction, 'module' | 'posit
   readonly running: string | undefined;
 }
 
-const [CLAIMED, HAS_ENDED] = [0, 1];
+/** A function whose first events have been read, and their size. */
+interface Begun {
+  readonly name: string;
+  readonly fn: ProbedFunction;
+  readonly bytes: number;
+}
+
+const [CLAIMED, HAS_ENDED, HAS_SPARE_CORE] = [0, 1, 2];
+/** Of events, for each thread. The functions that it holds take several times as much memory. */
+const HEAD_START_BYTES = 20_000_000;
 const POLL_MS = 5;
 /** Each thread reads the module and warms up anew, which a smaller module does not repay. */
 const CHARACTERS_PER_THREAD = 2_500_000;
 /** From here on the calling thread records nothing: a worker has more room for short-lived objects. */
 const WORTH_A_WORKER = 300_000;
+/** In bytes of events. A thread records this much in the time that another takes to warm up. */
+const WORTH_CATCHING_UP = 80_000_000;
 const MOST_THREADS = 4;
 
 export class Recording {
@@ -47,9 +60,10 @@ export class Recording {
   private readonly share: Share;
   private names: string[] = [];
   private isListed = false;
+  private onFreeCore: (() => void) | undefined;
 
   constructor(paths: EventPaths | Share) {
-    this.share = { counters: new Int32Array(new SharedArrayBuffer(8)), ...paths };
+    this.share = { counters: new Int32Array(new SharedArrayBuffer(12)), ...paths };
     this.optimiser = paths.optimiser === undefined ? undefined : new EventFile(paths.optimiser);
     this.generator = new EventFile(paths.generator);
     const files = [...(this.optimiser ? [this.optimiser] : []), this.generator];
@@ -60,6 +74,19 @@ export class Recording {
   /** Says that the probe will write no more. */
   end(): void {
     Atomics.store(this.share.counters, HAS_ENDED, 1);
+    this.onFreeCore?.();
+  }
+
+  /** Says that the user's command has ended. */
+  spareCore(): void {
+    Atomics.store(this.share.counters, HAS_SPARE_CORE, 1);
+    this.onFreeCore?.();
+  }
+
+  /** The functions that `recordAll` gives. Call `end` first. */
+  allNames(): readonly string[] {
+    this.list();
+    return this.names;
   }
 
   close(): void {
@@ -79,20 +106,32 @@ export class Recording {
     };
     const aborter = new AbortController();
     const signal = AbortSignal.any([context.signal, aborter.signal]);
-    const helpers = Array.from({ length: this.workerCount() }, () =>
-      runJob<'probe-share', RecordedFunction>('probe-share', this.share, {
+    const helpers: Promise<void>[] = [];
+    const addHelper = (): void => {
+      const helper = runJob<'probe-share', RecordedFunction>('probe-share', this.share, {
         signal,
         onProgress: ({ detail }) => detail && deliver(detail),
-      }),
-    );
-    const settled = Promise.allSettled(helpers);
+      });
+      helper.catch(() => undefined);
+      helpers.push(helper);
+    };
+    const most = this.workerCount();
+    // The probe needs a core. One more thread is started only if the others fall far behind it.
+    while (helpers.length < Math.min(most, Math.max(1, availableParallelism() - 1))) addHelper();
+    this.onFreeCore = (): void => {
+      if (helpers.length < most && this.backlog() > WORTH_CATCHING_UP) addHelper();
+    };
     try {
-      if (helpers.length === 0) await this.recordShare(deliver, context);
-      await Promise.all(helpers);
+      if (most === 0) await this.recordShare(deliver, context);
+      for (let count = 0; count < helpers.length;) {
+        count = helpers.length;
+        await Promise.all(helpers);
+      }
       this.list();
     } finally {
+      this.onFreeCore = undefined;
       aborter.abort();
-      await settled;
+      await Promise.allSettled(helpers);
     }
   }
 
@@ -103,14 +142,41 @@ export class Recording {
     // After a pass over the module, no function is finished for a long time. Use it to read the IR.
     this.list();
     for (const [, reader] of this.readers) void reader.patterns;
-    for (;;) {
-      const place = Atomics.add(this.share.counters, CLAIMED, 1);
-      while (place >= this.names.length && this.list() && place >= this.names.length)
-        await this.wait(context);
-      if (place >= this.names.length) return;
-      deliver(this.record(this.names[place]));
+    const { counters } = this.share;
+    const begun: Begun[] = [];
+    let place = Atomics.add(counters, CLAIMED, 1);
+    while (this.list() || place < this.names.length || begun.length > 0) {
+      const name = this.names.at(place);
+      if (begun.length > 0 && this.isComplete(begun[0].name)) {
+        deliver(this.record(begun.splice(0, 1)[0]));
+      } else if (name !== undefined && (this.isComplete(name) || this.mayBegin(name, begun))) {
+        begun.push(this.begin(name));
+        if (this.isComplete(name)) deliver(this.record(begun.splice(-1)[0]));
+        place = Atomics.add(counters, CLAIMED, 1);
+      } else await this.wait(context);
       await nextTurn();
     }
+  }
+
+  private isComplete(name: string): boolean {
+    return this.isListed || this.generator.module.isFinished(name);
+  }
+
+  /** While the user's command runs too, a head start would only hold up the probe. */
+  private mayBegin(name: string, begun: readonly Begun[]): boolean {
+    if (Atomics.load(this.share.counters, HAS_SPARE_CORE) === 0) return false;
+    return begun.reduce((sum, { bytes }) => sum + bytes, this.bytesOf(name)) <= HEAD_START_BYTES;
+  }
+
+  /** The size of the events that wait for a thread. */
+  private backlog(): number {
+    this.list();
+    const waiting = this.names.slice(Atomics.load(this.share.counters, CLAIMED));
+    return waiting.reduce((sum, name) => sum + this.bytesOf(name), 0);
+  }
+
+  private bytesOf(name: string): number {
+    return this.readers.reduce((sum, [file]) => sum + file.bytesOf(file.module.idOf(name) ?? 0), 0);
   }
 
   private workerCount(): number {
@@ -129,8 +195,8 @@ export class Recording {
     if (this.isListed) return false;
     this.isListed = Atomics.load(this.share.counters, HAS_ENDED) !== 0;
     this.generator.catchUp();
-    const { finished, functions } = this.generator.module;
-    for (const id of finished.slice(this.names.length)) this.names.push(functions[id]);
+    const { left, functions } = this.generator.module;
+    for (const id of left.slice(this.names.length)) this.names.push(functions[id]);
     if (!this.isListed) return true;
     const { onlyFunction } = this.share;
     const others = this.readers
@@ -140,12 +206,23 @@ export class Recording {
     return false;
   }
 
-  private record(name: string): RecordedFunction {
+  /** Reads the events that there are so far. */
+  private begin(name: string): Begun {
     const fn = new ProbedFunction(name);
+    const bytes = this.bytesOf(name);
     for (const [file, reader] of this.readers) {
       const id = file.module.idOf(name);
-      if (id !== undefined) fn.read(file.eventsOf(id), reader);
+      if (id === undefined) continue;
+      if (file === this.optimiser) fn.read(file.eventsOf(id), reader);
+      else fn.readSome(file.eventsOf(id), reader);
     }
+    return { name, fn, bytes };
+  }
+
+  private record({ name, fn }: Begun): RecordedFunction {
+    const [file, reader] = this.readers[this.readers.length - 1];
+    const id = file.module.idOf(name);
+    if (id !== undefined) fn.read(file.eventsOf(id), reader);
     const { state, running, subtarget: target, unreadable } = fn;
     const isMachine = state.has('machine');
     const error =

@@ -5,8 +5,24 @@ import { typesLackedBy, withKnownAttributes } from '../../../src-core/sources/pr
 import { compress } from '../../store/packing.ts';
 import type { SessionWriter } from '../../store/session-writer.ts';
 import { namedFiles, readSources } from '../compile/sources.ts';
-import type { Companions } from '../import/stream.ts';
+import type { Companions, EmittedFunction } from '../import/stream.ts';
 import type { RecordedFunction, Recording } from './recording.ts';
+
+export interface PackedEmitted {
+  readonly assembly: Uint8Array | null;
+  readonly size: number | undefined;
+}
+
+export function packEmitted(
+  emitted: Iterable<readonly [string, EmittedFunction]>,
+): Map<string, PackedEmitted> {
+  return new Map(
+    [...emitted].map(([name, { assembly, size }]) => [
+      name,
+      { assembly: assembly === undefined ? null : compress(assembly), size },
+    ]),
+  );
+}
 
 export interface ProbedRun {
   readonly recording: Recording;
@@ -16,13 +32,14 @@ export interface ProbedRun {
   /** The functions to leave out. */
   readonly differing: readonly string[];
   readonly crash: Crash | undefined;
+  readonly emitted: ReadonlyMap<string, PackedEmitted>;
 }
 
 /** Returns the functions that it has written. */
 export function saveRun(
   writer: SessionWriter,
   run: ProbedRun,
-  known: Companions,
+  known: Omit<Companions, 'emitted'>,
 ): RecordedFunction[] {
   const { recording } = run;
   const probed = recording.generator.module;
@@ -50,11 +67,8 @@ export function saveRun(
     .map((fn) => ({ ...fn, isInlinedAway: probed.idOf(fn.name) === undefined }))
     .sort((one, other) => placeOf(one) - placeOf(other));
   functions.forEach((fn, position) => {
-    const { assembly, size } = known.emitted?.get(fn.name) ?? {};
-    const timeline = fn.timeline && {
-      ...fn.timeline,
-      assembly: assembly === undefined ? null : compress(assembly),
-    };
+    const { assembly = null, size } = run.emitted.get(fn.name) ?? {};
+    const timeline = fn.timeline && { ...fn.timeline, assembly };
     writer.addPacked({
       ...fn,
       ...problemsOf(fn, run),

@@ -1,5 +1,5 @@
 /** The stream of events, read without a session: what is planted in it, and which steps are settled. */
-import { closeSync, openSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { Investigation } from '../../../src-core/check/bisect/investigation.ts';
 import { ExecutionOracle } from '../../../src-core/check/oracles/execution.ts';
@@ -9,27 +9,18 @@ import { machineFrom } from '../../../src-core/machine/machine.ts';
 import { opcodeResolver } from '../../../src-core/mir/opcodes.ts';
 import { printDump } from '../../../src-core/sources/dumps/print.ts';
 import type { FunctionEvent } from '../../../src-core/sources/probe/events.ts';
-import { ProbedFunction, Reader, WHOLE_PASSES } from '../../../src-core/sources/probe/function.ts';
+import { ProbedFunction, Reader } from '../../../src-core/sources/probe/function.ts';
 import { Timeline } from '../../../src-core/timeline/timeline.ts';
-import { jobContext } from '../../../src-main/services/job.ts';
-import { built } from '../../../src-main/services/probe/build.ts';
 import { EventFile } from '../../../src-main/services/probe/event-file.ts';
-import { findLlvm } from '../../../src-main/services/probe/llvm-config.ts';
 import { packagePath } from '../../../src-main/system/installation.ts';
-import { tool } from '../../support/process.ts';
 import { scratchFolder } from '../../support/scratch.ts';
-import { allocationFaults, irFor, MAIN_TRIPLES, sampled } from './support.ts';
+import { allocationFaults, irFor, MAIN_TRIPLES, runProbe, sampled } from './support.ts';
 
 const SMALL = packagePath('test', 'oracle', 'probe', 'small.c');
 
 async function probe(triple: string, name: string) {
-  const [at, context] = [scratchFolder(), jobContext()];
-  const llvm = await findLlvm({ program: 'llc-22', directory: '.', major: 22 }, context.signal);
-  const argv = [await built('probe', llvm, context), `-probe-whole=${WHOLE_PASSES.join()}`];
-  const descriptor = openSync(at('events'), 'w');
-  const stdio = ['ignore', 'pipe', 'pipe', descriptor] as const;
-  tool([...argv, irFor(SMALL, [`--target=${triple}`]), '-o', at('a.s')], { stdio: [...stdio] });
-  closeSync(descriptor);
+  const at = scratchFolder();
+  await runProbe(irFor(SMALL, [`--target=${triple}`]), at);
   const file = new EventFile(at('events'));
   file.catchUp();
   const { module } = file;

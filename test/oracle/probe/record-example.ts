@@ -5,7 +5,7 @@ import { llvmTool } from '../../../src-main/services/capture/llvm-tool.ts';
 import { jobContext } from '../../../src-main/services/job.ts';
 import { ProbeCapture } from '../../../src-main/services/probe/index.ts';
 import type { KeptRun } from '../../../src-main/services/probe/kept-run.ts';
-import { compress } from '../../../src-main/store/packing.ts';
+import { compress, expand } from '../../../src-main/store/packing.ts';
 import { withScratchFolder } from '../../../src-main/system/cleanup.ts';
 import { packagePath } from '../../../src-main/system/installation.ts';
 
@@ -34,7 +34,12 @@ await withScratchFolder(async (scratch) => {
     toolVersion: clang.version,
     source: { path: `./${SOURCE}`, text: readFileSync(join(directory, SOURCE), 'utf8') },
     events: { optimiser: events('optimiser'), generator: events('generator') },
-    emitted: Object.fromEntries(job.emitted),
+    emitted: Object.fromEntries(
+      [...job.emitted].map(([name, { assembly, size }]) => [
+        name,
+        { assembly: assembly ? expand(assembly).toString() : undefined, size },
+      ]),
+    ),
   };
   writeFileSync(join(directory, 'x86-filter.events.gz'), compress(JSON.stringify(kept)));
 });

@@ -1,13 +1,16 @@
 /** Captures llc with the probe, and has the same llc judge the result. */
-import { readFileSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { allocationBaseline, checkAllocation } from '../../../src-core/check/allocation/checker.ts';
 import { machineFrom, type Machine } from '../../../src-core/machine/machine.ts';
 import { inRuns, type RegisterTables } from '../../../src-core/machine/registers/tables.ts';
 import type { FunctionEntry } from '../../../src-core/session/contents.ts';
+import { WHOLE_PASSES } from '../../../src-core/sources/probe/function.ts';
 import type { Timeline } from '../../../src-core/timeline/timeline.ts';
 import { checkSession } from '../../../src-main/services/check.ts';
 import { jobContext } from '../../../src-main/services/job.ts';
+import { built } from '../../../src-main/services/probe/build.ts';
+import { findLlvm } from '../../../src-main/services/probe/llvm-config.ts';
 import { stateText } from '../../../src-main/services/state.ts';
 import { openTimeline } from '../../../src-main/services/timelines.ts';
 import { withSession, type Session } from '../../../src-main/store/session.ts';
@@ -36,6 +39,16 @@ export function irFor(program: Program, flags: readonly string[], version = 22):
   return cached(name, [argv, readFileSync(source, 'latin1')], (path) =>
     tool([...argv, '-o', path]),
   );
+}
+
+/** Runs the probe alone, which writes the files `events` and `a.s`. */
+export async function runProbe(input: string, at: (name: string) => string): Promise<void> {
+  const context = jobContext();
+  const llvm = await findLlvm({ program: 'llc-22', directory: '.', major: 22 }, context.signal);
+  const argv = [await built('probe', llvm, context), `-probe-whole=${WHOLE_PASSES.join()}`];
+  const descriptor = openSync(at('events'), 'w');
+  tool([...argv, input, '-o', at('a.s')], { stdio: ['ignore', 'pipe', 'pipe', descriptor] });
+  closeSync(descriptor);
 }
 
 export interface Trial {
