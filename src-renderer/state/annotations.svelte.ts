@@ -5,7 +5,7 @@ import type { Module } from '../../src-core/ir/module.ts';
 import type { Instr } from '../../src-core/model/instr.ts';
 import { problemOf } from '../../src-core/session/host/bridge.ts';
 import type { Problem } from '../../src-core/session/views.ts';
-import { flowOf, type Flow } from '../replay/flow.ts';
+import { RecentFlows, type Flow } from '../replay/flow.ts';
 import type { Replay } from '../replay/replay.ts';
 import { SourceValues } from '../replay/source-values.ts';
 import type { FunctionTexts } from './function-texts.ts';
@@ -39,10 +39,10 @@ export class Annotations {
   /** The instructions over which it is live. */
   readonly inhabited: ReadonlySet<Instr> = $derived.by(() => instrsOf(this.homes));
 
-  readonly flow: Flow | undefined = $derived.by(() => {
-    void this.edgeStep;
-    return flowOf(this.replay.timeline.fn, this.isIr ? this.profile : undefined);
-  });
+  private readonly flows = $derived.by(() => new RecentFlows(this.isIr ? this.profile : undefined));
+  readonly flow: Flow | undefined = $derived.by(() =>
+    this.flows.at(this.edgeStep, this.replay.timeline.fn),
+  );
 
   constructor(
     private readonly replay: Replay,

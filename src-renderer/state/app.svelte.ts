@@ -51,8 +51,8 @@ export class App {
   /** Of the job that the toast shows. */
   progress: Progress | undefined = $state.raw();
   searching = $state(false);
-  /** For a moment, a drawing is to be whole and at full size. */
-  exportsChart = $state(false);
+  /** Writes the chart or the drawing that is on screen as SVG. */
+  chartAsSvg: (() => string) | undefined;
   private readonly actor = createActor(workbenchMachine, {
     input: {
       open: async (what) => {
@@ -108,6 +108,14 @@ export class App {
   private advance(progress: Progress): void {
     this.progress = progress;
     this.send({ type: 'progress', progress });
+  }
+
+  /** Gives the way to withdraw the offer. */
+  offerChart(asSvg: () => string): () => void {
+    this.chartAsSvg = asSvg;
+    return () => {
+      if (this.chartAsSvg === asSvg) this.chartAsSvg = undefined;
+    };
   }
 
   say(text: string, undo?: CommandId): void {

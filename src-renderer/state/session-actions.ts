@@ -1,8 +1,6 @@
 /** The commands on a session and on its chosen function, apart from moving and selecting. */
-import { tick } from 'svelte';
 import type { Bookmark } from '../../src-core/session/contents.ts';
 import type { Layout } from '../../src-core/session/saved-view.ts';
-import { visibleChartSvg } from '../exports/svg.ts';
 import { counted, fileName } from '../ui/format.ts';
 import type { Actions, Scope } from './actions.ts';
 import type { App } from './app.svelte.ts';
@@ -112,11 +110,8 @@ async function fork({ app, session, debug }: Scope, kind: 'skip' | 'reallocate')
 export const FUNCTION_ACTIONS = {
   'export.state': ({ app, debug }) =>
     announceExport(app, app.host.exportState?.({ function: debug.entry.id, step: debug.step })),
-  'export.chart': async ({ app, debug }) => {
-    app.exportsChart = true;
-    const text = await tick()
-      .then(visibleChartSvg)
-      .finally(() => (app.exportsChart = false));
+  'export.chart': ({ app, debug }) => {
+    const text = app.chartAsSvg?.();
     if (!text) return app.say('Show the live ranges, the graph or the classes first.');
     const name = `${debug.entry.name}-${debug.step}`;
     return announceExport(app, app.host.exportText?.({ name, extension: 'svg', text }));

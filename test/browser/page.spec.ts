@@ -53,7 +53,7 @@ test('opens at the sender’s step, steps back through a split, reads a note and
   await expect(timeline).toHaveAttribute('aria-valuenow', `${step + 1}`);
   await page.keyboard.press('ArrowLeft');
   await expect(why).toContainText('is split');
-  await expect(page.locator('.interval').first()).toBeVisible();
+  await expect(page.getByRole('group', { name: 'Live ranges' })).toContainText(/%\d+ is /);
   await page.keyboard.press('ArrowLeft');
   await expect(why).toContainText('It is split next.');
   await page.keyboard.press('2');

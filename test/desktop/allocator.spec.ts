@@ -1,5 +1,6 @@
 /** The first job: from a `bl` back through its fold, spill and splits to the first interval. */
 import type { DesktopApp } from './app.ts';
+import { clickText } from './canvas.ts';
 import { expect, test } from './fixture.ts';
 
 const EXAMPLE = /Four calls, three registers/;
@@ -70,11 +71,17 @@ test('by mouse', async ({ launch }) => {
     .getByRole('button', { name: /^\d+ split/ })
     .first()
     .click();
-  const intervals = app.page.locator('.interval:not(.gone)');
-  const afterSplit = await intervals.count();
+  const ranges = app.page.getByRole('group', { name: 'Live ranges' });
+  const intervals = async () =>
+    (await ranges.textContent())!.match(/%\d+(?= is (in|unassigned))/g)!;
+  const afterSplit = await intervals();
   await app.click('Previous Step');
-  expect(await intervals.count()).toBeLessThan(afterSplit);
-  await app.page.locator('.interval.active').first().click();
+  const beforeSplit = await intervals();
+  expect(beforeSplit.length).toBeLessThan(afterSplit.length);
+  await clickText(
+    ranges,
+    beforeSplit.find((name) => !afterSplit.includes(name))!,
+  );
   await app.click('Family');
   await expectFirstInterval(app);
 });

@@ -2,6 +2,7 @@ import type { Locator } from '@playwright/test';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { branchyModule } from '../support/branchy.ts';
+import { clickText, paintedTexts, pointAt, stalePixels, textsOf } from './canvas.ts';
 import { expect, expectAccessible, test } from './fixture.ts';
 
 const scrollOf = (pane: Locator) =>
@@ -15,7 +16,7 @@ function written(folder: string, text: string) {
 test('a large graph is whole, follows the step, zooms and folds', async ({ launch, folder }) => {
   const app = await launch(written(folder, branchyModule(12)));
   const graph = app.page.getByRole('group', { name: 'Control-flow graph' });
-  const block = (name: string) => graph.getByText(name, { exact: true });
+  const shown = () => expect.poll(() => textsOf(graph));
   await app.timeline.waitFor();
   await app.press('2');
   await expect(app.page.getByText('111 blocks, 24 loops')).toBeVisible();
@@ -23,44 +24,93 @@ test('a large graph is whole, follows the step, zooms and folds', async ({ launc
   await app.answerDialogs({ save: join(folder, 'graph.svg') });
   await app.command('Chart as SVG');
   await expect(app.toast).toContainText('Wrote');
-  expect(readFileSync(join(folder, 'graph.svg'), 'utf8').match(/<g /g)).toHaveLength(111);
+  expect(readFileSync(join(folder, 'graph.svg'), 'utf8').match(/>×\d/g)).toHaveLength(111);
 
-  await graph.getByText('▾ 6 blocks').first().click();
-  await expect(block('inner0')).toHaveCount(0);
-  await block('▸ outer0').click();
-  await block('inner0').click();
+  await clickText(graph, '▾ 6 blocks');
+  await shown().not.toContain('inner0');
+  await clickText(graph, '▸ outer0');
+  await clickText(graph, 'inner0');
   await expect(app.lines.filter({ hasText: /^\s*inner0:/ })).toHaveAttribute(
     'aria-selected',
     'true',
   );
   await app.press('c');
-  await expect(block('▸ inner0')).toBeInViewport();
+  await shown().toContain('▸ inner0');
   await app.press('Shift+C', 'Escape');
 
   const minimap = app.page.getByRole('img', { name: 'Minimap' });
   await minimap.click({ position: { x: 5, y: (await minimap.boundingBox())!.height - 2 } });
-  await expect(block('fail')).toBeInViewport();
+  await shown().toContain('fail');
   await app.click(/^Show the whole drawing/);
   await expect
     .poll(() => graph.evaluate((pane) => pane.scrollHeight - pane.clientHeight))
     .toBeLessThan(2);
+  await expect(graph).toContainText('111 blocks, too small to read');
   await app.click(/^Show the whole drawing/);
-  await expect(block('entry')).toBeInViewport();
+  await shown().toContain('entry');
 
   await app.goToKind('hoist', { last: true });
-  await expect(graph.locator('.block.changed').first()).toBeInViewport();
-  const picture = async () => [
-    await scrollOf(graph),
-    await graph
-      .locator('.name')
-      .allTextContents()
-      .then((names) => names.sort()),
-  ];
+  await shown().toContainEqual(expect.stringMatching(/^~ /));
+  const picture = async () => [await scrollOf(graph), await paintedTexts(graph)];
   await app.press('ArrowLeft', 'ArrowLeft');
   const backward = await picture();
   await app.press('ArrowLeft', 'ArrowLeft', 'ArrowRight', 'ArrowRight');
   expect(await picture()).toEqual(backward);
   await expectAccessible(app);
+});
+
+test('a step leaves nothing of the last one on a canvas', async ({ launch, folder }) => {
+  const app = await launch(written(folder, branchyModule(2)));
+  const listing = app.page.getByRole('listbox', { name: 'Instructions' });
+  const graph = app.page.getByRole('group', { name: 'Control-flow graph' });
+  await app.timeline.waitFor();
+  await app.press('2');
+  for (const kind of ['hoist', 'select', 'assign', 'place-block']) {
+    await app.goToKind(kind);
+    for (const key of ['ArrowRight', 'ArrowRight', 'ArrowDown', 'ArrowLeft', 'Escape']) {
+      await app.press(key);
+      expect([await stalePixels(listing), await stalePixels(graph)], kind).toEqual([0, 0]);
+    }
+  }
+  const ranges = app.page.getByRole('group', { name: 'Live ranges' });
+  await app.page.emulateMedia({ reducedMotion: 'reduce' });
+  await app.goToKind('assign');
+  await app.press('1');
+  for (let left = 8; left > 0; left--) {
+    await app.press('ArrowRight');
+    expect(await stalePixels(ranges)).toBe(0);
+  }
+  await app.press('2');
+  await app.page.emulateMedia({ colorScheme: 'dark' });
+  const corner = (canvas: HTMLCanvasElement) =>
+    canvas.getContext('2d')!.getImageData(0, 0, 1, 1).data[0];
+  await expect.poll(() => graph.locator('canvas').evaluate(corner)).toBeLessThan(64);
+});
+
+test('the words of the listing are pointed at, clicked and selected as text', async ({
+  launch,
+  folder,
+}) => {
+  const app = await launch(written(folder, branchyModule(2)));
+  const { page } = app;
+  const listing = page.getByRole('listbox', { name: 'Instructions' });
+  await app.timeline.waitFor();
+  await app.goToKind('assign');
+  const opcodes = (await paintedTexts(listing)).filter(({ text }) => text === 'COPY');
+  const { x, y } = opcodes.at(-1)!;
+  await page.mouse.dblclick(x + 3, y - 3);
+  expect(await page.evaluate('getSelection().toString()')).toBe('COPY');
+  const selected = await page.evaluate('getSelection().getRangeAt(0).getBoundingClientRect().x');
+  expect(selected).toBeCloseTo(x, 0);
+  await expect(listing.getByRole('option', { selected: true })).toContainText('COPY');
+
+  const register = (await textsOf(listing)).find((text) => /^%\d+$/.test(text))!;
+  await pointAt(listing, register);
+  await expect(page.getByRole('tooltip')).toContainText(register);
+  await clickText(listing, register);
+  await expect(page.getByRole('region', { name: 'Inspector' }).locator('strong')).toHaveText(
+    register,
+  );
 });
 
 test('in a small window, the keyboard reaches every pane and no tab is cut', async ({
@@ -85,10 +135,15 @@ test('in a small window, the keyboard reaches every pane and no tab is cut', asy
   expect(await scrollOf(listing)).toEqual({ left: 0, top: expect.any(Number) });
   expect((await scrollOf(listing)).top).toBeGreaterThan(300);
 
-  const badges = await listing.locator('.line-badge').all();
+  const painted = await paintedTexts(listing);
+  const badges = painted.filter(({ text }) => text.includes('×'));
   expect(badges.length).toBeGreaterThan(0);
+  for (const badge of badges) {
+    const code = painted.filter((each) => each !== badge && each.y === badge.y);
+    expect(Math.max(...code.map(({ x, width }) => x + width))).toBeLessThan(badge.x);
+  }
   await app.press('Control+ArrowRight');
-  for (const badge of badges.slice(1, 3)) await expect(badge).toBeInViewport({ ratio: 0.99 });
+  await expect.poll(() => textsOf(listing)).toContain(badges[1].text);
 
   await app.goToKind('select');
   await app.press('d');
@@ -120,7 +175,10 @@ test('in a small window, the keyboard reaches every pane and no tab is cut', asy
 
   // The input made this line, and so the step itself has no line to show.
   await app.press('Home', 'PageDown', 'PageDown');
-  await app.lines.filter({ hasText: 'call i32' }).last().locator('.sign').click();
+  await app.lines
+    .filter({ hasText: 'call i32' })
+    .last()
+    .click({ position: { x: 5, y: 9 } });
   await app.press('End', 'o');
   await expect(listing.getByRole('option', { selected: true })).toBeInViewport();
 });

@@ -79,7 +79,7 @@ test('markup in names and notes stays text in views and exports', async ({ launc
     await app.press(key);
     await expect(app.page.locator('img, b, i')).toHaveCount(0);
   }
-  await expect(app.page.locator('svg[data-chart]')).toContainText('<i>');
+  await expect(app.page.getByRole('group', { name: 'Control-flow graph' })).toContainText('<i>');
 
   const svg = await exported(app, 'Chart as SVG', join(folder, 'graph.svg'));
   expect(svg).toContain('&lt;i&gt;');

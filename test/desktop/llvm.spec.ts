@@ -52,7 +52,8 @@ if [ "$1" = --version ]; then echo 'LLVM version 22.1.0'; else cat dumps.txt >&2
   await expect(again.page.getByText(/spills 0 to LLVM's 0/)).toBeVisible();
   await again.goToKind('assign');
   await expect(again.why).toContainText(/%\d is assigned|gets \$r\d/);
-  await expect(again.page.locator('.interval.assigned')).toHaveCount(1);
+  const ranges = await again.page.getByRole('group', { name: 'Live ranges' }).textContent();
+  expect(ranges?.match(/ is in /g)).toHaveLength(1);
 });
 
 test('a log is imported again with its module, keeps its notes, and can then be bisected', async ({
@@ -85,12 +86,11 @@ test('an allocator log steps backward through its spill, split and eviction', as
 }) => {
   const app = await launch(packagePath('test', 'import', 'fixtures', 'allocator.log'));
   await app.timeline.waitFor();
+  const ranges = app.page.getByRole('group', { name: 'Live ranges' });
   const shown = async () => ({
     kind: await app.kind(),
     code: await app.lines.allTextContents(),
-    ranges: await app.page
-      .locator('.interval')
-      .evaluateAll((bars) => bars.map((bar) => bar.outerHTML)),
+    ranges: (await ranges.allTextContents()).flatMap((text) => text.split('; ')),
   });
   const forward = [await shown()];
   for (let left = await app.lastStep(); left > 0; left--) {

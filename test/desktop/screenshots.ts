@@ -25,7 +25,10 @@ const SCENES: Record<string, (app: DesktopApp) => Promise<unknown>> = {
   async allocator(app) {
     await app.openExample(/Four calls/);
     await app.goToKind('fold');
-    await app.lines.filter({ hasText: 'tBL ' }).first().locator('.sign').click();
+    await app.lines
+      .filter({ hasText: 'tBL ' })
+      .first()
+      .click({ position: { x: 5, y: 9 } });
     do await app.press(',');
     while ((await app.kind()) !== 'split');
   },

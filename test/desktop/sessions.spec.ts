@@ -41,7 +41,10 @@ const WAYS = {
     await app.page.getByLabel('Filter by kind').selectOption('split');
     await app.click('Next Step That Passes the Filter');
     await app.click('implicit');
-    await app.lines.filter({ hasText: 'tBLXr' }).first().locator('.opcode').click();
+    await app.lines
+      .filter({ hasText: 'tBLXr' })
+      .first()
+      .click({ position: { x: 5, y: 9 } });
     await app.tab('Frame');
     await app.tab('Notes');
     await app.page.getByRole('textbox', { name: 'Note' }).fill(NOTE);

@@ -35,7 +35,7 @@ test('a host with no powers shows every view, and offers nothing that it cannot 
   const { page } = viewer;
   expect(await page.evaluate('typeof spillway')).toBe('undefined');
   expect([await viewer.step(), await viewer.why.innerText()]).toEqual([split, why]);
-  await expect(page.locator('.interval').first()).toBeVisible();
+  await expect(page.getByRole('group', { name: 'Live ranges' })).toContainText(/%\d+ is /);
 
   await viewer.press('ArrowLeft');
   expect(await viewer.step()).toBe(split - 1);

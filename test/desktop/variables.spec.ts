@@ -57,7 +57,7 @@ test('a slot leads to its decision, its chain and its variable', async ({ launch
   await app.timeline.focus();
   await app.press('End');
   await expect(homes).toContainText('%stack');
-  await expect(page.locator('.line.home').first()).toBeVisible();
+  await expect(page.locator('.line[aria-description$="is live"]').first()).toBeVisible();
   await expectAccessible(app);
 });
 

@@ -4,11 +4,10 @@
   import { physRegName, type VirtReg } from '../../../src-core/model/register.ts';
   import { keyOf, subjectOfKey } from '../../replay/subjects.ts';
   import type { Debugger } from '../../state/debugger.svelte.ts';
-  import { counted } from '../../ui/format.ts';
   import Diagram from '../graph/Diagram.svelte';
   import { layOut } from '../graph/layout/index.ts';
-  import { arrowHeads, edgeLines } from '../graph/paths.ts';
-  import { coveringEdges, isSynthesised, reasonFor, relatives } from './lattice.ts';
+  import { coveringEdges, reasonFor, relatives } from './lattice.ts';
+  import { latticePicture } from './picture.ts';
 
   const { debug }: { debug: Debugger } = $props();
   const GLYPH = 6.4;
@@ -35,7 +34,7 @@
       edges: coveringEdges(family),
     }),
   );
-  const whole = $derived({ x: 0, y: 0, width: drawing.width, height: drawing.height });
+  const picture = $derived(latticePicture(drawing, classes, focus, (picked) => (focus = picked)));
   const focused = $derived(focus && drawing.nodeOf.get(focus.id));
 </script>
 
@@ -55,27 +54,16 @@
     <p class="soft mono members">{focus.members.map(physRegName).join(' ')}</p>
   </div>
   {#if focused}
-    <Diagram label="Register classes" {drawing} focus={focused} marked={[focused]}>
+    <Diagram
+      label="Register classes"
+      {drawing}
+      focus={focused}
+      marked={[focused]}
+      pictureOf={() => picture}
+    >
       {#snippet tools()}
         <span class="soft clip grow">{family.length} of {classes.length} classes</span>
       {/snippet}
-      <path d={edgeLines(drawing.edges, whole)} />
-      <path class="heads" d={arrowHeads(drawing.edges, whole)} />
-      {#each drawing.nodes as { id, x, y, width, height } (id)}
-        {const each = $derived(classes[id])}
-        <!-- svelte-ignore a11y_click_events_have_key_events, a11y_no_static_element_interactions -->
-        <g
-          class={{ focus: each === focus, synthesised: isSynthesised(each) }}
-          transform="translate({x} {y})"
-          onclick={() => (focus = each)}
-        >
-          <rect {width} {height} rx="5" />
-          <text class="name" x={width / 2} y="15">{each.name}</text>
-          <text x={width / 2} y="29">
-            {counted(each.members.length, 'register')}{isSynthesised(each) ? ', inferred' : ''}
-          </text>
-        </g>
-      {/each}
     </Diagram>
   {/if}
 {/if}
@@ -88,38 +76,5 @@
   }
   .members {
     font-size: 11px;
-  }
-  g {
-    cursor: pointer;
-  }
-  path {
-    fill: none;
-    stroke: var(--ink-soft);
-  }
-  .heads {
-    fill: var(--ink-soft);
-    stroke: none;
-  }
-  rect {
-    fill: var(--panel);
-    stroke: var(--rule-strong);
-  }
-  .synthesised rect {
-    fill: var(--paper);
-    stroke-dasharray: 4 2;
-  }
-  .focus rect {
-    fill: var(--accent-wash);
-    stroke: var(--accent);
-    stroke-width: 2;
-  }
-  text {
-    fill: var(--ink-soft);
-    font: 10.5px var(--sans);
-    text-anchor: middle;
-  }
-  .name {
-    fill: var(--ink);
-    font: 600 10.5px var(--mono);
   }
 </style>

@@ -11,33 +11,27 @@
 <script lang="ts">
   import type { Debugger } from '../../state/debugger.svelte.ts';
   import Facts from '../../ui/Facts.svelte';
-  import type { Fact } from '../../../src-core/session/reports/facts.ts';
+  import type { Box } from '../graph/layout/drawing.ts';
   import { factsOf } from './subject-facts.ts';
 
-  const { debug, anchor }: { debug: Debugger; anchor: Element } = $props();
+  /** The box is that of the token, in the window. */
+  const { debug, subject, x, y, width }: { debug: Debugger; subject: SubjectKey } & Box = $props();
   const [WIDTH, TALLEST, TOPMOST] = [380, 210, 200];
 
-  const subject = $derived(debug.frame && subjectUnder(anchor));
-  const facts = $derived.by((): Fact[] => {
-    const speaks = anchor.matches('.opcode, .register, .variable, .block, .interval');
-    return speaks && subject !== undefined
-      ? factsOf(subject, debug.replay, debug.annotations.values)
-      : [];
-  });
+  const facts = $derived(debug.frame && factsOf(subject, debug.replay, debug.annotations.values));
+  const fitsRight = $derived(x + width + WIDTH < innerWidth);
 </script>
 
-{#key anchor}
-  {#if subject !== undefined && facts.length > 0}
-    {const { left, right, top } = $derived(anchor.getBoundingClientRect())}
-    {const fitsRight = $derived(right + WIDTH < innerWidth)}
+{#key `${x} ${y}`}
+  {#if facts.length > 0}
     <div
       role="tooltip"
       popover="manual"
       {@attach (tooltip) => tooltip.showPopover()}
       style:max-width="{WIDTH}px"
-      style:left={fitsRight ? `${right + 8}px` : undefined}
-      style:right={fitsRight ? undefined : `${innerWidth - left + 8}px`}
-      style:top="{Math.min(Math.max(top, TOPMOST) + 20, innerHeight - TALLEST)}px"
+      style:left={fitsRight ? `${x + width + 8}px` : undefined}
+      style:right={fitsRight ? undefined : `${innerWidth - x + 8}px`}
+      style:top="{Math.min(Math.max(y, TOPMOST) + 20, innerHeight - TALLEST)}px"
     >
       <strong class="mono">{debug.replay.nameOf(subject)}</strong>
       <Facts {facts} />

@@ -37,7 +37,7 @@ function classOf(
   return `${marked} ${subject === selection ? 'selected' : 'related'}`;
 }
 
-function runsOf(tokens: readonly Token[], emphasis: Emphasis): Runs {
+export function runsOf(tokens: readonly Token[], emphasis: Emphasis): Runs {
   const runs = new Runs();
   tokens.forEach(({ text, subject, home, variable }, index) => {
     const className = classOf(tokens, index, emphasis);

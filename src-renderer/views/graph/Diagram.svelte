@@ -1,8 +1,12 @@
-<!-- A surface on which a drawing is scrolled, dragged and zoomed. Only what is near the screen exists. -->
+<!-- A surface on which a drawing is scrolled, dragged and zoomed. Only what is on screen is painted. -->
 <script lang="ts">
   import { tick, untrack, type Snippet } from 'svelte';
+  import { svgOf } from '../../exports/svg.ts';
   import { useApp } from '../../state/app.svelte.ts';
   import IconButton from '../../ui/IconButton.svelte';
+  import Canvas from '../picture/Canvas.svelte';
+  import { currentPalette } from '../picture/theme.svelte.ts';
+  import { targetAt, type Picture } from '../picture/picture.ts';
   import * as cameras from './camera.ts';
   import type { Box, Drawing, Point } from './layout/drawing.ts';
   import Minimap from './Minimap.svelte';
@@ -16,11 +20,11 @@
     marked?: readonly Box[];
     /** The start of the bar. */
     tools: Snippet;
-    /** Gets the part to draw, or undefined when the drawing is too small for any detail. */
-    children: Snippet<[Box | undefined]>;
+    /** Of a part of the drawing, as it looks at a scale. */
+    pictureOf: (part: Box, scale: number) => Picture;
   }
 
-  const { label, drawing, focus, marked = [], tools, children }: Props = $props();
+  const { label, drawing, focus, marked = [], tools, pictureOf }: Props = $props();
   const app = useApp();
   const [ZOOM_STEP, WHEEL_PIXELS_A_STEP, LEAST_DRAG, MINIMAP_FROM] = [1.25, 100, 4, 24];
   let [width, height] = $state([0, 0]);
@@ -31,25 +35,32 @@
     chosenScale && chosenScale >= least ? chosenScale : cameras.naturalScale(drawing, room);
   let camera = $derived(cameras.framing(focus, drawing, room, scaleOr()));
   const { left, top, scale } = $derived(camera);
-  /** Only someone who scrolls needs more than is on screen. A step moves the camera at once. */
-  let isScrolled = $derived.by(() => (void focus, false));
-  const drawn = $derived((isScrolled ? cameras.around : cameras.seen)(camera, room));
-  const { x, y, width: drawnWidth, height: drawnHeight } = $derived(drawn);
-  const isReadable = $derived(scale >= cameras.LEAST_READABLE);
-  const part = $derived.by(() => {
-    if (app.exportsChart) return { x: 0, y: 0, width: drawing.width, height: drawing.height };
-    return isReadable ? { x, y, width: drawnWidth, height: drawnHeight } : undefined;
-  });
-  const shownScale = $derived(app.exportsChart ? 1 : scale);
+  /** A drawing that is narrower than the room is in its middle. */
+  const indent = $derived(Math.max(0, Math.floor((width - drawing.width * scale) / 2)));
+  const part = $derived(cameras.seen({ left: left - indent, top, scale }, room));
+  const picture = $derived(pictureOf(part, scale));
+  let mouse: Pick<MouseEvent, 'offsetX' | 'offsetY'> | undefined = $state.raw();
+  const pointed = $derived(mouse && targetAt(picture, pointOf(mouse)));
   /** How far the mouse has moved since it went down on the drawing. */
   let dragged: number | undefined;
+
+  $effect(() =>
+    app.offerChart(() => {
+      const whole = { x: 0, y: 0, width: drawing.width, height: drawing.height };
+      return svgOf(pictureOf(whole, 1).shapes, whole, currentPalette());
+    }),
+  );
 
   /** Brings a box into view, large enough to read, once the drawing has caught up. */
   export async function show(boxOf: () => Box | undefined): Promise<void> {
     await tick();
     const box = untrack(boxOf);
-    if (!box || (isReadable && cameras.contains(cameras.seen(camera, room), box))) return;
+    if (!box || (scale >= cameras.LEAST_READABLE && cameras.contains(part, box))) return;
     camera = cameras.framing(box, drawing, room, (chosenScale = scaleOr(cameras.LEAST_READABLE)));
+  }
+
+  function pointOf({ offsetX, offsetY }: NonNullable<typeof mouse>): Point {
+    return { x: part.x + offsetX / scale, y: part.y + offsetY / scale };
   }
 
   function zoom(factor: number, fixed: Point = { x: width / 2, y: height / 2 }): void {
@@ -65,7 +76,7 @@
 
   /** Scrolling lays the page out, so it waits until every view has been written. */
   function follow(surface: HTMLElement): void {
-    void [left, top, shownScale];
+    void [left, top, scale];
     queueMicrotask(() => isAway(surface) && surface.scrollTo(left, top));
   }
 
@@ -76,7 +87,6 @@
   function onscroll({ currentTarget: surface }: { currentTarget: Element }): void {
     if (!isAway(surface)) return;
     camera = { left: surface.scrollLeft, top: surface.scrollTop, scale };
-    isScrolled = true;
   }
 
   function onwheel(event: WheelEvent & { currentTarget: Element }): void {
@@ -117,18 +127,31 @@
     {@attach follow}
     {onscroll}
     {onwheel}
-    onpointerdown={({ target }) => (dragged = target instanceof SVGElement ? 0 : undefined)}
+    onpointerdown={({ target }) => (dragged = target instanceof HTMLCanvasElement ? 0 : undefined)}
     onpointerup={() => (dragged = undefined)}
     {onpointermove}
   >
-    <svg
-      width={drawing.width * shownScale}
-      height={drawing.height * shownScale}
-      viewBox="0 0 {drawing.width} {drawing.height}"
-      data-chart
+    <div
+      class="extent"
+      style:cursor={pointed && (pointed.cursor ?? 'pointer')}
+      style:width="{Math.floor(drawing.width * scale)}px"
+      style:height="{Math.floor(drawing.height * scale)}px"
     >
-      {@render children(part)}
-    </svg>
+      <!-- Whatever can be clicked here has a command or a control as well. -->
+      <Canvas
+        shapes={picture.shapes}
+        {width}
+        {height}
+        corner={part}
+        {scale}
+        title={pointed?.title}
+        onclick={(event) => targetAt(picture, pointOf(event))?.pick(pointOf(event))}
+        onmousemove={({ offsetX, offsetY }) => (mouse = { offsetX, offsetY })}
+        onmouseleave={() => (mouse = undefined)}
+      >
+        {picture.description}
+      </Canvas>
+    </div>
   </div>
   {#if drawing.nodeOf.size >= MINIMAP_FROM}
     <Minimap
@@ -155,11 +178,10 @@
     contain: strict;
     overflow: scroll;
   }
-  svg {
-    display: block;
-    margin-inline: auto;
+  .extent {
+    min-width: 100%;
+    min-height: 100%;
+    overflow: clip;
     user-select: none;
-    /* Text is then shaped once, and not for each scale. */
-    text-rendering: geometricPrecision;
   }
 </style>

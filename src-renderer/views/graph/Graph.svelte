@@ -3,25 +3,25 @@
   import { placementState } from '../../../src-core/mir/placement-tables.ts';
   import type { BlockId } from '../../../src-core/model/block.ts';
   import { blockKey, subjectOfKey } from '../../replay/subjects.ts';
-  import { useApp } from '../../state/app.svelte.ts';
   import type { Debugger } from '../../state/debugger.svelte.ts';
   import CommandButton from '../../ui/CommandButton.svelte';
   import { counted } from '../../ui/format.ts';
-  import Afar from './Afar.svelte';
-  import Blocks from './Blocks.svelte';
+  import { remembered } from '../../ui/remembered.ts';
+  import type { Picture } from '../picture/picture.ts';
+  import { afar, nearest, silhouetteOf } from './afar.ts';
+  import { LEAST_READABLE } from './camera.ts';
+  import { closeUp, groundOf } from './close-up.ts';
   import Diagram from './Diagram.svelte';
-  import Edges from './Edges.svelte';
-  import { overlaps, type DrawnNode } from './layout/drawing.ts';
+  import type { Box, DrawnNode, Point } from './layout/drawing.ts';
   import Placement from './Placement.svelte';
-  import { focusOf, marksOf, nodeShowing, presentEdges } from './scene.ts';
+  import { focusOf, marksOf, nodeShowing } from './scene.ts';
+  import { Finder } from './surroundings.ts';
 
   const { debug }: { debug: Debugger } = $props();
-  const app = useApp();
   const { replay, frame, selection, folding } = $derived(debug);
   const { fn } = $derived(frame);
   const drawing = $derived(folding.drawingAt(frame));
   const marks = $derived(marksOf(frame, drawing));
-  /** Of a step that changed no block, such as an assignment. */
   const topic = $derived.by(() => {
     const subject = marks.size === 0 ? frame.step.subjects.at(0) : undefined;
     return subject && nodeShowing(subject, frame.fn, drawing);
@@ -34,10 +34,8 @@
 
   const { flow } = $derived(debug.annotations);
   const edgeStep = $derived(replay.index.edgeSteps[debug.step]);
-  const { edges, blockCount } = $derived.by(() => {
-    void edgeStep;
-    return { edges: presentEdges(drawing, fn), blockCount: fn.blocks().length };
-  });
+  const blockCount = $derived.by(() => (void edgeStep, fn.blocks().length));
+  const finder = $derived(new Finder(drawing));
 
   let diagram: Diagram | undefined = $state();
   $effect(() => {
@@ -53,6 +51,23 @@
     if (isFolded) folding.toggle(id);
     else debug.select(blockKey(id as BlockId));
   }
+
+  // Most steps look at the same part as the one before, and change no edge.
+  const surroundingsOf = $derived.by(() => {
+    void [edgeStep, finder];
+    return remembered((part: Box) => finder.surroundings(part, fn));
+  });
+  const [ground, silhouette] = [remembered(groundOf), remembered(silhouetteOf)];
+  const fold = (header: number): void => folding.toggle(header);
+  const zoomTo = (point: Point): void => void diagram?.show(() => nearest(drawing.nodes, point));
+
+  function pictureOf(part: Box, scale: number): Picture {
+    const graph = { frame, replay, flow, placement, marks, topic, selected };
+    const around = surroundingsOf(part);
+    if (scale < LEAST_READABLE)
+      return afar(graph, around, silhouette(around, scale), scale, zoomTo);
+    return closeUp(graph, around.nodes, ground(around, drawing, fn, flow, selected, fold), pick);
+  }
 </script>
 
 <Diagram
@@ -61,6 +76,7 @@
   {drawing}
   focus={focusOf(frame, replay, drawing)}
   {marked}
+  {pictureOf}
 >
   {#snippet tools()}
     <span class="soft clip grow">
@@ -68,51 +84,5 @@
     </span>
     <CommandButton command="graph.foldAll" text={folding.headers.length > 0 ? 'unfold' : 'fold'} />
   {/snippet}
-  {#snippet children(part)}
-    {#if part}
-      {#each drawing.loops.filter((loop) => overlaps(loop, part)) as loop (loop)}
-        {const { id, x, y, width, height, size } = $derived(loop)}
-        <rect class="loop" {x} {y} {width} {height} rx="8" />
-        <!-- svelte-ignore a11y_click_events_have_key_events, a11y_no_static_element_interactions -->
-        <text class="fold" x={x + 48} y={y + 14} onclick={() => folding.toggle(id)}>
-          ▾ {counted(size, 'block')}<title>Fold this loop</title>
-        </text>
-      {/each}
-      <Edges {drawing} {edges} {part} {fn} {flow} {selected} />
-      <Blocks
-        {debug}
-        {drawing}
-        {part}
-        {flow}
-        {placement}
-        {marks}
-        {topic}
-        {selected}
-        onpick={pick}
-      />
-    {/if}
-    {#if !app.exportsChart}
-      <Afar
-        isShown={!part}
-        {drawing}
-        {edges}
-        {marked}
-        {selected}
-        onpick={(node) => void diagram?.show(() => node)}
-      />
-    {/if}
-  {/snippet}
 </Diagram>
 {#if placement}<Placement {debug} {placement} />{/if}
-
-<style>
-  .loop {
-    fill: color-mix(in srgb, var(--hue-0) 7%, transparent);
-    stroke: color-mix(in srgb, var(--hue-0) 45%, var(--paper));
-  }
-  .fold {
-    fill: var(--accent);
-    font: 10.5px var(--sans);
-    cursor: pointer;
-  }
-</style>

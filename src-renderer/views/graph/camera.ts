@@ -16,8 +16,6 @@ export interface Camera {
 /** Below this scale, no text is drawn. */
 export const LEAST_READABLE = 0.42;
 const [MARGIN, SHRINK, SMALLEST_FIT, LARGEST] = [14, 0.75, 0.8, 3];
-/** What is drawn ends on a grid of this many screen pixels, so that it changes seldom. */
-const TILE = 128;
 
 /** A drawing shrinks to fit the width, but no further than reads well. */
 export function naturalScale(drawing: Size, room: Size): number {
@@ -69,12 +67,6 @@ export function centredOn({ x, y }: Point, scale: number, drawing: Size, room: S
 /** The part of the drawing that is on screen. */
 export function seen({ left, top, scale }: Camera, { width, height }: Size): Box {
   return { x: left / scale, y: top / scale, width: width / scale, height: height / scale };
-}
-
-/** A little more than is seen. */
-export function around({ left, top, scale }: Camera, { width, height }: Size): Box {
-  const [x, y] = [left, top].map((at) => (Math.floor(at / TILE - 0.25) * TILE) / scale);
-  return { x, y, width: (width + 1.5 * TILE) / scale, height: (height + 1.5 * TILE) / scale };
 }
 
 export function contains(outer: Box, { x, y, width, height }: Box): boolean {

@@ -1,4 +1,4 @@
-/** SVG path data. Many shapes go in one path, which paints far faster than an element for each. */
+/** SVG path data. Many shapes go in one path, which is painted at one go. */
 import { overlaps, type Box, type DrawnEdge, type Point } from './layout/drawing.ts';
 
 const [HEAD_LENGTH, HEAD_SPREAD, CORNER, OVERHANG] = [6, 3.5, 4, 12];
@@ -22,11 +22,6 @@ export function edgeLines(edges: readonly DrawnEdge[], part: Box): string {
     }
   }
   return [...stretches].join('');
-}
-
-/** Without rounded corners, for a drawing that is too small to show them. */
-export function plainLines(edges: readonly DrawnEdge[]): string {
-  return edges.map(({ points }) => `M${points.map(spell).join(' ')}`).join('');
 }
 
 export function arrowHeads(edges: readonly DrawnEdge[], part: Box): string {

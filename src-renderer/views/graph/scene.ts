@@ -110,7 +110,7 @@ function nameOf({ id, detail }: Block, { speller }: Replay): string {
 }
 
 /** The drawing has every edge of the pass. These are the ones that the function has now. */
-export function presentEdges({ edges }: Drawing, fn: Func): DrawnEdge[] {
+export function presentEdges({ edges }: Pick<Drawing, 'edges'>, fn: Func): DrawnEdge[] {
   return edges.filter(({ from, to }) => {
     const { attached, successors } = fn.block(from as BlockId);
     return attached && successors.includes(fn.block(to as BlockId));

@@ -1,35 +1,42 @@
-<!-- The function at the current step, with that step's changes marked. -->
+<!--
+  The function at the current step, with that step's changes marked. A step can replace every line, and
+  an element for each token took two fifths of that frame. So the lines are painted on a canvas, and
+  over it lies their plain text, unseen, for selecting, copying and screen readers.
+-->
 <script lang="ts">
   import { Instr } from '../../../src-core/model/instr.ts';
   import type { Row } from '../../replay/rows.ts';
   import { topicOf } from '../../replay/spotlight.ts';
+  import type { SubjectKey } from '../../replay/subjects.ts';
   import { useApp } from '../../state/app.svelte.ts';
   import type { Debugger } from '../../state/debugger.svelte.ts';
   import type { OpenSession } from '../../state/session.svelte.ts';
   import CommandButton from '../../ui/CommandButton.svelte';
   import { Recycler } from '../../ui/recycler.ts';
-  import {
-    isAwayFrom,
-    ROW_HEIGHT,
-    scrollingTo,
-    trackSideways,
-    visibleRange,
-  } from '../../ui/scrolling.ts';
+  import { isAwayFrom, ROW_HEIGHT, scrollingTo, visibleRange } from '../../ui/scrolling.ts';
   import { contentHeight } from '../../state/anchor.ts';
   import { LineCache } from './line-cache.ts';
-  import { captionOf, lengthOf, MARK_SIGNS } from './lines.ts';
-  import { paintTokens } from '../code/paint-tokens.ts';
+  import { captionOf, lengthOf, type Line } from './lines.ts';
+  import { listingShapes, marginFor } from './picture.ts';
   import Search from './Search.svelte';
-  import Tooltip, { subjectUnder } from '../code/Tooltip.svelte';
+  import { plainText, wordsOf, type Word } from './typesetting.ts';
+  import Tooltip from '../code/Tooltip.svelte';
+  import type { Box } from '../graph/layout/drawing.ts';
+  import Canvas from '../picture/Canvas.svelte';
+  import { currentPalette } from '../picture/theme.svelte.ts';
 
   const { session, debug }: { session: OpenSession; debug: Debugger } = $props();
   const app = useApp();
-  const [SIGN_AND_MARGINS, WIDTH_STEP] = [6, 16];
+  const WIDTH_STEP = 16;
+  const [EXPLAINED, LINKED] = [
+    ['opcode', 'register', 'variable', 'block'],
+    ['register', 'block'],
+  ];
   const { layout } = $derived(session);
   const { speller } = $derived(debug.replay);
 
   /** A step takes the tooltip away, until the mouse moves again. */
-  let hovered: Element | undefined = $derived(debug.frame && undefined);
+  let mouse: MouseEvent | undefined = $derived(debug.frame && undefined);
   const [first, end] = $derived(visibleRange(debug.scroll, debug.rows.length));
   const rows = $derived(debug.rows.slice(first, end));
   const recycler = new Recycler<Row>();
@@ -41,21 +48,61 @@
     new LineCache(speller, { showsImplicit, showsVariables, values, variable }),
   );
   const lines = $derived(rows.map((row) => cache.lineOf(row, debug.frame, flow)));
-  const gutter = $derived(Math.max(0, ...lines.map(({ slot }) => slot.length)));
+  const margin = $derived(marginFor(lines));
   const longest = $derived(Math.max(0, ...lines.map(lengthOf)));
   /** In characters, and rounded up, since each change lays every line out again. */
-  const width = $derived(
-    Math.ceil((gutter + longest + SIGN_AND_MARGINS) / WIDTH_STEP) * WIDTH_STEP,
-  );
+  const length = $derived(Math.ceil((longest + 2) / WIDTH_STEP) * WIDTH_STEP);
+  let [left, width] = $state([0, 0]);
+  let body: HTMLElement | undefined = $state();
   const top = $derived(debug.scroll.top);
   const kin = $derived(debug.history?.kin);
-  const topic = $derived(topicOf(debug.frame));
   const caption = $derived(captionOf(debug.frame.fn, speller));
 
-  const isHome = (row: Row): boolean => row instanceof Instr && inhabited.has(row);
+  const words = $derived.by(() => {
+    const emphasis = { topic: topicOf(debug.frame), selection: debug.selection, kin };
+    const palette = currentPalette();
+    return lines.map((line) => wordsOf(line, emphasis, palette));
+  });
+  const shapes = $derived.by(() => {
+    const homes = rows.map((row) => row instanceof Instr && inhabited.has(row));
+    const { selection } = debug;
+    const sheet = { lines, words, homes, margin, left, right: left + width, selection, kin };
+    return listingShapes(sheet, currentPalette());
+  });
+  const hovered = $derived.by(() => mouse && under(mouse));
+  const isOf = (kinds: readonly string[]): boolean =>
+    kinds.includes(hovered?.word?.classes[0] ?? '');
+
+  /** The box is in the window's coordinates. */
+  function under({
+    clientX,
+    clientY,
+  }: MouseEvent): { subject: SubjectKey; word?: Word; box: Box } | undefined {
+    const corner = body?.getBoundingClientRect() ?? { x: 0, y: 0 };
+    const [x, y] = [corner.x - left + margin, corner.y - top + first * ROW_HEIGHT];
+    const at = Math.floor((clientY - y) / ROW_HEIGHT);
+    if (at < 0 || at >= lines.length) return undefined;
+    const word = words[at].find(
+      (each) => each.x <= clientX - x && clientX - x < each.x + each.width,
+    );
+    const box = {
+      x: x + (word?.x ?? 0),
+      y: y + at * ROW_HEIGHT,
+      width: word?.width ?? 0,
+      height: ROW_HEIGHT,
+    };
+    return { subject: word?.subject ?? lines[at].subject, word, box };
+  }
+
+  /** What is painted beside a line, in words. */
+  function remarksOn({ mark, slot }: Line, row: Row): string | undefined {
+    const home = row instanceof Instr && inhabited.has(row) && `${variable?.name} is live`;
+    return [mark, slot, home].filter(Boolean).join(', ') || undefined;
+  }
 
   function onscroll({ currentTarget }: { currentTarget: Element }): void {
-    hovered = undefined;
+    mouse = undefined;
+    left = currentTarget.scrollLeft;
     if (isAwayFrom(currentTarget, top))
       debug.scroll = { ...debug.scroll, top: currentTarget.scrollTop };
   }
@@ -83,54 +130,51 @@
     aria-label="Instructions"
     tabindex="0"
     {@attach scrollingTo(top)}
-    {@attach trackSideways}
     bind:clientHeight={null, (height) => debug.resize(height ?? 0)}
+    bind:clientWidth={width}
+    bind:this={body}
     {onscroll}
-    onclick={({ target }) => debug.select(subjectUnder(target))}
-    onmousemove={({ target }) => (hovered = target instanceof Element ? target : undefined)}
-    onmouseleave={() => (hovered = undefined)}
+    onclick={(event) => debug.select(under(event)?.subject)}
+    onmousemove={(event) => (mouse = event)}
+    onmouseleave={() => (mouse = undefined)}
   >
     <div
-      class="lines"
+      class="extent"
       style:height="{contentHeight(debug.rows.length)}px"
-      style:padding-top="{first * ROW_HEIGHT}px"
-      style:width="{width}ch"
+      style:width="calc({margin}px + {length}ch)"
     >
-      {#each lines as line, index (keys[index])}
-        <div
-          class={[
-            'line',
-            line.mark,
-            {
-              header: line.isHeader,
-              kin: kin?.has(line.subject),
-              home: inhabited.size > 0 && isHome(rows[index]),
-            },
-          ]}
-          role="option"
-          aria-selected={line.subject === debug.selection}
-          data-subject={line.subject}
-        >
-          <span class="slot">{line.slot.padStart(gutter)}</span><span class="sign">
-            {line.mark ? MARK_SIGNS[line.mark] : ' '}
-          </span><span
-            class="tokens"
-            {@attach paintTokens(line.tokens, {
-              formerly: line.formerly,
-              topic,
-              selection: debug.selection,
-              kin,
-            })}
-          ></span>{#if line.was}<span class="was">was {line.was}</span>{/if}{#if line.badge}<span
-              class={['line-badge', line.role]}
-            >
-              {line.badge}
-            </span>{/if}
-        </div>
-      {/each}
+      <Canvas
+        {shapes}
+        {width}
+        height={debug.scroll.height}
+        corner={{ x: left, y: top - first * ROW_HEIGHT }}
+        aria-hidden="true"
+      />
+      <div
+        class="lines"
+        style:top="{first * ROW_HEIGHT}px"
+        style:text-indent="{margin}px"
+        style:cursor={isOf(LINKED) ? 'pointer' : undefined}
+      >
+        {#each lines as line, index (keys[index])}
+          <!-- svelte-ignore a11y_role_supports_aria_props -->
+          <div
+            class="line"
+            role="option"
+            aria-selected={line.subject === debug.selection}
+            aria-description={remarksOn(line, rows[index])}
+          >
+            {plainText(line)}
+          </div>
+        {/each}
+      </div>
     </div>
   </div>
-  {#if hovered}<Tooltip {debug} anchor={hovered} />{/if}
+  {#if hovered && isOf(EXPLAINED)}<Tooltip
+      {debug}
+      subject={hovered.subject}
+      {...hovered.box}
+    />{/if}
 </section>
 
 <style>
@@ -148,73 +192,28 @@
     overflow: scroll;
     overflow-anchor: none;
   }
-  .lines {
+  .extent {
+    position: relative;
     min-width: 100%;
+    min-height: 100%;
+    overflow: clip;
+  }
+  .lines {
+    position: absolute;
+    width: 100%;
+    color: transparent;
+    text-rendering: optimizeSpeed;
   }
   .line {
-    display: flow-root;
     height: 18px;
     line-height: 18px;
     white-space: pre;
   }
-  .home .tokens {
-    margin-left: -7px;
-    padding-left: 4px;
-    border-left: 3px solid var(--code-variable);
-  }
   .line:hover {
-    background: var(--panel);
+    background: color-mix(in srgb, var(--ink) 4%, transparent);
   }
-  .slot,
-  .sign {
-    color: var(--ink-soft);
-    user-select: none;
-  }
-  .slot {
-    padding-left: 6px;
-    font-size: 11px;
-  }
-  .sign {
-    margin: 0 2ch 0 1ch;
-    color: var(--tone);
-    font-weight: 700;
-  }
-  .was {
-    margin-left: 2ch;
-    color: var(--ink-soft);
-    font-size: 11px;
-  }
-  .header {
-    box-shadow: inset 0 1px var(--rule);
-    font-weight: 600;
-  }
-  .header .sign {
-    margin-right: 0.5ch;
-  }
-  .line.added,
-  .line.moved {
-    --tone: var(--added);
-    background: var(--added-wash);
-  }
-  .line.removed {
-    --tone: var(--removed);
-    background: var(--removed-wash);
-  }
-  .removed .tokens {
-    text-decoration: line-through var(--removed);
-  }
-  .line.changed {
-    --tone: var(--changed);
-    background: var(--changed-wash);
-  }
-  .line.kin {
-    box-shadow: inset 3px 0 var(--accent);
-  }
-  .line.kin:not(.added, .moved, .removed, .changed) {
-    background: var(--accent-wash);
-  }
-  .line[aria-selected='true'] {
-    outline: 1px solid var(--accent);
-    outline-offset: -1px;
+  .line::selection {
+    color: transparent;
+    background: color-mix(in srgb, var(--accent) 30%, transparent);
   }
 </style>

@@ -144,7 +144,10 @@ function withAssignments(tokens: readonly Token[], instr: Instr, { fn }: Frame):
   for (const { isVirtual, virtReg } of instr.operands) {
     if (isVirtual) homes.set(regKey(virtReg), fn.table(ASSIGNMENTS).get(virtReg));
   }
-  return tokens.map((token) => ({ ...token, home: homes.get(token.subject) }));
+  return tokens.map((token) => {
+    const home = homes.get(token.subject);
+    return home ? { ...token, home } : token;
+  });
 }
 
 /** Names the variable in each register. Of several, the one that is picked or else the first. */

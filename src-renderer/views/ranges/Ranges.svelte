@@ -4,7 +4,6 @@
   import { scrolledTo } from '../../state/anchor.ts';
   import type { Debugger } from '../../state/debugger.svelte.ts';
   import { visibleRange } from '../../ui/scrolling.ts';
-  import Tooltip, { subjectUnder } from '../code/Tooltip.svelte';
   import Passes from '../history/Passes.svelte';
   import { layOutChart } from './chart.ts';
   import ChartView from './ChartView.svelte';
@@ -19,8 +18,6 @@
   const lanes = $derived(registerLanes(index.assignedRegisters, target?.registers));
 
   let room = $state(0);
-  /** A step takes the tooltip away, until the mouse moves again. */
-  let hovered: Element | undefined = $derived(debug.frame && undefined);
   const waitingLanes = $derived(waitingLanesFor(room, lanes.names.length));
   const [first, end] = $derived(visibleRange(debug.scroll, debug.rows.length));
   const hasRanges = $derived(index.intervalCounts[debug.step] > 0);
@@ -50,22 +47,11 @@
 
 <div class="ranges grow" bind:clientWidth={room}>
   {#if hasRanges}
-    <!-- Whatever can be clicked here can be selected in the listing by keyboard. -->
-    <!-- svelte-ignore a11y_click_events_have_key_events, a11y_no_noninteractive_element_interactions, a11y_no_noninteractive_tabindex -->
-    <div
-      class="scroller"
-      role="group"
-      aria-label="Live ranges"
-      tabindex="0"
-      {onwheel}
-      onclick={({ target }) => debug.select(subjectUnder(target))}
-      onmousemove={({ target }) => (hovered = target instanceof Element ? target : undefined)}
-      onmouseleave={() => (hovered = undefined)}
-    >
+    <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+    <div class="scroller" role="group" aria-label="Live ranges" tabindex="0" {onwheel}>
       <ChartView {debug} {chart} {columns} laneNames={lanes.names} />
     </div>
     <Queue {debug} {room} />
-    {#if hovered}<Tooltip {debug} anchor={hovered} />{/if}
   {:else}
     <div class="pane"><NoRanges {debug} /><Passes {debug} {curve} /></div>
   {/if}

@@ -1,10 +1,12 @@
 /** Gives each live range of a chart its place, its colour and its name. */
 import { originalOf } from '../../../src-core/analysis/intervals/tables.ts';
+import { frameObjectName } from '../../../src-core/mir/printer/spelling.ts';
+import { ASSIGNMENTS } from '../../../src-core/mir/tables.ts';
 import type { SourceValues } from '../../replay/source-values.ts';
 import type { Speller } from '../../replay/speller.ts';
 import { regKey, type SubjectKey } from '../../replay/subjects.ts';
 import type { Shape } from './axis.ts';
-import type { Chart } from './chart.ts';
+import type { Bar, Chart } from './chart.ts';
 import { laneX, type Columns } from './columns.ts';
 
 /** One live range in one lane. A register pair has two figures. */
@@ -19,6 +21,8 @@ export interface Figure {
   readonly name: string;
   /** The variables in it, shown where there is room. */
   readonly variables?: string;
+  /** For a screen reader. */
+  readonly description: string;
   /** What clicking it selects. */
   readonly subject: SubjectKey | undefined;
 }
@@ -43,6 +47,7 @@ export function figuresOf(
       hue: originalOf(speller.fn, bar.reg) % GREY,
       name: speller.reg(bar.reg),
       variables: values?.namesIn(bar.reg),
+      description: `${speller.reg(bar.reg)} ${standingOf(bar, speller)}`,
       subject: regKey(bar.reg),
     })),
   );
@@ -50,6 +55,7 @@ export function figuresOf(
     identity: `slot ${slot.index}`,
     shape: slot,
     look: 'slot',
+    description: `${frameObjectName(speller, slot.index)} is live`,
     x: stack + column * pitch,
     ...(slot.owner === undefined
       ? { hue: GREY, name: '', subject: undefined }
@@ -61,4 +67,9 @@ export function figuresOf(
         }),
   }));
   return [...registers, ...stacked];
+}
+
+function standingOf({ reg, isGone, isAssigned }: Bar, { fn }: Speller): string {
+  if (isGone) return 'is gone';
+  return isAssigned ? `is in $${fn.table(ASSIGNMENTS).get(reg)}` : 'is unassigned';
 }

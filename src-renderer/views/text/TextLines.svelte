@@ -27,7 +27,6 @@
   {label}
   count={lines.length}
   rowHeight={ROW_HEIGHT}
-  tracksSideways
   reveal={marked.at(0) ?? error?.index ?? start}
 >
   {#snippet row(index)}

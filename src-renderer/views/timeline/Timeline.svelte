@@ -1,41 +1,34 @@
 <!-- The scrubber. The canvas is painted only when it changes; what moves with the step floats above. -->
 <script lang="ts">
-  import { MediaQuery } from 'svelte/reactivity';
   import { showsFault } from '../../../src-core/session/findings.ts';
   import type { Debugger } from '../../state/debugger.svelte.ts';
   import type { OpenSession } from '../../state/session.svelte.ts';
   import { grouped } from '../../ui/format.ts';
   import Icon from '../../ui/Icon.svelte';
   import Kind from '../../ui/Kind.svelte';
+  import { currentPalette } from '../picture/theme.svelte.ts';
   import { drawTimeline, TIMELINE_HEIGHT } from './draw.ts';
   import { fitted, positionAt, stepAt, xOf, zoomed } from '../../state/viewport.ts';
 
   const { session, debug }: { session: OpenSession; debug: Debugger } = $props();
   const { timeline, index, lastStep } = $derived(debug.replay);
   const { suspects } = $derived(debug.playback.context);
-  const dark = new MediaQuery('prefers-color-scheme: dark');
   const PREVIEW_WIDTH = 380;
 
   let width = $state(0);
   let hovered: number | undefined = $state();
-  let fontsLoaded = $state(false);
-  void document.fonts.load('500 11px "Inter Variable"').then(() => (fontsLoaded = true));
 
   const x = (position: number): number => xOf(debug.viewport, position, width);
   const stepUnder = (event: MouseEvent): number =>
     stepAt(debug.viewport, event.offsetX, width, lastStep);
 
   function paint(canvas: HTMLCanvasElement): void {
-    void [dark.current, fontsLoaded];
+    const palette = currentPalette();
     canvas.width = width * devicePixelRatio;
     canvas.height = TIMELINE_HEIGHT * devicePixelRatio;
     const pen = canvas.getContext('2d');
     if (!pen || width === 0) return;
-    const known: Record<string, string> = {};
-    const colour = (name: string): string => {
-      if (!(name in known)) canvas.style.color = `var(${name})`;
-      return (known[name] ??= getComputedStyle(canvas).color);
-    };
+    const colour = (name: string): string => palette.colour(`var(${name})`);
     const { viewport: view, matches, history } = debug;
     const curve = index.curves[session.layout.curve];
     const { recording } = timeline;
