@@ -35,14 +35,20 @@ export class Effects {
 
   constructor(readonly replacesNothing: boolean) {}
 
+  /** Debug instructions count only in a step that touches no others. */
   get tally(): Tally {
-    const { added, removed, changed, moved } = this;
-    return {
-      added: added.length,
-      removed: removed.length,
-      changed: changed.length,
-      moved: moved.length,
-    };
+    const code = this.count((instr) => !instr.is(Trait.Debug));
+    const touchesCode = code.added + code.removed + code.changed + code.moved > 0;
+    return touchesCode ? code : this.count(() => true);
+  }
+
+  private count(counts: (instr: Instr) => boolean): Tally {
+    const tally = { added: 0, removed: 0, changed: 0, moved: 0 };
+    for (const instr of this.added) if (counts(instr)) tally.added++;
+    for (const instr of this.removed) if (counts(instr)) tally.removed++;
+    for (const instr of this.changed) if (counts(instr)) tally.changed++;
+    for (const { instr } of this.moved) if (counts(instr)) tally.moved++;
+    return tally;
   }
 }
 

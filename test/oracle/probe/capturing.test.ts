@@ -76,6 +76,9 @@ test("clang's timeline has the optimiser, code generation's IR passes and the re
     ]),
   );
   expect(steps.filter(({ kind }) => kind === 'text')).toEqual([]);
+  // The rewriter puts the debug instructions back, and adds no others here.
+  const rewritings = steps.filter(({ pass }) => pass === 'virtregrewriter');
+  expect(new Set(rewritings.map(({ reason }) => reason.added))).toEqual(new Set([0]));
   expect(json('log', 's', '--refusals').map(({ summary }) => summary)).toContainEqual(
     expect.stringMatching(/^a\.c:\d+:\d+: \d+ spills \d+(\.\d+)? total spills cost/),
   );
