@@ -1,6 +1,8 @@
 /** Captures llc on a real program, as a user would, and bisects each function. */
 import { join } from 'node:path';
 import { bisectOpenSession } from '../../../src-main/services/bisect/index.ts';
+import { bisectEntry, builtInMethod } from '../../../src-main/services/bisect/one-function.ts';
+import { Suspects } from '../../../src-main/services/bisect/suspects.ts';
 import { jobContext } from '../../../src-main/services/job.ts';
 import { withSession } from '../../../src-main/store/session.ts';
 import { journaled } from '../../support/journal.ts';
@@ -53,16 +55,19 @@ export async function survey(
   return outcomes;
 }
 
-/** Bisecting a session stops at the first function that is broken, so those after it are asked for by name. */
+/** Bisecting a session stops at the first function that is broken, so those after it are taken one by one. */
 function bisectEach(path: string, effort: number | undefined): Promise<Outcome[]> {
   return withSession(path, async (session) => {
-    const ask = async (name?: string) =>
-      (await bisectOpenSession(session, { function: name, effort }, jobContext())).findings;
-    const findings = [...(await ask())];
-    for (const { name } of session.functions().slice(findings.length))
-      findings.push(...(await ask(name)));
-    return findings.map(({ result: { verdict, pass, evidence } }, at) => ({
-      function: session.functions()[at].name,
+    const context = jobContext();
+    const { findings } = await bisectOpenSession(session, { effort }, context);
+    const results = findings.map(({ result }) => result);
+    const entries = session.functions();
+    const suspects = new Suspects(session);
+    const method = builtInMethod(session, { effort }, context.signal);
+    for (const entry of entries.slice(results.length))
+      results.push(await bisectEntry(suspects, entry, method, () => undefined));
+    return results.map(({ verdict, pass, evidence }, at) => ({
+      function: entries[at].name,
       verdict,
       pass,
       summary: evidence.summary,
