@@ -76,3 +76,29 @@ it("checks an assignment against the register's class", () => {
     rulesBrokenBy(`%0:tgpr = COPY $r0\n${RETURN}`, '', (edit) => edit.set(ASSIGNMENTS, 0, name));
   expect([assigned('r3'), assigned('r8')]).toEqual([[], ['register-class']]);
 });
+
+it('lets only a split stack go on after a return', () => {
+  const text = mirFile('thumbv7m-none-eabi', `bb.0:\nsuccessors: %bb.1\n${RETURN}\nbb.1:\n${RETURN}`);
+  const rules = ['', '"split-stack"'].map((attribute) => {
+    const { fn, module, target } = read(text.replace('@f()', `@f() ${attribute}`));
+    return verifyMachine(fn, module, target).map(({ rule }) => rule);
+  });
+  expect(rules).toEqual([['unreached-edge'], []]);
+});
+
+it("wants RISC-V's vector length set on every path, and again after a call", () => {
+  const SET = 'dead $x0 = PseudoVSETIVLI 4, 208, implicit-def $vl, implicit-def $vtype';
+  const USE = '$v8 = PseudoVID_V_M1 undef $v8, 4, 5, 0, implicit $vl, implicit $vtype';
+  const CALL = 'PseudoCALL @g, csr_ilp32_lp64, implicit-def dead $x1';
+  const objects = (body: string) => {
+    const { fn, module, target } = read(mirFile('riscv64', `bb.0:\n${body}\nPseudoRET`));
+    const violations = verifyMachine(fn, module, target);
+    return violations.some(({ rule }) => rule === 'vector-length');
+  };
+  const bodies = [
+    `${SET}\nbb.1:\n${USE}\nBEQ $x0, $x0, %bb.1\nbb.2:`,
+    `${SET}\nbb.1:\n${USE}\n${CALL}\nBEQ $x0, $x0, %bb.1\nbb.2:`,
+    `BEQ $x0, $x0, %bb.2\nbb.1:\n${SET}\nbb.2:\n${USE}`,
+  ];
+  expect(bodies.map(objects)).toEqual([false, true, true]);
+});
