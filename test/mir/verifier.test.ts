@@ -78,7 +78,10 @@ it("checks an assignment against the register's class", () => {
 });
 
 it('lets only a split stack go on after a return', () => {
-  const text = mirFile('thumbv7m-none-eabi', `bb.0:\nsuccessors: %bb.1\n${RETURN}\nbb.1:\n${RETURN}`);
+  const text = mirFile(
+    'thumbv7m-none-eabi',
+    `bb.0:\nsuccessors: %bb.1\n${RETURN}\nbb.1:\n${RETURN}`,
+  );
   const rules = ['', '"split-stack"'].map((attribute) => {
     const { fn, module, target } = read(text.replace('@f()', `@f() ${attribute}`));
     return verifyMachine(fn, module, target).map(({ rule }) => rule);

@@ -5,7 +5,6 @@
 import type { Block } from '../../../model/block.ts';
 import { OUTLINED_PREFIX } from '../../../model/dump-tables.ts';
 import type { Instr } from '../../../model/instr.ts';
-import { Trait } from '../../../model/opcode.ts';
 import type { Operand } from '../../../model/operand.ts';
 import { physRegName } from '../../../model/register.ts';
 import { isOutlinedCall } from './operands.ts';
@@ -25,7 +24,9 @@ function needsLength({ opcode, operands }: Instr): boolean {
 
 function isSetAfter(instr: Instr, wasSet: boolean): boolean {
   if (instr.operands.some((one) => one.isDef && isLength(one))) return true;
-  return instr.is(Trait.Call) ? isOutlinedCall(instr) : wasSet;
+  return (
+    isOutlinedCall(instr) || (wasSet && !instr.operands.some(({ kind }) => kind === 'regmask'))
+  );
 }
 
 export function checkVectorSettings(report: Report): void {
