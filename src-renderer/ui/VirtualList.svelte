@@ -10,12 +10,14 @@
     rowHeight: number;
     /** Scrolled into view whenever it changes. */
     reveal?: number;
+    /** The row to highlight, for a list in which that changes with every step. */
+    current?: number;
     /** For rows that need to know how far it is scrolled sideways. */
     tracksSideways?: boolean;
     row: Snippet<[number]>;
   }
 
-  const { label, count, rowHeight, reveal, tracksSideways = false, row }: Props = $props();
+  const { label, count, rowHeight, reveal, current, tracksSideways = false, row }: Props = $props();
   let top = $state(0);
   let height = $state(0);
   const [first, end] = $derived(visibleRange({ top, height }, count, rowHeight));
@@ -49,7 +51,7 @@
   onscroll={(event) => (top = event.currentTarget.scrollTop)}
 >
   <div
-    class="rows"
+    class={['rows', { highlighted: current !== undefined }]}
     style:height="{count * rowHeight}px"
     style:padding-top="{first * rowHeight}px"
     style:grid-auto-rows="{rowHeight}px"
@@ -57,6 +59,13 @@
     {#each indexes as index, place (keys[place])}
       {@render row(index)}
     {/each}
+    {#if current !== undefined}
+      <div
+        class="highlight"
+        style:height="{rowHeight}px"
+        style:translate="0 {current * rowHeight}px"
+      ></div>
+    {/if}
   </div>
 </div>
 
@@ -70,5 +79,19 @@
     display: grid;
     grid-template-columns: minmax(0, 1fr);
     align-content: start;
+  }
+  /* Moving a layer takes a millisecond less than giving another row a background. */
+  .highlighted {
+    --current-wash: none;
+    --current-edge: none;
+    position: relative;
+  }
+  .highlight {
+    position: absolute;
+    inset: 0 0 auto;
+    border-left: 3px solid var(--accent);
+    background: color-mix(in srgb, var(--accent) 12%, transparent);
+    pointer-events: none;
+    will-change: translate;
   }
 </style>

@@ -15,12 +15,13 @@
   const { replay } = $derived(debug);
   const count = $derived(steps?.length ?? replay.lastStep + 1);
   const reveal = $derived(steps ? Math.max(0, lowerBound(steps, debug.step + 1) - 1) : debug.step);
+  const current = $derived((steps?.[reveal] ?? reveal) === debug.step ? reveal : undefined);
 </script>
 
 {#if count === 0}
   <p class="empty">No step passes the filter.</p>
 {:else}
-  <VirtualList {label} {count} rowHeight={24} {reveal}>
+  <VirtualList {label} {count} rowHeight={24} {reveal} {current}>
     {#snippet row(index)}
       <StepRow {debug} step={steps?.[index] ?? index} />
     {/snippet}

@@ -19,7 +19,7 @@
   import { captionOf, lengthOf, type Line } from './lines.ts';
   import { listingShapes, marginFor } from './picture.ts';
   import Search from './Search.svelte';
-  import { plainText, wordsOf, type Word } from './typesetting.ts';
+  import { plainText, Typesetter, type Word } from './typesetting.ts';
   import Tooltip from '../code/Tooltip.svelte';
   import type { Box } from '../graph/layout/drawing.ts';
   import Canvas from '../picture/Canvas.svelte';
@@ -58,11 +58,11 @@
   const kin = $derived(debug.history?.kin);
   const caption = $derived(captionOf(debug.frame.fn, speller));
 
-  const words = $derived.by(() => {
-    const emphasis = { topic: topicOf(debug.frame), selection: debug.selection, kin };
-    const palette = currentPalette();
-    return lines.map((line) => wordsOf(line, emphasis, palette));
-  });
+  const typesetter = $derived(
+    new Typesetter({ selection: debug.selection, kin }, currentPalette()),
+  );
+  const topic = $derived(topicOf(debug.frame));
+  const words = $derived(lines.map((line) => typesetter.wordsOf(line, topic)));
   const shapes = $derived.by(() => {
     const homes = rows.map((row) => row instanceof Instr && inhabited.has(row));
     const { selection } = debug;

@@ -23,7 +23,25 @@ export const CODE: Lettering = { colour: themed('ink-soft'), family: 'mono', siz
 const INDENT = ' ';
 const PLAIN: readonly string[] = [];
 
-export function wordsOf(line: Line, emphasis: Emphasis, ruler: Ruler): Word[] {
+/** Keeps the words of the lines that a step leaves alone. */
+export class Typesetter {
+  private readonly kept = new WeakMap<Line, Word[]>();
+
+  constructor(
+    private readonly emphasis: Pick<Emphasis, 'selection' | 'kin'>,
+    private readonly ruler: Ruler,
+  ) {}
+
+  wordsOf(line: Line, topic: SubjectKey | undefined): Word[] {
+    if (topic !== undefined && line.tokens.some(({ subject }) => subject === topic))
+      return wordsOf(line, { ...this.emphasis, topic }, this.ruler);
+    const words = this.kept.get(line) ?? wordsOf(line, this.emphasis, this.ruler);
+    this.kept.set(line, words);
+    return words;
+  }
+}
+
+function wordsOf(line: Line, emphasis: Emphasis, ruler: Ruler): Word[] {
   const { styled, plain } = runsOf(line.tokens, { ...emphasis, formerly: line.formerly });
   const words: Word[] = [];
   let x = line.isHeader ? 0 : ruler.widthOf(INDENT, CODE);
