@@ -30,6 +30,8 @@ export class SessionTools {
   private readonly wholeModules = new Map<number, WholeModuleOracle>();
   /** By module: the first function that LLVM's verifier objects to. */
   private readonly invalid = new Map<number, Promise<string | undefined>>();
+  /** Finding out hashes the whole session. */
+  private isTrusted: boolean | undefined;
 
   constructor(
     private readonly session: Session,
@@ -74,7 +76,8 @@ export class SessionTools {
 
   private async compilerFor(command: Command, { module }: FunctionEntry): Promise<Compiler> {
     const { session, request, signal, compilers } = this;
-    if (!request.trust && !isOwn(session))
+    this.isTrusted ??= !!request.trust || isOwn(session);
+    if (!this.isTrusted)
       throw new Stop(
         'unknown',
         'this session was not made by you on this machine, so its command runs only with --trust',
