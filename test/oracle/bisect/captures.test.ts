@@ -41,6 +41,16 @@ describe.runIf(FULL)('bisect', () => {
     expect(verdictOn('llc-22', 'f.ll', text).verdict).toBe('clean');
   });
 
+  test('executes a call whose possible callees are listed', () => {
+    const text = `${X86}declare void @one()
+    define void @f(ptr %callee) {
+      call void %callee(), !callees !0
+      ret void
+    }
+    !0 = !{ptr @one}`;
+    expect(verdictOn('llc-22', 'f.ll', text).verdict).toBe('clean');
+  });
+
   test('executes MIR that comes without IR', () => {
     const text = `---
 name: f

@@ -122,6 +122,7 @@ export function call(site: Site): Action {
       ? BigInt.asUintN(result.bits, value)
       : value;
   };
+  const isListed = program.foreign && instr.detail.metadata?.some(({ kind }) => kind === 'callees');
   let checked: Signature | undefined;
   return (inputs, activation) => {
     const { world } = activation;
@@ -131,6 +132,7 @@ export function call(site: Site): Action {
     if (site.leavesOpen && callee.declared && callee.declared !== checked)
       checkCallee(site, callee.declared);
     checked = callee.declared;
+    if (isListed) world.doubt ??= 'the list of possible callees';
     const known = callee.libraryName && findLibraryFunction(callee.libraryName, types);
     if (known) return fromLibrary(known.run(world, inputs.slice(0, -1), types));
     if (callee.isKnownToOptimiser)

@@ -86,7 +86,7 @@ export const VALUE_ATTRIBUTES = vocabulary(
 export const METADATA = vocabulary(
   [
     'range nonnull align noundef dereferenceable dereferenceable_or_null',
-    'tbaa tbaa.struct alias.scope noalias invariant.load captures fpmath',
+    'tbaa tbaa.struct alias.scope noalias invariant.load captures fpmath callees',
   ],
   [
     'dbg DIAssignID srcloc heapallocsite annotation nosanitize pcsections inline_history',
