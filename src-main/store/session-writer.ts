@@ -96,9 +96,16 @@ export class SessionWriter {
     return this.settings.embedSources !== false;
   }
 
-  /** Returns the module's id. */
-  addModule({ name, triple, source, compilation, bitcode }: NewModule): number {
-    const text = source && compress(this.embedsSources ? source.text : redactModule(source.text));
+  /** Returns the module's id. `packed` is its whole text, if that has been compressed already. */
+  addModule(
+    { name, triple, source, compilation, bitcode }: NewModule,
+    packed?: Uint8Array,
+  ): number {
+    const text =
+      source &&
+      (this.embedsSources
+        ? (packed ?? compress(source.text))
+        : compress(redactModule(source.text)));
     const kept = this.embedsSources ? compilation : compilation && redactOrigin(compilation);
     const again = [kept && JSON.stringify(kept), bitcode && compress(bitcode)];
     return this.write(() => this.insert('module', name, triple, source?.path, text, ...again));

@@ -106,10 +106,26 @@ export class ProbeCapture {
   /** Leaves out the functions whose code is not the tool's. The caller finishes `writer`. */
   save(writer: SessionWriter, companions: Companions): ImportReport {
     const { standsInFor } = this.request;
-    const saved = this.jobs.flatMap(({ job: { input }, recording, differing, crash, emitted }) => {
+    const saved = this.jobs.flatMap((probed) => {
+      const {
+        job: { input },
+        recording,
+        differing,
+        crash,
+        emitted,
+        packedText,
+      } = probed;
       if (!recording) return [];
       const name = standsInFor && basename(input ?? '', '.rcgu.bc');
-      const run = { recording, path: standsInFor?.input ?? input, name, differing, crash, emitted };
+      const run = {
+        recording,
+        path: standsInFor?.input ?? input,
+        name,
+        differing,
+        crash,
+        emitted,
+        packedText,
+      };
       return saveRun(writer, run, companions);
     });
     const llvmMessages = this.jobs.flatMap(({ crash, recording }) => [

@@ -6,6 +6,7 @@ import type { Readable } from 'node:stream';
 import { findCrash, type Crash } from '../../../src-core/sources/dumps/log/crash.ts';
 import { WHOLE_PASSES } from '../../../src-core/sources/probe/function.ts';
 import { differingFunctions } from '../../../src-core/sources/probe/same-code.ts';
+import { compress } from '../../store/packing.ts';
 import { statIfThere } from '../../system/atomic-file.ts';
 import { failureOf, startProgram } from '../../system/programs.ts';
 import { withLeading } from '../capture/arguments.ts';
@@ -17,7 +18,7 @@ import type { JobContext } from '../job.ts';
 import { llcOptionsFor } from './clang-options.ts';
 import { ProbeUnavailable, type LlvmInstallation } from './llvm-config.ts';
 import { Recording } from './recording.ts';
-import { packEmitted, type PackedEmitted } from './saving.ts';
+import { moduleText, packEmitted, type PackedEmitted } from './saving.ts';
 import { objectOf } from './sizes.ts';
 
 export interface ProbeSetting {
@@ -53,6 +54,8 @@ export class ProbedJob {
   crash: Crash | undefined;
   /** The tool's assembly and size of each function. */
   emitted: ReadonlyMap<string, PackedEmitted> = new Map();
+  /** The module's text, compressed. */
+  packedText: Uint8Array | undefined;
 
   /** `job` writes into the scratch folder, and `realOutput` is where the user's command writes. */
   constructor(
@@ -152,7 +155,7 @@ export class ProbedJob {
     return { ...finished, path, text: readFileSync(path, 'utf8') };
   }
 
-  /** Fills `object` and `emitted` while the last functions are still being recorded. */
+  /** Fills `object`, `emitted` and `packedText` while the last functions are still being recorded. */
   private async emit(
     tool: Promise<Reference>,
     recording: Recording,
@@ -167,6 +170,7 @@ export class ProbedJob {
     this.object = await objectOf(this, reference, { ...setting, around });
     await probing;
     this.emitted = packEmitted(emittedFrom(reference.text, this.object, recording.allNames()));
+    this.packedText = compress(moduleText(recording));
   }
 
   private compare(

@@ -48,8 +48,8 @@ const POLL_MS = 5;
 const CHARACTERS_PER_THREAD = 2_500_000;
 /** From here on the calling thread records nothing: a worker has more room for short-lived objects. */
 const WORTH_A_WORKER = 300_000;
-/** In bytes of events. A thread records this much in the time that another takes to warm up. */
-const WORTH_CATCHING_UP = 80_000_000;
+/** In bytes of events. A thread records about this much in the time that another takes to warm up. */
+const WORTH_CATCHING_UP = 120_000_000;
 const MOST_THREADS = 4;
 
 export class Recording {

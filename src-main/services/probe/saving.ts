@@ -24,6 +24,13 @@ export function packEmitted(
   );
 }
 
+/** The module's text, with all that any state of its functions may name. The probe has ended. */
+export function moduleText({ generator, optimiser }: Recording): string {
+  const { text = '', additions } = generator.module;
+  const earlier = typesLackedBy(text, optimiser?.module.text ?? '');
+  return text + withKnownAttributes(additions, text) + earlier;
+}
+
 export interface ProbedRun {
   readonly recording: Recording;
   /** The file that was compiled, and what to call the module. LLVM's own name is the default. */
@@ -33,6 +40,8 @@ export interface ProbedRun {
   readonly differing: readonly string[];
   readonly crash: Crash | undefined;
   readonly emitted: ReadonlyMap<string, PackedEmitted>;
+  /** `moduleText`, if it has been compressed already. */
+  readonly packedText?: Uint8Array;
 }
 
 /** Returns the functions that it has written. */
@@ -43,16 +52,18 @@ export function saveRun(
 ): RecordedFunction[] {
   const { recording } = run;
   const probed = recording.generator.module;
-  const { name, triple, text, additions } = probed;
+  const { name, triple, text } = probed;
   if (text === undefined || recording.functions.length === 0) return [];
   const path = run.path ?? name;
-  const earlier = typesLackedBy(text, recording.optimiser?.module.text ?? '');
-  const source = { path, text: text + withKnownAttributes(additions, text) + earlier };
-  const module = writer.addModule({
-    name: run.name ?? recording.optimiser?.module.name ?? name,
-    triple,
-    source,
-  });
+  const source = { path, text: moduleText(recording) };
+  const module = writer.addModule(
+    {
+      name: run.name ?? recording.optimiser?.module.name ?? name,
+      triple,
+      source,
+    },
+    run.packedText,
+  );
   if (writer.embedsSources && probed.ir && text.includes('!DIFile(')) {
     const named = namedFiles(probed.ir, []);
     for (const file of readSources(named, known.sourcesBeside, known.compiled))
