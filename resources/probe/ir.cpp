@@ -64,6 +64,19 @@ void spellOutAttributes(std::string &Text, const Function &F) {
                  F.getAttributes().getFnAttrs().getAsString());
 }
 
+/// A pass may make a structure type with no name for a new variable, and the module's text lacks
+/// it.
+void spellOutType(std::string &Text, const GlobalValue &Global) {
+  const auto *Structure = dyn_cast<StructType>(Global.getValueType());
+  const size_t Start = Text.find(" %", Text.find(" = "));
+  if (!Structure || Structure->isLiteral() || Structure->hasName() || Start == std::string::npos)
+    return;
+  const Type *Literal =
+      StructType::get(Global.getContext(), Structure->elements(), Structure->isPacked());
+  Text.replace(Start + 1, Text.find_first_of(" ,", Start + 1) - Start - 1,
+               printed([&](raw_ostream &Out) { Out << *Literal; }));
+}
+
 /// Gives a function another parent for as long as it lives, and moves it to no other list.
 class Reparenting {
 public:
@@ -186,8 +199,9 @@ void IrWatcher::reportAdditions() {
   Stream::get().moduleEvent("additions") << printed([&](raw_ostream &Out) {
     for (const GlobalValue &Global : M.global_values())
       if (!FirstGlobals.contains(Global.getName())) {
-        Global.Value::print(Out, Slots);
-        Out << '\n';
+        std::string Text = printed([&](raw_ostream &Line) { Global.Value::print(Line, Slots); });
+        spellOutType(Text, Global);
+        Out << Text << '\n';
       }
     ModuleSlotTracker::MachineMDNodeListType Nodes;
     Slots.collectMDNodes(Nodes, FirstNodes, UINT_MAX);

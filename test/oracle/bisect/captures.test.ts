@@ -51,6 +51,16 @@ describe.runIf(FULL)('bisect', () => {
     expect(verdictOn('llc-22', 'f.ll', text).verdict).toBe('clean');
   });
 
+  test('reads the variables that emulated thread-local storage adds', () => {
+    const text = `@count = thread_local global i32 5
+    define i32 @f() {
+      %count = load i32, ptr @count
+      ret i32 %count
+    }`;
+    const result = verdictOn('llc-22 -mtriple=thumbv7m-linux-gnueabi -emulated-tls', 'f.ll', text);
+    expect(result.verdict).toBe('inconclusive');
+  });
+
   test('executes MIR that comes without IR', () => {
     const text = `---
 name: f
