@@ -154,4 +154,16 @@ body: |
       }`;
     expect(verdictOn('clang-22 -O3 -S -emit-llvm', 'f.c', text).verdict).not.toBe('broken');
   });
+
+  test('clears a program whose variables and functions the optimiser has deleted', () => {
+    const text = `int printf(const char *, ...);
+      static int steps[3] = {1, 2, 3}, total;
+      static void add(int *restrict to, int step) { *to += step; }
+      int main(void) {
+        for (int at = 0; at < 3; at++) add(&total, steps[at]);
+        printf("done\\n");
+        return total;
+      }`;
+    expect(verdictOn('clang-22 -O2 -S -emit-llvm', 'f.c', text).verdict).toBe('clean');
+  });
 });
