@@ -41,6 +41,10 @@ export interface Contract {
   readonly elsewhere: Effect;
   /** It writes nothing, so the compiler may move, merge or drop it. */
   readonly pure: boolean;
+  /** It reads nothing, so a second call with the same arguments adds nothing to the first. */
+  readonly isIdempotent: boolean;
+  /** It writes only through its arguments, and returns, so it may go when nobody reads what it wrote. */
+  readonly isDroppable: boolean;
   readonly returns: 'always' | 'maybe' | 'never';
 }
 
@@ -163,6 +167,7 @@ export class Callees {
       ),
     );
     const never = named(attributes, 'noreturn') !== undefined;
+    const returns = never ? 'never' : named(attributes, 'willreturn') ? 'always' : 'maybe';
     return {
       signature,
       parameters,
@@ -170,7 +175,9 @@ export class Callees {
       returned: parameters.findIndex((one) => named(one.attributes, 'returned')),
       elsewhere,
       pure: !never && ![byArgument, elsewhere, hidden, errno].some(({ writes }) => writes),
-      returns: never ? 'never' : named(attributes, 'willreturn') ? 'always' : 'maybe',
+      isIdempotent: ![byArgument, elsewhere, hidden, errno].some(({ reads }) => reads),
+      isDroppable: returns === 'always' && ![elsewhere, hidden, errno].some(({ writes }) => writes),
+      returns,
     };
   }
 

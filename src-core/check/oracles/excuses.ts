@@ -53,7 +53,7 @@ export function onlyInlines({ timeline }: Investigation, firstStep: number, step
 export function excuseFor(
   investigation: Investigation,
   module: Module,
-  { firstStep, step, actual }: Accusation,
+  { firstStep, step, actual, difference }: Accusation,
   witness: Witness,
   executed?: CalleeBodies,
 ): string | undefined {
@@ -79,6 +79,8 @@ export function excuseFor(
     ? isPrivate(module, fn.name) || meetsPrivateData(witness)
     : !standsAlone(fn, module);
   if (spansFunctions && mayKnowCallers && isShared) return 'the pass may rely on other functions';
+  if (difference?.what === 'event' && hasNeedlessCall(witness, (name) => gone.includes(name)))
+    return 'the pass may leave out a call that only writes';
   const changed = [...gone, ...after.filter((name) => !before.includes(name))];
   const isKnown = (name: string): boolean =>
     functionHeader(module, name)?.defined
@@ -119,6 +121,22 @@ function expandsAssembly(investigation: Investigation, firstStep: number, step: 
       .instrs()
       .some(isAssembly)
   );
+}
+
+/** Execution compares each call that writes, but a pass need only keep what such a call leaves in memory. */
+export function hasNeedlessCall(
+  { behaviour, program }: Pick<Witness, 'behaviour' | 'program'>,
+  isCalledLess: (name: string) => boolean,
+): boolean {
+  const { callees, space } = program;
+  return behaviour.events.some((event) => {
+    if (event.kind !== 'call') return false;
+    const { isIdempotent, isDroppable } = callees.contract(
+      callees.at(event.address),
+      event.signature,
+    );
+    return isIdempotent || (isDroppable && isCalledLess(space.symbolAt(event.address)?.name ?? ''));
+  });
 }
 
 /** Whether passes may know more of a call that the run made than its callee's declaration says. */

@@ -61,6 +61,30 @@ describe.runIf(FULL)('bisect', () => {
     expect(result.verdict).toBe('inconclusive');
   });
 
+  test.each([
+    ['early-cse', 'call void @fill(ptr %out)\ncall void @fill(ptr %out)'],
+    ['dse', '%own = alloca i32\ncall void @update(ptr %own)'],
+    [
+      'licm',
+      `br label %loop
+      loop:
+        %i = phi i32 [0, %0], [%next, %loop]
+        call void @fill(ptr %out)
+        %next = add i32 %i, 1
+        %more = icmp ult i32 %next, 3
+        br i1 %more, label %loop, label %done
+      done:`,
+    ],
+  ])('does not accuse %s of leaving out a call whose writes are not needed', (pass, body) => {
+    const text = `${X86}declare void @fill(ptr captures(none)) memory(argmem: write) nounwind willreturn
+    declare void @update(ptr captures(none)) memory(argmem: readwrite) nounwind willreturn
+    define void @f(ptr %out) {
+      ${body}
+      ret void
+    }`;
+    expect(verdictOn(`opt-22 -passes=${pass} -S`, 'f.ll', text).verdict).toBe('inconclusive');
+  });
+
   test('executes MIR that comes without IR', () => {
     const text = `---
 name: f

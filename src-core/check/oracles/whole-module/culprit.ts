@@ -46,7 +46,7 @@ export async function judgeEntry(versions: Versions): Promise<Culprit | Agreemen
       await optimiser.moduleAt(shown.bad - 1),
       await optimiser.moduleAt(shown.bad),
     ];
-    if (!isLicensed(passAt(shown.bad), before, after, divergence.witness))
+    if (!isLicensed(passAt(shown.bad), before, after, divergence))
       return blame(versions, divergence, origin, shown, { changes, passAt });
     origin = shown.bad;
     found = round < MOST_ORIGINS ? await search(versions, origin) : undefined;

@@ -2,8 +2,8 @@
 import { functionAttribute } from '../../../ir/attributes.ts';
 import type { FunctionHeader, Module } from '../../../ir/module.ts';
 import { isFixed, type Cell } from '../../exec/values.ts';
-import type { Behaviour } from '../../exec/world/behaviour.ts';
-import { DROPS_ORDERING, FORWARDS_COPIES, isLibraryName } from '../excuses.ts';
+import { DROPS_ORDERING, FORWARDS_COPIES, hasNeedlessCall, isLibraryName } from '../excuses.ts';
+import type { Trial } from './versions.ts';
 
 /** They make two things one, whose addresses nobody may compare. */
 const MERGERS = /^(ConstantMerge|MergeFunctions)/;
@@ -25,13 +25,14 @@ export function hasConstructors({ source }: Module): boolean {
   return /@llvm\.global_ctors|externally_initialized/.test(source.text);
 }
 
-/** Whether a run of `pass`, which made `after` of `before`, may change how `behaviour` looks. */
+/** Whether a run of `pass`, which made `after` of `before`, may change how a trial looks. */
 export function isLicensed(
   pass: string,
   before: Module,
   after: Module,
-  behaviour: Behaviour,
+  { harness: { program }, witness: behaviour }: Trial,
 ): boolean {
+  const isCalledLess = (name: string): boolean => callsIn(after, name) < callsIn(before, name);
   const given = behaviour.events.flatMap((one) => (one.kind === 'call' ? one.arguments : []));
   const seen = behaviour.events.flatMap((one) => (one.kind === 'call' ? one.sees : []));
   const spans = [...seen, ...behaviour.written].map(({ cells }) => cells);
@@ -40,8 +41,13 @@ export function isLicensed(
     MERGERS.test(pass) ||
     DROPS_ORDERING.test(pass) ||
     (FORWARDS_COPIES.test(pass) && !given.flat().every(isFixed)) ||
+    hasNeedlessCall({ behaviour, program }, isCalledLess) ||
     shown.some((name) => initialiserOf(before, name) !== initialiserOf(after, name))
   );
+}
+
+function callsIn({ source }: Module, name: string): number {
+  return source.text.split(`@${name}(`).length - 1;
 }
 
 function globalsIn(cells: readonly Cell[]): string[] {
