@@ -85,6 +85,18 @@ describe.runIf(FULL)('bisect', () => {
     expect(verdictOn(`opt-22 -passes=${pass} -S`, 'f.ll', text).verdict).toBe('inconclusive');
   });
 
+  test('says that a volatile load was narrowed', () => {
+    const text = `define i1 @f(ptr %device) {
+      %status = load volatile i64, ptr %device
+      %low = trunc i64 %status to i32
+      %isReady = icmp ult i32 %low, 32
+      ret i1 %isReady
+    }`;
+    const { pass, evidence } = verdictOn('llc-22 -mtriple=riscv64-linux-gnu', 'f.ll', text);
+    expect(pass).toBe('riscv-opt-w-instrs');
+    expect(evidence.summary).toContain('found only 4 of those bytes, and then a return');
+  });
+
   test('executes MIR that comes without IR', () => {
     const text = `---
 name: f

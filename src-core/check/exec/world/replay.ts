@@ -339,7 +339,10 @@ export class ReplayWorld extends World {
     const show = (event: Event | undefined): string =>
       event ? showEvent(this.program, event) : 'a return';
     const place = `event ${this.matched + 1}`;
-    this.differ({ what: 'event', place, expected: show(this.expected), actual: show(actual) });
+    const part =
+      this.accessed.size > 0 ? `only ${this.accessed.size} of those bytes, and then ` : '';
+    const expected = show(this.expected);
+    this.differ({ what: 'event', place, expected, actual: part + show(actual) });
   }
 
   private compareCall(expected: CallEvent, actual: CallEvent): void {
