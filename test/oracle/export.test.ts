@@ -46,9 +46,13 @@ test.each(Object.keys(WAYS))(
     // Invalid debug information is only a warning.
     const { stderr, status } = attempt(['llc-22', '-o', '/dev/null'], { input: module });
     expect([status, stderr]).toEqual([0, '']);
-    const { verdict, unjudged } = JSON.parse(run('bisect', 'one.spillway', '--json').stdout);
+    const bisect = (...flags: string[]) =>
+      JSON.parse(run('bisect', 'one.spillway', '--json', ...flags).stdout);
+    const { verdict, unjudged } = bisect('--interpret-only');
     // Only clang's run has the inliner, and the export has no timeline of the callee that it deletes.
     const expected = way === 'dumped' ? ['inconclusive', 'InlinerPass'] : ['clean', undefined];
     expect([verdict, unjudged.at(-1)]).toEqual(expected);
+    // Running the command again gives the whole module, callee and all.
+    if (way === 'dumped') expect(bisect().verdict).toBe('clean');
   },
 );
