@@ -69,7 +69,9 @@ const FUNCTIONS_PER_PART = 200;
 
 /** The module in parts, which hold `sample` of its functions, evenly spaced, or else all. */
 export function partsOf(path: string, sample = Infinity): string[] {
-  const definitions = readFileSync(path, 'utf8').matchAll(/^define (.*?)@"?([^"(]+)"?\(/gm);
+  const text = readFileSync(path, 'utf8');
+  const variables = /^@/m.test(text) ? ['--rglob=.'] : [];
+  const definitions = text.matchAll(/^define (.*?)@"?([^"(]+)"?\(/gm);
   const names = [...definitions]
     .filter(([, linkage]) => !linkage.includes('available_externally'))
     .map(([, , name]) => name);
@@ -79,7 +81,7 @@ export function partsOf(path: string, sample = Infinity): string[] {
   );
   return Array.from({ length: Math.ceil(count / FUNCTIONS_PER_PART) }, (_, part) => {
     const own = chosen.slice(part * FUNCTIONS_PER_PART, (part + 1) * FUNCTIONS_PER_PART);
-    const flags = ['-S', '--rglob=.', ...own.map((name) => `--func=${name}`), path];
+    const flags = ['-S', ...variables, ...own.map((name) => `--func=${name}`), path];
     return cached('part.ll', flags, (file) => tool(['llvm-extract-22', ...flags, '-o', file]));
   });
 }
