@@ -1,5 +1,6 @@
 /** Tunes V8 for a compiler: much code that is warm, little that is hot, and a short life. */
 import { setFlagsFromString } from 'node:v8';
+import { runInThisContext } from 'node:vm';
 
 type FlagsByVersion = Readonly<Record<number, readonly string[] | undefined>>;
 
@@ -74,5 +75,15 @@ export function tuneEngine(command: string | undefined): void {
   const flags = VERSION_FLAGS[version];
   if (!flags) return;
   const own = COMMAND_FLAGS.get(command ?? '')?.[version] ?? [];
-  for (const flag of [...COMMON_FLAGS, ...flags, ...own]) setFlagsFromString(flag);
+  setFlags([...COMMON_FLAGS, ...flags, ...own]);
+}
+
+/**
+ * The optimiser reads flags on other threads, and aborts the process if a limit changes in the middle
+ * of a function. So it finishes first, and one call sets them all before more code can become hot.
+ */
+function setFlags(flags: readonly string[]): void {
+  setFlagsFromString('--allow-natives-syntax');
+  runInThisContext('%WaitForBackgroundOptimization()');
+  setFlagsFromString([...flags, '--no-allow-natives-syntax'].join(' '));
 }
