@@ -20,6 +20,7 @@ const [engine] = buildSync({
   entryPoints: [packagePath('src-main', 'cli', 'engine.ts')],
   bundle: true,
   platform: 'node',
+  format: 'iife',
   globalName: 'engine',
   write: false,
 }).outputFiles;
