@@ -165,3 +165,20 @@ test('a corner case is found behind arithmetic, in a function that has no branch
   const session = sessionOf(module, after('InstCombinePass', 'f', abs(true)));
   expect(await verdictOn(session)).toMatchObject({ pass: 'InstCombinePass' });
 });
+
+test.each([
+  ['leaves out a repeated call that only writes is a suspect', '', 1, 'inconclusive'],
+  ['changes a call beside one that only writes is accused', 'call void @fill(ptr %p)', 2, 'broken'],
+])('a pass that %s', async (_, again, reported, verdict) => {
+  const calling = (second: string, value: number) =>
+    `define void @f(ptr %p) {
+  call void @fill(ptr %p)
+  ${second}
+  call void @report(i32 ${value})
+  ret void
+}\n`.replace('  \n', '');
+  const callees = 'declare void @fill(ptr) memory(argmem: write)\ndeclare void @report(i32)\n';
+  const module = callees + calling('call void @fill(ptr %p)', 1);
+  const session = sessionOf(module, after('EarlyCSEPass', 'f', calling(again, reported)));
+  expect(await verdictOn(session)).toMatchObject({ verdict });
+});

@@ -164,3 +164,20 @@ test.each([
     expect(await outcomeOf('f', module('%v'), module('1'))).toBe(outcome);
   },
 );
+
+test.each([
+  ['', 1, undefined],
+  ['call void @fill(ptr %p)', 2, 'A'],
+])('a call that only writes excuses no other (%j, %i)', async (again, reported, outcome) => {
+  const module = (second: string, value: number) => `
+    declare void @fill(ptr) memory(argmem: write)
+    declare void @report(i32)
+    define void @f(ptr %p) {
+      call void @fill(ptr %p)
+      ${second}
+      call void @report(i32 ${value})
+      ret void
+    }`;
+  const versions = [module('call void @fill(ptr %p)', 1), module(again, reported)];
+  expect(await outcomeOf('f', ...versions)).toBe(outcome);
+});

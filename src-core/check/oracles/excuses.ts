@@ -8,6 +8,7 @@ import type { Func } from '../../model/func.ts';
 import type { Instr } from '../../model/instr.ts';
 import { Trait } from '../../model/opcode.ts';
 import type { Operand } from '../../model/operand.ts';
+import type { Difference } from '../../session/reports/bisect.ts';
 import { isMiddleEnd } from '../../sources/dumps/log/header.ts';
 import type { Accusation, Investigation } from '../bisect/investigation.ts';
 import { passesOf } from '../bisect/steps.ts';
@@ -62,7 +63,7 @@ export function excuseFor(
   if (passes.some((pass) => DROPS_ORDERING.test(pass)))
     return 'the pass was told that there is only one thread';
   const [before, after] = [firstStep - 1, step].map((at) => calleesOf(investigation.stateAt(at)));
-  const gone = [...new Set(before)].filter((name) => count(after, name) < count(before, name));
+  const gone = calledLess(before, after);
   const fn = investigation.stateAt(firstStep - 1);
   if (fn.has('machine') || !passes.some(isMiddleEnd)) {
     if (expandsAssembly(investigation, firstStep, step))
@@ -79,7 +80,7 @@ export function excuseFor(
     ? isPrivate(module, fn.name) || meetsPrivateData(witness)
     : !standsAlone(fn, module);
   if (spansFunctions && mayKnowCallers && isShared) return 'the pass may rely on other functions';
-  if (difference?.what === 'event' && hasNeedlessCall(witness, (name) => gone.includes(name)))
+  if (difference && isAtNeedlessCall(difference, witness, (name) => gone.includes(name)))
     return 'the pass may leave out a call that only writes';
   const changed = [...gone, ...after.filter((name) => !before.includes(name))];
   const isKnown = (name: string): boolean =>
@@ -102,7 +103,7 @@ export function expandedCall(
   step: number,
 ): string | undefined {
   const [before, after] = [origin, step].map((at) => calleesOf(investigation.stateAt(at)));
-  return before.find((name) => LIBRARY.test(name) && count(after, name) < count(before, name));
+  return calledLess(before, after).find((name) => LIBRARY.test(name));
 }
 
 /** x86 and Arm turn the usual spellings of a byte swap into `llvm.bswap`. */
@@ -124,12 +125,14 @@ function expandsAssembly(investigation: Investigation, firstStep: number, step: 
 }
 
 /** Execution compares each call that writes, but a pass need only keep what such a call leaves in memory. */
-export function hasNeedlessCall(
+export function isAtNeedlessCall(
+  { events = [] }: Difference,
   { behaviour, program }: Pick<Witness, 'behaviour' | 'program'>,
   isCalledLess: (name: string) => boolean,
 ): boolean {
   const { callees, space } = program;
-  return behaviour.events.some((event) => {
+  return events.some((index) => {
+    const event = behaviour.events[index];
     if (event.kind !== 'call') return false;
     const { isIdempotent, isDroppable } = callees.contract(
       callees.at(event.address),
@@ -187,8 +190,11 @@ export function standsAlone(fn: Func, module: Module): boolean {
   );
 }
 
-function count(names: readonly string[], name: string): number {
-  return names.filter((each) => each === name).length;
+/** Of two lists from `calleesOf`, the names that the second has less often. */
+export function calledLess(before: readonly string[], after: readonly string[]): string[] {
+  const count = (names: readonly string[], name: string): number =>
+    names.filter((each) => each === name).length;
+  return [...new Set(before)].filter((name) => count(after, name) < count(before, name));
 }
 
 /** Once for each mention. Machine code may call through a register, so any symbol there counts. */

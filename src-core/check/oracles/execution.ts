@@ -8,28 +8,21 @@
  * accusation, and otherwise the passes after it are a gap.
  */
 import type { Module } from '../../ir/module.ts';
-import type {
-  BisectRequest,
-  Coverage,
-  Difference,
-  Gap,
-  Judgement,
-} from '../../session/reports/bisect.ts';
+import type { BisectRequest, Coverage, Gap, Judgement } from '../../session/reports/bisect.ts';
 import { gapAfter } from '../bisect/gaps.ts';
 import type { Accusation, Investigation } from '../bisect/investigation.ts';
 import { pinArguments } from '../exec/arguments.ts';
 import type { Observer } from '../exec/executor.ts';
 import { Explorer, type ExploreOptions } from '../exec/explore/explorer.ts';
 import { EdgeCoverage, Stress } from '../exec/explore/stress.ts';
-import { Harness, type Comparison, type HarnessOptions, type State } from '../exec/harness.ts';
+import { Harness, type Comparison, type HarnessOptions } from '../exec/harness.ts';
 import { Program } from '../exec/program.ts';
-import { reportInput, reportReference, reportReplay } from '../exec/run.ts';
 import { isLeftOpen, type Behaviour } from '../exec/world/behaviour.ts';
 import type { Input } from '../exec/world/chooser.ts';
-import type { ReplayOptions } from '../exec/world/replay.ts';
 import { blamingAnnotation } from '../promises/annotations.ts';
-import { PromiseTracer } from '../promises/blame.ts';
 import { restoreAttachments } from './attachments.ts';
+import { Locator, type Divergence, type Illustration } from './locator.ts';
+import { Replays } from './replays.ts';
 
 export interface ExecutionRequest extends Pick<BisectRequest, 'arguments' | 'seed' | 'effort'> {
   /** Multiplies the budget for corner cases, besides `effort`. */
@@ -62,12 +55,6 @@ export interface Pursuit {
   readonly witness: Witness;
 }
 
-/** An input on which a state differs from the origin. */
-interface Divergence {
-  readonly step: number;
-  readonly behaviour: Behaviour;
-}
-
 /** What came of trying inputs on one state. */
 interface Attempt {
   readonly divergence?: Divergence;
@@ -76,19 +63,9 @@ interface Attempt {
   readonly causes: readonly string[];
 }
 
-type Illustration = Pick<Accusation, 'input' | 'difference' | 'expected' | 'actual'>;
-
 /** An earlier state that cannot be run on so many inputs in a row is not given the rest. */
 const MOST_RETRIED = 20;
-/**
- * The explorer's budget counts what the origin executes, but one instruction there, such as a wide
- * division, may become millions. So what later states execute beyond a usual multiple has a budget too.
- */
-const USUAL_GROWTH = 40;
-const EXCESS_BUDGET = 8_000_000;
 const MOST_CAUSES = 3;
-const GARBAGE_SEEDS = 12;
-const MOST_PURSUED = 24;
 /** Once a step is accused, how many new inputs look for an earlier one. */
 const FURTHER_INPUTS = 8;
 
@@ -109,15 +86,13 @@ export function harnessAt(
 
 export class ExecutionOracle {
   private readonly harness: Harness;
+  private readonly replays: Replays;
+  private readonly locator: Locator;
   private readonly explorer: Explorer;
   private readonly behaviours: Behaviour[] = [];
   private readonly options: ExploreOptions;
   /** What the search on the last state added. */
   private stressed: Partial<Coverage> = {};
-  private excessLeft: number;
-  private current: { step: number; state: State; believing?: State } | undefined;
-  /** The inputs on which a state of IR was right only if its promises were ignored, or had undefined behaviour. */
-  private readonly overpromised: Behaviour[] = [];
 
   /** States are compared with the one at `origin`. */
   constructor(
@@ -128,7 +103,8 @@ export class ExecutionOracle {
     private readonly judging: HarnessOptions = {},
   ) {
     this.harness = harnessAt(investigation, module, origin, judging);
-    this.excessLeft = EXCESS_BUDGET * (request.effort ?? 1);
+    this.replays = new Replays(investigation, this.harness, origin, request.effort);
+    this.locator = new Locator(investigation, this.replays);
     const pinned = pinArguments(this.harness.subject, request.arguments);
     this.options = { ...request, pinned };
     this.explorer = new Explorer(this.harness, this.options);
@@ -157,7 +133,7 @@ export class ExecutionOracle {
       const { divergence, gaps } = this.sweep(last, most);
       if (!divergence) return { ...blame, gaps, coverage: this.coverage };
       this.explorer.hurry();
-      const accusation = await this.accuse(divergence);
+      const accusation = await this.locator.accuse(divergence);
       blame = {
         accusation,
         witness: this.witnessOf(divergence.behaviour),
@@ -170,11 +146,14 @@ export class ExecutionOracle {
 
   /** Tries a later state on the inputs that the states before it made false promises about. */
   async pursue(step: number): Promise<Pursuit | undefined> {
-    const behaviour = this.overpromised.find((one) => this.compare(step, one).judgement === 'bad');
+    const { replays, locator } = this;
+    const behaviour = replays.overpromised.find(
+      (one) => replays.compare(step, one).judgement === 'bad',
+    );
     if (!behaviour) return undefined;
-    const [shown, witness] = [await this.locate({ step, behaviour }), this.witnessOf(behaviour)];
+    const [shown, witness] = [await locator.locate({ step, behaviour }), this.witnessOf(behaviour)];
     const accusation =
-      this.firstUndefined(shown, behaviour) ?? (await this.promiserOf(shown, witness));
+      locator.firstUndefined(shown, behaviour) ?? (await this.promiserOf(shown, witness));
     return accusation && { accusation, shown, witness };
   }
 
@@ -198,8 +177,8 @@ export class ExecutionOracle {
   /** An input on which a state that another oracle accused goes wrong, if one is found. */
   illustrate(step: number): Illustration {
     for (const behaviour of this.allBehaviours()) {
-      if (this.compare(step, behaviour).judgement === 'bad')
-        return this.illustration(step, behaviour);
+      if (this.replays.compare(step, behaviour).judgement === 'bad')
+        return this.locator.illustration(step, behaviour);
     }
     return {};
   }
@@ -211,63 +190,10 @@ export class ExecutionOracle {
   private *allBehaviours(most = Infinity): Generator<Behaviour> {
     const { behaviours, explorer } = this;
     for (let index = 0; index < most; index++) {
-      const behaviour = behaviours.at(index) ?? (this.excessLeft > 0 && explorer.next());
+      const behaviour = behaviours.at(index) ?? (this.replays.hasBudget && explorer.next());
       if (!behaviour) return;
       yield (behaviours[index] = behaviour);
     }
-  }
-
-  /** The steps after which the input first shows a difference. */
-  private async locate({ step, behaviour }: Divergence): Promise<Accusation> {
-    const { investigation } = this;
-    const judge = (at: number): Judgement => this.compareWarily(at, behaviour).judgement;
-    const bounds = { good: this.origin, bad: step };
-    await investigation.probe('execution', step, judge, bounds);
-    let { good, bad } = await investigation.search('execution', bounds, judge);
-    const earlier = this.earlierLapse(good, bad, behaviour);
-    if (earlier !== undefined)
-      ({ good, bad } = await investigation.search('execution', { ...bounds, bad: earlier }, judge));
-    const shown = this.illustration(bad, behaviour);
-    const summary = describeDifference(shown.difference);
-    return { oracle: 'execution', firstStep: good + 1, step: bad, summary, ...shown };
-  }
-
-  private async accuse(divergence: Divergence): Promise<Accusation> {
-    const [{ investigation }, { behaviour }] = [this, divergence];
-    const accusation = await this.locate(divergence);
-    if (!this.harness.program.foreign) return accusation;
-    return (
-      this.firstUndefined(accusation, behaviour) ??
-      new PromiseTracer(investigation, this.harness, behaviour).reconsider(accusation)
-    );
-  }
-
-  /**
-   * Wrong machine code may be right for a while, as long as a copy happens to clear the bits that it
-   * leaves open. So this gives the end of the first pass that goes wrong in the same place as `bad`.
-   */
-  private earlierLapse(good: number, bad: number, behaviour: Behaviour): number | undefined {
-    const { investigation, origin, harness } = this;
-    if (!harness.program.foreign || !investigation.stateAt(good).has('machine')) return undefined;
-    const placeOf = (comparison: Comparison): string | false =>
-      comparison.judgement === 'bad' && comparison.difference.place;
-    const place = placeOf(this.compareWarily(bad, behaviour));
-    const lapses = (end: number): boolean =>
-      end > origin &&
-      investigation.stateAt(end).has('machine') &&
-      placeOf(this.compare(end, behaviour)) === place;
-    return place ? investigation.passEnds(good).find(lapses) : undefined;
-  }
-
-  /** A pass may do anything with undefined behaviour, so the fault is with the one that brought it in. */
-  private firstUndefined(accusation: Accusation, behaviour: Behaviour): Accusation | undefined {
-    const { firstStep } = accusation;
-    const step = this.investigation.passEnds(accusation.step).find((end) => end >= firstStep);
-    const comparison = step === undefined ? undefined : this.compare(step, behaviour);
-    if (step === undefined || comparison?.judgement !== 'unknown' || !comparison.isUndefined)
-      return undefined;
-    const summary = `It brings in undefined behaviour: ${comparison.cause}. That shows at step ${accusation.step}. ${accusation.summary}`;
-    return { ...accusation, step, summary };
   }
 
   /** Tries the inputs on `last`, and takes back to earlier passes those that it cannot be run on. */
@@ -278,7 +204,7 @@ export class ExecutionOracle {
     let [attempt, followed] = [atLast, last];
     ends.pop();
     while (!attempt.divergence && attempt.unjudged.length > 0) {
-      followed = (this.excessLeft > 0 ? ends.pop() : undefined) ?? origin;
+      followed = (this.replays.hasBudget ? ends.pop() : undefined) ?? origin;
       attempt = this.attempt(followed, attempt.unjudged, MOST_RETRIED);
     }
     if (attempt.divergence) return { divergence: attempt.divergence, gaps: [] };
@@ -322,7 +248,7 @@ export class ExecutionOracle {
       yield behaviour;
       if (edges.absorb()) stress.favour(behaviour);
     }
-    for (let behaviour; this.excessLeft > 0 && (behaviour = stress.next());) {
+    for (let behaviour; this.replays.hasBudget && (behaviour = stress.next());) {
       yield behaviour;
       if (edges.absorb()) stress.favour(behaviour);
     }
@@ -344,7 +270,7 @@ export class ExecutionOracle {
       const isHopeless = judgement === 'unknown' && unjudged.length >= patience;
       const comparison: Comparison = isHopeless
         ? { judgement: 'unknown', cause: causes[0] }
-        : this.compareBelieving(step, behaviour, observer);
+        : this.replays.compareBelieving(step, behaviour, observer);
       if (comparison.judgement === 'bad')
         return { divergence: { step, behaviour }, unjudged, causes };
       if (comparison.judgement === 'good') judgement = 'good';
@@ -369,88 +295,8 @@ export class ExecutionOracle {
     const why = commonest ? ` (most often, ${commonest[0]})` : '';
     return `step ${this.origin} ran to its end on no input${why}`;
   }
-
-  private stateAt(step: number): State {
-    const fn = this.investigation.stateAt(step);
-    if (this.current?.step !== step) this.current = { step, state: this.harness.stateOf(fn) };
-    return this.current.state;
-  }
-
-  /** Judges as `compare` does, but notes an input on which a promise of LLVM's IR is false. */
-  private compareBelieving(step: number, behaviour: Behaviour, observer?: Observer): Comparison {
-    const { harness, overpromised } = this;
-    const { fn } = this.stateAt(step);
-    if (
-      !this.current ||
-      !harness.program.foreign ||
-      fn.has('machine') ||
-      overpromised.length === MOST_PURSUED
-    )
-      return this.compare(step, behaviour, observer);
-    this.current.believing ??= harness.stateOf(fn, { believesPromises: true });
-    const believed = this.compare(step, behaviour, observer, this.current.believing);
-    if (believed.judgement === 'good') return believed;
-    const comparison = this.compare(step, behaviour, observer);
-    if (comparison.judgement === 'good' || isUndefined(comparison)) overpromised.push(behaviour);
-    return comparison;
-  }
-
-  /** A wrong state may be right by the luck of its garbage, which would put the blame on a later one. */
-  private compareWarily(step: number, behaviour: Behaviour): Comparison & ReplayOptions {
-    const { harness } = this;
-    const comparison = this.compare(step, behaviour);
-    if (comparison.judgement !== 'good' || step === this.origin) return comparison;
-    const state = this.stateAt(step);
-    const seeds = harness.program.foreign && state.fn.has('machine') ? GARBAGE_SEEDS : 0;
-    for (let garbageSeed = 2; garbageSeed <= seeds; garbageSeed++) {
-      const other = harness.replay(state, behaviour, { garbageSeed }).comparison;
-      if (other.judgement === 'bad') return { ...other, garbageSeed };
-    }
-    return comparison;
-  }
-
-  private compare(
-    step: number,
-    behaviour: Behaviour,
-    observer?: Observer,
-    state?: State,
-  ): Comparison {
-    if (step === this.origin) return { judgement: 'good' };
-    const { world, comparison } = this.harness.replay(
-      state ?? this.stateAt(step),
-      behaviour,
-      {},
-      observer,
-    );
-    if (comparison.judgement !== 'bad')
-      this.excessLeft -= Math.max(0, world.spent - USUAL_GROWTH * behaviour.spent);
-    return comparison;
-  }
-
-  private illustration(step: number, behaviour: Behaviour): Illustration {
-    const { harness } = this;
-    const comparison = this.compareWarily(step, behaviour);
-    const { garbageSeed } = comparison;
-    const replay = harness.replay(this.stateAt(step), behaviour, { runsOn: true, garbageSeed });
-    return {
-      input: reportInput(harness.program, behaviour),
-      difference: comparison.judgement === 'bad' ? comparison.difference : undefined,
-      expected: reportReference(harness, this.origin, behaviour),
-      actual: reportReplay(harness, step, behaviour, replay),
-    };
-  }
-}
-
-function isUndefined(comparison: Comparison): boolean {
-  return comparison.judgement === 'unknown' && !!comparison.isUndefined;
 }
 
 function listCauses(causes: readonly string[]): string {
   return [...new Set(causes)].slice(0, MOST_CAUSES).join('; ');
-}
-
-export function describeDifference(difference: Difference | undefined): string {
-  if (!difference) return 'It behaves differently.';
-  const { place, expected, actual } = difference;
-  return `It behaves differently in ${place}: expected ${expected}; found ${actual}.`;
 }

@@ -73,6 +73,8 @@ export interface Difference {
   readonly actual: string;
   /** The instruction of the broken state at which it showed. */
   readonly instr?: InstrId;
+  /** The events of the right run that it is about, by index: the one that was due, and a call of what was called instead. */
+  readonly events?: readonly number[];
 }
 
 /** How much the execution oracle saw. */

@@ -22,6 +22,7 @@ import { objectAt } from './objects.ts';
 import { MOST_OPEN_CHOICES } from './picks.ts';
 import { keeps, NO_PROMISES, type Promises } from './promises.ts';
 import { Restrictions } from './restrictions.ts';
+import { VolatileRecorder } from './volatile-recorder.ts';
 import { World, type MemoryAccess, type Call, type SignalOperands } from './world.ts';
 
 /** The function at step 0. */
@@ -40,15 +41,9 @@ export interface Subject extends ValueHints {
 
 const MOST_EVENTS = 20_000;
 
-function isShared({ kind, constant, isHidden }: MemoryObject): boolean {
-  return kind !== 'stack' && !constant && !isHidden;
-}
-
 export class ReferenceWorld extends World {
   readonly leavesOpen = true;
   readonly alignsBarely = false;
-  readonly garbageSeed: number;
-  readonly seed: number;
   override readonly restrictions: Restrictions;
   readonly chooser: Chooser;
   /** The number of events that bind a compiler whatever happens next. */
@@ -67,8 +62,7 @@ export class ReferenceWorld extends World {
   private readonly events: (() => Event)[] = [];
   private readonly pureResults = new Map<number, readonly Cell[]>();
   private readonly written: Extent[] = [];
-  private readonly volatilePlaces = new Set<number>();
-  private readonly privateVolatiles = { load: 0, store: 0 };
+  private readonly volatiles: VolatileRecorder;
   private readonly atomics = new Set<number>();
   private readonly ordering: OrderingRecorder;
   private readonly dead: DeadMemory;
@@ -83,8 +77,8 @@ export class ReferenceWorld extends World {
     fuel: number,
   ) {
     const { program, fn } = subject;
-    super(program, fuel);
-    this.garbageSeed = this.seed = input.seed;
+    super(program, fuel, input.seed);
+    this.volatiles = new VolatileRecorder(subject);
     this.restrictions = new Restrictions(program.aliasRules);
     this.chooser = new Chooser(program, input, subject);
     this.memory = new LazyMemory(program, fn, this.chooser, input.seed);
@@ -126,8 +120,9 @@ export class ReferenceWorld extends World {
     const extent = this.reach(at, layout.storeSizeOf(type), false, access);
     const { object, address } = extent;
     const promises = this.program.promises.ofResult(access.source);
-    this.countVolatile('load', extent, access);
-    if (!this.isEvent(extent, access)) return this.memory.load(object, address, type, promises);
+    this.volatiles.load(extent, access);
+    if (!this.volatiles.isEvent(extent, access))
+      return this.memory.load(object, address, type, promises);
     // Nothing changes a program's own variables behind its back.
     const cells =
       this.program.whole?.isProgram && object.kind === 'global'
@@ -152,11 +147,10 @@ export class ReferenceWorld extends World {
     const extent = this.reach(at, cells.length, true, access);
     const { address } = extent;
     this.memory.store(address, cells);
-    if (access.volatile === 'yes' && !this.mayBeElided(cells))
-      this.countVolatile('store', extent, access);
+    this.volatiles.store(extent, access, cells, this.instr);
     const stored = pointerIn(cells, 0, this.program.codec.pointerBytes);
     if (stored && this.hasMetadata('captures')) this.exposure.confine(stored.object);
-    if (this.isEvent(extent, access))
+    if (this.volatiles.isEvent(extent, access))
       this.record({ kind: 'store', instr: this.instr?.id, address, cells });
   }
 
@@ -259,15 +253,15 @@ export class ReferenceWorld extends World {
       doubt: this.doubt,
       openChoices: this.openChoices,
       choices: this.chooser.choices,
-      seed: this.input.seed,
+      seed: this.seed,
       signature: this.subject.signature,
       parameters: this.subject.parameters,
       arguments: this.arguments,
       found: this.memory.caller.bytes,
       pureResults: this.pureResults,
       tracksVolatile: this.subject.tracksVolatile,
-      volatilePlaces: this.volatilePlaces,
-      privateVolatiles: this.privateVolatiles,
+      volatilePlaces: this.volatiles.places,
+      privateVolatiles: this.volatiles.privateCounts,
       overaligns: this.overaligns,
       changesHiddenState: this.changesHiddenState,
       atomics: this.atomics,
@@ -341,9 +335,9 @@ export class ReferenceWorld extends World {
     if (contract.returns !== 'always' && !this.skipped) this.binding = number;
     if (contract.returns === 'never' && !departure)
       throw new Stop('exited', 'it called a function that does not return');
-    const eagerness = [0, 0, 15][this.input.seed % 3];
+    const eagerness = [0, 0, 15][this.seed % 3];
     this.exposure.fill(call, contract, writer);
-    const dice = new Dice(mix(this.input.seed, number));
+    const dice = new Dice(mix(this.seed, number));
     if (!isIsolated) this.exposure.overwrite(call, contract, writer, dice, eagerness);
     this.dead.afterCall(call, contract, initialised, writer);
     this.departure = departure;
@@ -358,10 +352,10 @@ export class ReferenceWorld extends World {
 
   /** A `noalias` pointer's memory is not promised to be up to date when a callee jumps away. */
   private departureOf(call: Call, contract: Contract, number: number): Departure | undefined {
-    const { instr, subject, input } = this;
+    const { instr, subject, seed } = this;
     if (!instr || !subject.departs || (this.hasExclusivePointers && instr.opcode.name !== 'invoke'))
       return undefined;
-    return this.departures.choose(instr, call, contract, new Dice(mix(number, input.seed)));
+    return this.departures.choose(instr, call, contract, new Dice(mix(number, seed)));
   }
 
   private forgetSinceMark(): void {
@@ -442,35 +436,13 @@ export class ReferenceWorld extends World {
     this.lastAddress = address;
     if (object.isHidden && writes) this.changesHiddenState = true;
     this.ordering.access(this.instr, extent, writes, access);
-    if (!this.subject.tracksVolatile && this.instr?.hasFlag('volatile') && isShared(object))
-      this.volatilePlaces.add(address);
+    this.volatiles.access(extent, this.instr);
     if (access?.atomicity && !this.subject.untyped)
       this.atomics.add(doubleword(address)).add(doubleword(address + size - 1));
     if (writes && object.kind !== 'stack') this.written.push(extent);
     else if (writes && this.departures.isMarked && access?.volatile !== 'yes')
       this.departures.sinceMark.written.push(extent);
     return extent;
-  }
-
-  private countVolatile(
-    kind: 'load' | 'store',
-    { object, size }: Extent,
-    { volatile }: MemoryAccess,
-  ): void {
-    if (volatile !== 'yes' || size === 0 || object.constant || isShared(object)) return;
-    if (this.program.foreign && this.subject.tracksVolatile && !this.subject.untyped)
-      this.privateVolatiles[kind]++;
-  }
-
-  /** LLVM drops even a volatile store if it is of `undef`, or if it gives a variable the place of a stack argument. */
-  private mayBeElided(cells: readonly Cell[]): boolean {
-    const stored = this.instr?.operands.at(0);
-    const isArgument = stored?.isVirtual && this.subject.fn.parameters.includes(stored.virtReg);
-    return isArgument || cells.every((cell) => typeof cell === 'number' && cell < 0);
-  }
-
-  private isEvent({ object }: Extent, { volatile }: MemoryAccess): boolean {
-    return volatile === 'yes' && isShared(object) && this.subject.tracksVolatile;
   }
 
   private record(event: Event): void {

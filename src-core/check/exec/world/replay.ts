@@ -38,8 +38,6 @@ const MOST_EXTRA_BYTES = 2 ** 18;
 
 export class ReplayWorld extends World {
   readonly leavesOpen = false;
-  readonly garbageSeed: number;
-  readonly seed: number;
   readonly alignsBarely: boolean;
   readonly memory: ReplayMemory;
   /** What the state did; kept only when it runs on. */
@@ -67,14 +65,13 @@ export class ReplayWorld extends World {
   ) {
     // A run that is only reported need not be given every chance to end.
     const factor = options.runsOn && !ranToEnd(reference) ? 2 : FUEL_FACTOR;
-    super(program, factor * reference.spent + FUEL_ALLOWANCE);
-    this.garbageSeed = mix(reference.seed, options.garbageSeed ?? 1);
-    this.seed = reference.seed;
+    const { seed, spent } = reference;
+    super(program, factor * spent + FUEL_ALLOWANCE, seed, mix(seed, options.garbageSeed ?? 1));
     this.alignsBarely = program.foreign && !reference.overaligns;
     this.memory = memory ?? new ReplayMemory(program, fn, reference, this.garbageSeed);
     this.unvisited = new Set(options.isProcess ? [] : reference.volatilePlaces);
     this.relocation = new Relocation(program);
-    this.runaway = new RunawayDetector(reference.spent);
+    this.runaway = new RunawayDetector(spent);
     this.openLog();
     this.mostWritten = reference.written.reduce(
       (sum, { cells }) => sum + cells.length,
@@ -197,8 +194,8 @@ export class ReplayWorld extends World {
       );
       this.differ({ what: 'result', place: 'the result', expected, actual });
     }
-    this.compareMemory(reference.written, '');
-    this.compareMemory(this.strayWrites(), '');
+    this.compareMemory(reference.written);
+    this.compareMemory(this.strayWrites());
     this.compareOrdering();
     for (const address of this.unvisited) {
       const place = `memory at ${showPlace(program, reference, address)}`;
@@ -342,7 +339,12 @@ export class ReplayWorld extends World {
     const part =
       this.accessed.size > 0 ? `only ${this.accessed.size} of those bytes, and then ` : '';
     const expected = show(this.expected);
-    this.differ({ what: 'event', place, expected, actual: part + show(actual) });
+    const callee = actual?.kind === 'call' && actual.address;
+    const like = this.reference.events.findIndex(
+      (one) => one.kind === 'call' && one.address === callee,
+    );
+    const events = [...new Set([this.matched, like])].filter((at) => at in this.reference.events);
+    this.differ({ what: 'event', place, expected, actual: part + show(actual), events });
   }
 
   private compareCall(expected: CallEvent, actual: CallEvent): void {
@@ -350,7 +352,7 @@ export class ReplayWorld extends World {
       this.relocation.mismatch(cells, actual.arguments[index] ?? []) >= 0;
     if (actual.signature !== ENDING_CLEANUP && expected.arguments.some(differs))
       this.unexpected(actual);
-    this.compareMemory(expected.sees, `, when event ${this.matched + 1} happens`);
+    this.compareMemory(expected.sees, this.matched);
     // The optimiser may merge two variables where it knows more of a callee than we do.
     const pair =
       this.fn.has('machine') || this.options.isProcess
@@ -366,7 +368,7 @@ export class ReplayWorld extends World {
     });
   }
 
-  private compareMemory(spans: readonly Span[], when: string): void {
+  private compareMemory(spans: readonly Span[], event?: number): void {
     for (const span of spans) {
       const address = this.relocation.addressOf(span);
       if (address === undefined) continue;
@@ -382,7 +384,9 @@ export class ReplayWorld extends World {
         object.kind === 'stack'
           ? withOffset(object.name, at - object.address)
           : showPlace(this.program, this.reference, at);
-      this.differ({ what: 'memory', place: `memory at ${name}${when}`, expected, actual });
+      const place = `memory at ${name}${event === undefined ? '' : `, when event ${event + 1} happens`}`;
+      const events = event === undefined ? undefined : [event];
+      this.differ({ what: 'memory', place, expected, actual, events });
     }
   }
 

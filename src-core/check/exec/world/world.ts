@@ -88,16 +88,16 @@ export abstract class World {
   abstract readonly leavesOpen: boolean;
   /** Whether each variable is put where it is no more aligned than it asks to be. */
   abstract readonly alignsBarely: boolean;
-  /** Decides what undefined registers and stack bytes hold in machine code. */
-  abstract readonly garbageSeed: number;
-  /** The input's, which is the same in every state. */
-  abstract readonly seed: number;
   private allocatedBytes = 0;
   private assemblyJumps = 0;
 
   constructor(
     readonly program: Program,
     private fuel: number,
+    /** The input's, which is the same in every state. */
+    readonly seed: number,
+    /** Decides what undefined registers and stack bytes hold in machine code. */
+    readonly garbageSeed = seed,
   ) {}
 
   abstract load(at: Scalar, access: MemoryAccess): Cell[];

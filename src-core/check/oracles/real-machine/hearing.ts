@@ -13,7 +13,7 @@ import type { Executable } from '../../real/remote.ts';
 import { Inputs } from '../../real/search.ts';
 import type { Optimiser, Toolchain } from '../../real/toolchain.ts';
 import { replayBuild } from '../../real/trials.ts';
-import { describeDifference } from '../execution.ts';
+import { describeDifference } from '../locator.ts';
 import type { Route } from '../imported.ts';
 
 export interface Hearing extends Route {

@@ -1,11 +1,11 @@
 /** Finds the run of the optimiser after which a whole module first behaves differently. */
-import type { Judgement } from '../../../session/reports/bisect.ts';
+import type { Difference, Judgement } from '../../../session/reports/bisect.ts';
 import type { Accusation } from '../../bisect/investigation.ts';
 import { narrow, type Bounds } from '../../bisect/narrow.ts';
 import { EARLIER_CALL } from '../../exec/ir/earlier-calls.ts';
 import { reportInput } from '../../exec/run.ts';
 import { EVERY_RUN } from '../../real/narrowing.ts';
-import { describeDifference } from '../execution.ts';
+import { describeDifference } from '../locator.ts';
 import { isLicensed } from './licences.ts';
 import { search, type Agreement, type Divergence } from './search.ts';
 import type { Versions } from './versions.ts';
@@ -46,8 +46,10 @@ export async function judgeEntry(versions: Versions): Promise<Culprit | Agreemen
       await optimiser.moduleAt(shown.bad - 1),
       await optimiser.moduleAt(shown.bad),
     ];
-    if (!isLicensed(passAt(shown.bad), before, after, divergence))
-      return blame(versions, divergence, origin, shown, { changes, passAt });
+    const comparison = await versions.compare(divergence, shown.bad);
+    if (comparison.judgement !== 'bad') return undefined;
+    if (!isLicensed(passAt(shown.bad), before, after, divergence, comparison.difference))
+      return blame(versions, divergence, comparison.difference, origin, shown, { changes, passAt });
     origin = shown.bad;
     found = round < MOST_ORIGINS ? await search(versions, origin) : undefined;
   }
@@ -63,11 +65,11 @@ interface Runs {
 async function blame(
   versions: Versions,
   divergence: Divergence,
+  seen: Difference,
   origin: number,
   shown: Bounds,
   { changes, passAt }: Runs,
 ): Promise<Culprit | undefined> {
-  const comparison = await versions.compare(divergence, shown.bad);
   const promised = await firstFalsePromise(
     versions,
     divergence,
@@ -75,10 +77,9 @@ async function blame(
     changes,
   );
   const { good, bad } = promised ?? shown;
-  if (comparison.judgement !== 'bad' || changes.some((limit) => limit > good && limit < bad))
-    return undefined;
+  if (changes.some((limit) => limit > good && limit < bad)) return undefined;
   // It is an instruction of no state in the timeline.
-  const difference = { ...comparison.difference, instr: undefined };
+  const difference = { ...seen, instr: undefined };
   const earlier = divergence.witness.events.flatMap((one) =>
     one.kind === 'signal' && one.text.startsWith(EARLIER_CALL) ? one.text : [],
   );

@@ -1,8 +1,17 @@
 /** What the optimiser may do to a whole module although a run then looks different. */
 import { functionAttribute } from '../../../ir/attributes.ts';
-import type { FunctionHeader, Module } from '../../../ir/module.ts';
+import { definedFunctions, type FunctionHeader, type Module } from '../../../ir/module.ts';
+import { readFunction } from '../../../ir/parser/index.ts';
+import type { Difference } from '../../../session/reports/bisect.ts';
 import { isFixed, type Cell } from '../../exec/values.ts';
-import { DROPS_ORDERING, FORWARDS_COPIES, hasNeedlessCall, isLibraryName } from '../excuses.ts';
+import {
+  calledLess,
+  calleesOf,
+  DROPS_ORDERING,
+  FORWARDS_COPIES,
+  isAtNeedlessCall,
+  isLibraryName,
+} from '../excuses.ts';
 import type { Trial } from './versions.ts';
 
 /** They make two things one, whose addresses nobody may compare. */
@@ -31,8 +40,10 @@ export function isLicensed(
   before: Module,
   after: Module,
   { harness: { program }, witness: behaviour }: Trial,
+  difference: Difference,
 ): boolean {
-  const isCalledLess = (name: string): boolean => callsIn(after, name) < callsIn(before, name);
+  const isCalledLess = (name: string): boolean =>
+    calledLess(calleesIn(before), calleesIn(after)).includes(name);
   const given = behaviour.events.flatMap((one) => (one.kind === 'call' ? one.arguments : []));
   const seen = behaviour.events.flatMap((one) => (one.kind === 'call' ? one.sees : []));
   const spans = [...seen, ...behaviour.written].map(({ cells }) => cells);
@@ -41,13 +52,13 @@ export function isLicensed(
     MERGERS.test(pass) ||
     DROPS_ORDERING.test(pass) ||
     (FORWARDS_COPIES.test(pass) && !given.flat().every(isFixed)) ||
-    hasNeedlessCall({ behaviour, program }, isCalledLess) ||
+    isAtNeedlessCall(difference, { behaviour, program }, isCalledLess) ||
     shown.some((name) => initialiserOf(before, name) !== initialiserOf(after, name))
   );
 }
 
-function callsIn({ source }: Module, name: string): number {
-  return source.text.split(`@${name}(`).length - 1;
+function calleesIn(module: Module): string[] {
+  return definedFunctions(module).flatMap(({ name }) => calleesOf(readFunction(module, name)));
 }
 
 function globalsIn(cells: readonly Cell[]): string[] {
