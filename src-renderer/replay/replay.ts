@@ -36,7 +36,7 @@ export class Replay {
     this.target = description && machineFrom(description);
     this.timeline = new Timeline(recording, opcodeResolver(this.target));
     this.index = new TimelineIndex(this.timeline, this.target);
-    this.speller = new Speller(this.timeline.fn, this.target);
+    this.speller = new Speller(this.timeline, this.target);
   }
 
   /** Walks the whole timeline in slices, awaiting `pause` between them so the window stays alive. */
@@ -54,7 +54,8 @@ export class Replay {
       await pause(index.progress);
       deadline = performance.now() + SLICE_MILLISECONDS;
     }
-    replay.visit(Math.min(timeline.lastStep, index.firstMachineStep), () => speller.nameValues());
+    const lastIrStep = Math.min(timeline.lastStep, Math.max(0, index.firstMachineStep - 1));
+    replay.visit(lastIrStep, () => speller.nameValues());
     return replay;
   }
 
@@ -81,7 +82,7 @@ export class Replay {
   /** Spells things as the listing of a step does. */
   vocabularyAt(step: number): Vocabulary {
     const { names, firstMachineStep } = this.index;
-    return names.vocabulary(step, step >= firstMachineStep, this.speller.irNaming);
+    return names.vocabulary(step, step >= firstMachineStep, this.speller.irNamingAt(step));
   }
 
   /** The same, with each name a link. */

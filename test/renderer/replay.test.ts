@@ -1,12 +1,17 @@
 import { describe, expect, it } from 'vitest';
 import { EXAMPLES } from '../../resources/examples/index.ts';
+import { irNaming } from '../../src-core/ir/printer/naming.ts';
+import { opcodeResolver } from '../../src-core/mir/opcodes.ts';
 import { Instr } from '../../src-core/model/instr.ts';
 import { Trait } from '../../src-core/model/opcode.ts';
+import { printInstruction } from '../../src-core/ir/printer/instruction.ts';
+import { Timeline } from '../../src-core/timeline/timeline.ts';
+import { isRecorded } from '../../src-main/desktop/examples.ts';
 import { findLandmark } from '../../src-main/desktop/landmarks.ts';
 import { familyOf, historyOf } from '../../src-renderer/replay/history.ts';
 import { nearest, passEnds, stepsMatching } from '../../src-renderer/replay/navigation.ts';
 import { isGhost, RowLister, subjectOfRow } from '../../src-renderer/replay/rows.ts';
-import { instrKey, keyOf } from '../../src-renderer/replay/subjects.ts';
+import { blockKey, instrKey, keyOf, regKey } from '../../src-renderer/replay/subjects.ts';
 import { lineOf } from '../../src-renderer/views/listing/lines.ts';
 import { allSteps, firstOfKind, replayOf } from './support.ts';
 import { untrueNames } from './true-names.ts';
@@ -23,6 +28,35 @@ describe.each(EXAMPLES)('the example $id', ({ id, notes }) => {
     const { checked, untrue } = untrueNames(await replayOf(id));
     expect(untrue).toEqual([]);
     expect(checked).toBeGreaterThan(20);
+  });
+
+  it('calls the values and blocks of IR what `show` calls them at each step', async () => {
+    const replay = await replayOf(id);
+    const { timeline, speller, index, lastStep } = replay;
+    const steps = allSteps(replay).filter((step) => step < index.firstMachineStep);
+    const fresh = new Timeline(timeline.recording, opcodeResolver(replay.target));
+    for (const step of steps) {
+      const fn = fresh.seek(step);
+      const naming = irNaming(fn);
+      const instrs = fn.instrs();
+      const lines = instrs.map((instr) => printInstruction(fn, instr, naming).trim());
+      const listed = timeline.seek(step).instrs();
+      expect(listed.map((instr) => speller.text(instr, true))).toEqual(lines);
+      // The blocks of later steps, which a rewound timeline has, take no value's number.
+      const rewound = irNaming(timeline.fn);
+      expect(listed.map((instr) => printInstruction(timeline.fn, instr, rewound).trim())).toEqual(
+        lines,
+      );
+      const shown = new Map([
+        ...instrs.flatMap(({ result }) =>
+          result === undefined ? [] : [[regKey(result), naming.reg(result)]],
+        ),
+        ...fn.blocks().map((block) => [blockKey(block.id), naming.block(block.id)]),
+      ]);
+      // History names a step while the timeline is at another.
+      timeline.seek(lastStep);
+      expect([...shown.keys()].map((key) => replay.nameOf(key, step))).toEqual([...shown.values()]);
+    }
   });
 
   it('marks exactly what each step adds, removes and changes, and counts its code', async () => {
@@ -97,6 +131,20 @@ describe('history', () => {
 });
 
 describe('the listing', () => {
+  it('shows a value that LLVM has removed under the number that it last had', async () => {
+    const replay = await replayOf(EXAMPLES.find(isRecorded)!.id);
+    const [before, removed] = [[], []];
+    for (let step = 1; step < replay.index.firstMachineStep; step++) {
+      for (const [{ result }, mark] of replay.frameAt(step).changes.instrs) {
+        if (mark !== 'removed' || result === undefined) continue;
+        removed.push(replay.speller.reg(result));
+        before.push(replay.visit(step - 1, (fn) => irNaming(fn).reg(result)));
+      }
+    }
+    expect(removed.length).toBeGreaterThan(20);
+    expect(removed).toEqual(before);
+  });
+
   it('says what a fold replaced, and hides implicit operands on request', async () => {
     const replay = await replayOf('thumb1-calls');
     const frame = replay.frameAt(firstOfKind(replay, 'fold'));

@@ -1,6 +1,7 @@
 /**
- * Names a function's values and blocks. Each keeps its spelling for the whole timeline: what the
- * input called `%17` stays `%17`, and what a pass adds without a name is `%t` and its id.
+ * Names a function's values and blocks. Through our passes each keeps its spelling: what the input
+ * called `%17` stays `%17`, and what a pass adds without a name is `%t` and its id. LLVM's dumps
+ * number theirs afresh, so there a naming holds for one step.
  */
 import type { BlockId } from '../../model/block.ts';
 import type { Func } from '../../model/func.ts';
@@ -9,9 +10,13 @@ import type { VirtReg } from '../../model/register.ts';
 import { longestRise } from '../../support/longest-rise.ts';
 import { spellName } from '../names.ts';
 
-interface Named {
+export interface Named {
   readonly name?: string;
   readonly inputNumber?: number;
+}
+
+export function hasName({ name, inputNumber }: Named): boolean {
+  return !!name || inputNumber !== undefined;
 }
 
 /** Spellings without the `%`, by id. */
@@ -32,8 +37,16 @@ class Spellings implements Naming {
       taken.add(name);
       return spellName(name);
     };
-    this.blocks = fn.allBlocks.map((block, id) => choose(block?.detail, 'b', id));
-    this.registers = fn.registers.values.map((info, id) => choose(info, 't', id));
+    // LLVM's own spellings come first, ahead of blocks from other steps and of names that we make up.
+    const [blocks, registers]: (string | undefined)[][] = [[], []];
+    if (fn.facts.notation === 'dump') {
+      for (const { id, detail } of fn.blocks())
+        if (hasName(detail)) blocks[id] = choose(detail, 'b', id);
+      for (const [id, info] of fn.registers.entries())
+        if (hasName(info)) registers[id] = choose(info, 't', id);
+    }
+    this.blocks = fn.allBlocks.map((block, id) => blocks[id] ?? choose(block?.detail, 'b', id));
+    this.registers = fn.registers.values.map((info, id) => registers[id] ?? choose(info, 't', id));
   }
 
   reg = (reg: VirtReg): string => `%${this.registers[reg] ?? `t${reg}`}`;
