@@ -10,43 +10,55 @@ import type { SaveArea } from '../../target/selection.ts';
 import { atOffset, baseOperand, scaledForm } from './memory.ts';
 import { always, compute, constantRegister, emit, type Context } from './values.ts';
 
-export function variadicRegisters({ incoming }: Context, hasFloat: boolean): [PhysReg, string][] {
-  const from = (first: number, view: 'x' | 'q', className: string): [PhysReg, string][] =>
-    Array.from({ length: ARGUMENT_REGISTERS - first }, (_, at) => [
-      numbered(view, first + at),
-      className,
-    ]);
+/** The argument registers of one file that no named parameter takes. */
+interface UnnamedRegisters {
+  readonly registers: readonly PhysReg[];
+  readonly className: string;
+  /** Of each, in bytes. */
+  readonly size: number;
+  readonly store: string;
+}
+
+/** In the order of their save areas in a `va_list`. */
+function unnamedRegisters({ incoming }: Context, hasFloat: boolean): UnnamedRegisters[] {
+  const from = (first: number, view: 'x' | 'q'): PhysReg[] =>
+    Array.from({ length: ARGUMENT_REGISTERS - first }, (_, at) => numbered(view, first + at));
+  const integers = from(incoming.usedIntegerRegisters, 'x');
+  const floats = hasFloat ? from(incoming.usedFloatRegisters, 'q') : [];
   return [
-    ...from(incoming.usedIntegerRegisters, 'x', X.gpr),
-    ...(hasFloat ? from(incoming.usedFloatRegisters, 'q', 'FPR128') : []),
+    { registers: integers, className: X.gpr, size: 8, store: 'STRXui' },
+    { registers: floats, className: 'FPR128', size: 16, store: 'STRQui' },
   ];
 }
 
-function saveRegisters(context: Context, view: 'x' | 'q', first: number): SaveArea {
-  const [size, className] = view === 'x' ? [8, X.gpr] : [16, 'FPR128'];
-  const bytes = (ARGUMENT_REGISTERS - first) * size;
+export function variadicRegisters(context: Context, hasFloat: boolean): [PhysReg, string][] {
+  return unnamedRegisters(context, hasFloat).flatMap(({ registers, className }) =>
+    registers.map((reg): [PhysReg, string] => [reg, className]),
+  );
+}
+
+function saveRegisters(context: Context, unnamed: UnnamedRegisters): SaveArea {
+  const { registers, className, size, store } = unnamed;
+  const bytes = registers.length * size;
   if (bytes === 0) return { slot: undefined, bytes };
   const slot = context.frameObject({ kind: 'local', size: bytes, alignment: size });
   const base = { kind: 'frame', index: slot.value } as const;
-  for (let index = 0; first + index < ARGUMENT_REGISTERS; index++) {
-    const value = context.liveIn(numbered(view, first + index), className);
+  registers.forEach((reg, index) => {
     const memory = [
       { loads: false, stores: true, bytes: size, alignment: size, base, offset: index * size },
     ];
-    emit(context, `STR${view.toUpperCase()}ui`, [value, slot, index], { memory });
-  }
+    emit(context, store, [context.liveIn(reg, className), slot, index], { memory });
+  });
   return { slot, bytes };
 }
 
 export function saveVariadicRegisters(context: Context, hasFloat: boolean): void {
-  const { fn, module, incoming } = context;
+  const { fn, module } = context;
   const header = module.globals.get(fn.name);
   if (header?.kind !== 'function' || !header.signature.type.variadic) return;
   if (!fn.instrs().some((instr) => intrinsicName(instr) === 'va_start')) return;
-  context.saveAreas.push(
-    saveRegisters(context, 'x', incoming.usedIntegerRegisters),
-    saveRegisters(context, 'q', hasFloat ? incoming.usedFloatRegisters : ARGUMENT_REGISTERS),
-  );
+  for (const unnamed of unnamedRegisters(context, hasFloat))
+    context.saveAreas.push(saveRegisters(context, unnamed));
 }
 
 /** The list is: the next stack argument, the end of each save area, and minus the size of each. */
