@@ -1,7 +1,7 @@
 /** Gathers a machine function's events, and edits the function to match them. */
 import { CONSTANT_POOL } from '../../mir/tables.ts';
-import type { Instr } from '../../model/instr.ts';
 import type { Editor } from '../../timeline/editor.ts';
+import { islandCopies } from '../dumps/machine/islands.ts';
 import { BlockEffects, BlockFollower } from './blocks.ts';
 import type { FunctionEvent } from './events.ts';
 import { Effects, InstructionFollower } from './instructions.ts';
@@ -13,15 +13,6 @@ import { TableFollower, type TableSurroundings } from './tables.ts';
 export interface Changes {
   readonly instrs: Effects;
   readonly blocks: BlockEffects;
-}
-
-/** Arm's constant islands copy entries of the pool, and instructions then name a copy by its label. */
-function noteIslandCopy(edit: Editor, { opcode, operands }: Instr): void {
-  if (opcode.name !== 'CONSTPOOL_ENTRY') return;
-  const [label, original] = operands;
-  const pool = edit.fn.table(CONSTANT_POOL);
-  const entry = pool.get(original.value);
-  if (entry && !pool.get(label.value)) edit.set(CONSTANT_POOL, label.value, entry);
 }
 
 export class CodeFollower {
@@ -98,7 +89,8 @@ export class CodeFollower {
     this.instrs.apply(edit, changes.instrs);
     this.blocks.finish(edit, changes.blocks);
     this.tables.finish(edit);
-    for (const instr of changes.instrs.added) noteIslandCopy(edit, instr);
+    for (const [label, entry] of islandCopies(edit.fn.table(CONSTANT_POOL), changes.instrs.added))
+      edit.set(CONSTANT_POOL, label, entry);
     this.intervals.apply(edit);
     return changes;
   }

@@ -101,6 +101,7 @@ export class MachineFollower {
     const contents = this.readChangedLines(outline, matching);
     const change = { old: this.instrs, matches: matching.lines, outline, blocks, contents };
     const instrs = reshape.placeInstrs(edit, change, tally);
+    this.preamble.readPool(outline, instrs);
     blocks.forEach((block, index) => {
       const old =
         wasFaulty || matching.blocks[index] < 0

@@ -4,7 +4,9 @@ import type { MachineScope } from '../../../mir/parser/scope.ts';
 import * as tables from '../../../mir/tables.ts';
 import type { FrameObject, PoolEntry } from '../../../mir/tables.ts';
 import type { BlockId } from '../../../model/block.ts';
+import type { Instr } from '../../../model/instr.ts';
 import { setEntries, setIfDifferent } from '../reshape.ts';
+import { islandCopies } from './islands.ts';
 import type { MachineOutline } from './outline.ts';
 import { readPoolEntry } from './pool-entries.ts';
 
@@ -29,23 +31,28 @@ export class PreambleReader {
   constructor(private readonly scope: MachineScope) {}
 
   /** The scope has the dump's blocks. New objects are spill slots once `isAllocating`. */
-  read({ preamble: lines, keys }: MachineOutline, isAllocating: boolean): void {
+  read({ preamble: lines }: MachineOutline, isAllocating: boolean): void {
     const { edit } = this.scope;
-    const matching = (pattern: RegExp): RegExpExecArray[] =>
-      lines.map((line) => pattern.exec(line)).filter((match) => match !== null);
     const fixedCount = lines.filter((line) => line.startsWith('fi#-')).length;
     [this.hasRenumberedFixed, this.fixedCount] = [fixedCount !== this.fixedCount, fixedCount];
-    const objects = matching(OBJECT).map((match) => this.object(match, fixedCount, isAllocating));
-    setEntries(edit, tables.FRAME_OBJECTS, new Map(objects));
-    const pool = matching(POOL_ENTRY).map(
-      (match) => [Number(match[1]), this.entry(match)] as const,
+    const objects = matching(OBJECT, lines).map((match) =>
+      this.object(match, fixedCount, isAllocating),
     );
-    setEntries(edit, tables.CONSTANT_POOL, withIslandCopies(new Map(pool), keys));
-    const jumps = matching(JUMP_TABLE).map(
+    setEntries(edit, tables.FRAME_OBJECTS, new Map(objects));
+    const jumps = matching(JUMP_TABLE, lines).map(
       ([, id, list]) => [Number(id), this.blocks(list)] as const,
     );
     setEntries(edit, tables.JUMP_TABLES, new Map(jumps));
     this.readLiveIns(lines.find((line) => line.startsWith('Function Live Ins:')) ?? '');
+  }
+
+  /** Comes once the dump's instructions are in place, since some of them add to the pool. */
+  readPool({ preamble }: MachineOutline, instrs: readonly Instr[]): void {
+    const pool = new Map(
+      matching(POOL_ENTRY, preamble).map((match) => [Number(match[1]), this.entry(match)]),
+    );
+    const copies = pool.size > 0 ? islandCopies(pool, instrs) : [];
+    setEntries(this.scope.edit, tables.CONSTANT_POOL, new Map([...pool, ...copies]));
   }
 
   private object(
@@ -99,15 +106,6 @@ export class PreambleReader {
   }
 }
 
-/** ARM's constant islands copy entries, and instructions then name a copy by its label. */
-function withIslandCopies(
-  pool: Map<number, PoolEntry>,
-  lines: readonly string[],
-): Map<number, PoolEntry> {
-  for (const line of pool.size > 0 ? lines : []) {
-    const [, label, original] = /^CONSTPOOL_ENTRY (\d{1,6}), %const\.(\d+)/.exec(line) ?? [];
-    const entry = pool.get(Number(original));
-    if (entry && !pool.has(Number(label))) pool.set(Number(label), entry);
-  }
-  return pool;
+function matching(pattern: RegExp, lines: readonly string[]): RegExpExecArray[] {
+  return lines.map((line) => pattern.exec(line)).filter((match) => match !== null);
 }
