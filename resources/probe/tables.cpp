@@ -4,6 +4,7 @@
 #include "llvm/CodeGen/MachineConstantPool.h"
 #include "llvm/CodeGen/MachineJumpTableInfo.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Instructions.h"
 
 namespace spillway {
@@ -58,6 +59,7 @@ void TableShadow::reportAdditions(ModuleSlotTracker &Slots) {
 
 void TableShadow::reportAll(BlockNumbering IdOf, ModuleSlotTracker &Slots) {
   reportObjects();
+  reportVariables();
   reportConstants(Slots);
   reportJumpTables(IdOf);
   reportFrame(IdOf);
@@ -99,6 +101,21 @@ void TableShadow::reportObjects() {
     if (LocalOffsets.count(Index))
       Object << LocalOffsets[Index];
   }
+}
+
+/// A variable that never leaves its frame object has no debug instruction, only an entry in this
+/// list.
+void TableShadow::reportVariables() {
+  const auto Residents = frameVariables(MF);
+  Hash Sum;
+  for (auto [Index, Variable] : Residents)
+    Sum << Index << Variable;
+  if (!Sum.replaces(Variables))
+    return;
+  Event Report = Stream::get().event("frame-variables");
+  for (auto [Index, Variable] : Residents)
+    if (Variable && !Variable->getName().empty())
+      Report.list() << Index << Variable->getName() << Variable->getLine();
 }
 
 void TableShadow::reportConstants(ModuleSlotTracker &Slots) {

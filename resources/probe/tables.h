@@ -21,6 +21,7 @@ public:
 
 private:
   void reportObjects();
+  void reportVariables();
   void reportConstants(ModuleSlotTracker &Slots);
   void reportFrame(BlockNumbering IdOf);
   void reportProperties();
@@ -30,7 +31,7 @@ private:
   const MachineFunction &MF;
   DenseMap<int, uint64_t> Objects;
   size_t ObjectCount = 0, ConstantCount = 0, SubstitutionCount = 0;
-  uint64_t JumpTables = 0, Frame = 0, Properties = 0, LiveIns = 0;
+  uint64_t Variables = Hash().Value, JumpTables = 0, Frame = 0, Properties = 0, LiveIns = 0;
   std::string TargetInfo;
 };
 

@@ -81,4 +81,18 @@ savesAndRestores(const MachineFrameInfo &Frame) {
 #endif
 }
 
+/// The variables that live in a frame object for all their life, each after the object's index.
+inline SmallVector<std::pair<int, const DILocalVariable *>>
+frameVariables(const MachineFunction &MF) {
+  SmallVector<std::pair<int, const DILocalVariable *>> Variables;
+#if LLVM_VERSION_MAJOR >= 17
+  for (const auto &Each : MF.getInStackSlotVariableDbgInfo())
+    Variables.emplace_back(Each.getStackSlot(), Each.Var);
+#else
+  for (const auto &Each : MF.getVariableDbgInfo())
+    Variables.emplace_back(Each.Slot, Each.Var);
+#endif
+  return Variables;
+}
+
 } // namespace spillway

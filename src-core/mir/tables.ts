@@ -72,6 +72,9 @@ export interface FunctionLiveIn {
 }
 
 export const FRAME_OBJECTS = defineTable<FrameObject>('frame-objects');
+/** By frame object, where the probe reports them: the source variables that never leave it. */
+export const FRAME_VARIABLES =
+  defineTable<readonly { readonly name: string; readonly line: number }[]>('frame-variables');
 /** At key 0. */
 export const FRAME_INFO = defineTable<FrameInfo>('frame-info');
 export const CONSTANT_POOL = defineTable<PoolEntry>('constant-pool');

@@ -1,7 +1,7 @@
 /** `spills` names the variables in spill slots, in LLVM's runs and in our own. */
 import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { ASSIGNMENTS } from '../../src-core/mir/tables.ts';
+import { ASSIGNMENTS, FRAME_OBJECTS } from '../../src-core/mir/tables.ts';
 import { historyOf } from '../../src-renderer/replay/history.ts';
 import { instrKey } from '../../src-renderer/replay/subjects.ts';
 import { allSteps, loadWithSource } from '../renderer/support.ts';
@@ -57,6 +57,19 @@ int mix(const int *src, int n, int alpha, int beta, int gamma, int delta) {
   return sum + odd * lo - hi;
 }`;
 
+/** Stack colouring gives all but `total` one object. */
+const LOCAL_ARRAYS = `void use(void *);
+static void inner(void) { int scratch[16]; use(scratch); }
+int outer(int n) {
+  int total[8];
+  use(total);
+  if (n > 3) { char left[200]; use(left); total[0] += left[n]; }
+  else { short größe[40]; use(größe); total[1] += größe[n]; }
+  inner();
+  { long last[5]; use(last); }
+  return total[n];
+}`;
+
 function record(source: string, triple: string, compiler: 'llvm' | 'ours') {
   const path = scratchFolder();
   const session = path('f.spillway');
@@ -77,7 +90,7 @@ function record(source: string, triple: string, compiler: 'llvm' | 'ours') {
       ? ['compile', path('f.ll'), '--record', session, '-o', path('f.s')]
       : ['capture', '--record', session, '--', ...clang, '-o', path('f.s')];
   expect(spillway(command).status).toBe(0);
-  const lines = spillway(['spills', session, '--json']).stdout.trim().split('\n');
+  const lines = spillway(['spills', session, '--json']).stdout.split('\n').filter(Boolean);
   return {
     session,
     clang: [...clang, '-o', path('g.s')],
@@ -97,6 +110,44 @@ test('on x86-64, each slot has the variables that the frame-layout remark gives 
     slots.map(({ cost }) => cost).sort((a, b) => b - a),
   );
 });
+
+test.for(['x86_64-linux-gnu', 'riscv64-linux-gnu', 'aarch64-linux-gnu'])(
+  "on %s, LLVM's local arrays are named, each alone until stack colouring merges them",
+  async (triple) => {
+    const { session, clang } = record(LOCAL_ARRAYS, triple, 'llvm');
+    const { replay, values } = await loadWithSource(session, 'outer');
+    const { timeline } = replay;
+    const namesAt = (step: number) =>
+      Object.fromEntries(
+        timeline
+          .seek(step)
+          .table(FRAME_OBJECTS)
+          .entries()
+          .filter(([, { kind }]) => kind === 'local')
+          .map(([slot, { size }]) => [
+            size,
+            values.variables
+              .ofSlot(slot)
+              .map(({ name }) => name)
+              .sort(),
+          ]),
+      );
+    const colouring = timeline.passes.find(({ name }) => name === 'stack-coloring')!;
+    const apart = { 32: ['total'], 40: ['last'], 64: ['scratch'], 80: ['größe'], 200: ['left'] };
+    expect(namesAt(colouring.firstStep - 1)).toEqual(apart);
+    const merged = { 32: ['total'], 200: ['größe', 'last', 'left', 'scratch'] };
+    expect(namesAt(colouring.lastStep)).toEqual(merged);
+    expect(namesAt(timeline.lastStep)).toEqual(merged);
+
+    const remark = attempt([...clang, '-Rpass-analysis=stack-frame-layout']).stderr;
+    const listed = remark.split('Offset:').filter((entry) => entry.includes(' @ '));
+    expect(listed).toHaveLength(2);
+    for (const entry of listed)
+      expect(merged[/Size: (\d+)/.exec(entry)![1]]).toEqual(
+        expect.arrayContaining(entry.match(/\S+(?= @ )/g)!),
+      );
+  },
+);
 
 test.for(['x86_64-linux-gnu', 'riscv64-linux-gnu'])(
   "on %s, LLVM's temporaries are described by their expressions",

@@ -13,7 +13,7 @@
  * timelines, whose allocator sets them aside, are followed in the same way.
  */
 import { GENERIC } from '../../mir/opcodes.ts';
-import { FRAME_OBJECTS, isSpillSlot } from '../../mir/tables.ts';
+import { FRAME_OBJECTS, FRAME_VARIABLES, isSpillSlot } from '../../mir/tables.ts';
 import type { Func } from '../../model/func.ts';
 import type { Instr } from '../../model/instr.ts';
 import { Trait } from '../../model/opcode.ts';
@@ -25,7 +25,7 @@ import type { Timeline } from '../../timeline/timeline.ts';
 import { Namer, nameMerges } from './naming.ts';
 import { fillInNewOperands } from './new-operands.ts';
 import { movedOperand, slotAccesses } from './slot-accesses.ts';
-import type { SourceNames } from './source-names.ts';
+import type { SourceNames, SourceVariable } from './source-names.ts';
 import {
   changedInstrs,
   matchOperands,
@@ -74,14 +74,10 @@ class Tracer {
     names: SourceNames,
   ) {
     this.namer = new Namer(this.table, names);
-    for (const [slot, variable] of Object.entries(names.frameVariables)) {
-      if (variable)
-        this.table.slotClaims.push({
-          slot: Number(slot),
-          variable: this.namer.intern(variable),
-          step: 0,
-        });
-    }
+    for (const [slot, variable] of Object.entries(names.frameVariables))
+      if (variable) this.claim(Number(slot), [variable]);
+    for (const [slot, variables] of fn.table(FRAME_VARIABLES).entries())
+      this.claim(slot, variables);
     this.noteSpillSlots(
       fn
         .table(FRAME_OBJECTS)
@@ -102,7 +98,16 @@ class Tracer {
       );
     if (this.isSsa && this.fn.facts.identity === 'exact')
       for (const edit of edits) this.noteReplacement(edit);
+    const residents = this.fn.table(FRAME_VARIABLES);
+    for (const edit of edits)
+      if (edit.kind === 'set-entry' && edit.table === residents)
+        this.claim(edit.key, residents.get(edit.key) ?? []);
     this.take(changedInstrs(edits));
+  }
+
+  private claim(slot: number, variables: readonly SourceVariable[]): void {
+    for (const variable of variables)
+      this.table.slotClaims.push({ slot, variable: this.namer.intern(variable), step: this.step });
   }
 
   private take(changes: ReadonlyMap<Instr, Before | undefined>): void {

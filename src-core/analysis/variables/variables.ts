@@ -145,12 +145,16 @@ export class Variables {
     return (this.titles ??= new Map(this.names.titles)).get(symbol) ?? symbol;
   }
 
-  /** A claim counts at other steps too, unless its slot's accesses were moved in between. */
+  /**
+   * A claim on a spill slot counts at other steps too, unless the slot's accesses were moved in between.
+   * A local object gains variables when stack colouring merges others into it, so not at earlier steps.
+   */
   private claimedIn(slot: number): SourceVariable[] {
-    const { slotClaims, slotMoves } = this.table;
+    const { slotClaims, slotMoves, spillSlots } = this.table;
     const { position } = this.timeline;
     const moves = slotMoves.filter((move) => move.slot === slot || move.into === slot);
     const holdsNow = (since: number): boolean =>
+      (since <= position || spillSlots.has(slot)) &&
       !moves.some(
         ({ step }) => Math.min(since, position) < step && step <= Math.max(since, position),
       );

@@ -59,6 +59,7 @@ export class CodeFollower {
       case 'register':
       case 'registers-cleared':
       case 'object':
+      case 'frame-variables':
       case 'constant':
       case 'jump-tables':
       case 'frame':

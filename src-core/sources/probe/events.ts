@@ -118,6 +118,8 @@ export type TableEvent =
   /** A class goes by its number, and a register bank by its name. */
   | readonly ['register', reg: number, regClass: number | string, type?: string]
   | readonly ['registers-cleared']
+  /** All that live in a frame object throughout. Stack colouring puts several in one. */
+  | readonly ['frame-variables', ...variables: [index: number, name: string, line: number][]]
   | readonly ['constant', index: number, value: string, alignment: number, isTargets: number]
   | readonly ['jump-tables', yaml: string, ...tables: number[][]]
   | readonly ['frame', saves: number[], restores: number[], ...fields: [string, number][]]

@@ -1,5 +1,6 @@
 /** Follows what a machine function has besides its code: registers, frame, pools and properties. */
 import { parse as parseYaml } from 'yaml';
+import type { SourceVariable } from '../../analysis/variables/source-names.ts';
 import type { Module } from '../../ir/module.ts';
 import { parseConstant } from '../../ir/parser/index.ts';
 import * as tables from '../../mir/tables.ts';
@@ -89,6 +90,8 @@ export class TableFollower {
         return this.names.registers.clear();
       case 'object':
         return this.object(edit, event);
+      case 'frame-variables':
+        return this.frameVariables(edit, event);
       case 'constant':
         return edit.set(tables.CONSTANT_POOL, event[1], this.poolEntry(event));
       case 'jump-tables':
@@ -173,6 +176,16 @@ export class TableFollower {
       immutable: isArgument && isImmutable ? true : undefined,
       extras,
     };
+  }
+
+  private frameVariables(edit: Editor, [, ...variables]: EventOf<'frame-variables'>): void {
+    const entries = new Map<number, SourceVariable[]>();
+    for (const [index, name, line] of variables) {
+      const key = this.names.frameObjects.get(index);
+      if (key !== undefined && !entries.get(key)?.push({ name, line }))
+        entries.set(key, [{ name, line }]);
+    }
+    setEntries(edit, tables.FRAME_VARIABLES, entries);
   }
 
   private poolEntry([, , text, alignment, isTargets]: EventOf<'constant'>): PoolEntry {
