@@ -5,6 +5,7 @@
 -->
 <script lang="ts">
   import { Instr } from '../../../src-core/model/instr.ts';
+  import type { Frame } from '../../replay/replay.ts';
   import type { Row } from '../../replay/rows.ts';
   import { topicOf } from '../../replay/spotlight.ts';
   import type { SubjectKey } from '../../replay/subjects.ts';
@@ -27,7 +28,7 @@
 
   const { session, debug }: { session: OpenSession; debug: Debugger } = $props();
   const app = useApp();
-  const WIDTH_STEP = 16;
+  const [WIDTH_STEP, REST_MILLISECONDS] = [16, 150];
   const [EXPLAINED, LINKED] = [
     ['opcode', 'register', 'variable', 'block'],
     ['register', 'block'],
@@ -37,6 +38,13 @@
 
   /** A step takes the tooltip away, until the mouse moves again. */
   let mouse: MouseEvent | undefined = $derived(debug.frame && undefined);
+  /** Nobody sees the plain text, so it is laid out only once the steps pause or the mouse moves. */
+  let restedOn: Frame | undefined = $state.raw();
+  $effect(() => {
+    const { frame } = debug;
+    const timer = setTimeout(() => (restedOn = frame), REST_MILLISECONDS);
+    return () => clearTimeout(timer);
+  });
   const [first, end] = $derived(visibleRange(debug.scroll, debug.rows.length));
   const rows = $derived(debug.rows.slice(first, end));
   const recycler = new Recycler<Row>();
@@ -135,7 +143,7 @@
     bind:this={body}
     {onscroll}
     onclick={(event) => debug.select(under(event)?.subject)}
-    onmousemove={(event) => (mouse = event)}
+    onmousemove={(event) => ([mouse, restedOn] = [event, debug.frame])}
     onmouseleave={() => (mouse = undefined)}
   >
     <div
@@ -151,7 +159,7 @@
         aria-hidden="true"
       />
       <div
-        class="lines"
+        class={['lines', { stepping: restedOn !== debug.frame }]}
         style:top="{first * ROW_HEIGHT}px"
         style:text-indent="{margin}px"
         style:cursor={isOf(LINKED) ? 'pointer' : undefined}
@@ -164,7 +172,7 @@
             aria-selected={line.subject === debug.selection}
             aria-description={remarksOn(line, rows[index])}
           >
-            {plainText(line)}
+            <span>{plainText(line)}</span>
           </div>
         {/each}
       </div>
@@ -212,7 +220,10 @@
   .line:hover {
     background: color-mix(in srgb, var(--ink) 4%, transparent);
   }
-  .line::selection {
+  .stepping span {
+    display: none;
+  }
+  span::selection {
     color: transparent;
     background: color-mix(in srgb, var(--accent) 30%, transparent);
   }

@@ -9,6 +9,11 @@ import type { Ink, Shape } from './picture.ts';
 /** In sizes of the font, how far letters reach above and below their baseline. */
 const [ASCENT, DESCENT] = [1.05, 0.4];
 
+/** Each run is painted by itself, so it takes in this many bands rather than break off. */
+const BRIDGED = 2;
+
+type Run = [first: number, end: number];
+
 export class Bands {
   private readonly bands: Shape[][];
 
@@ -26,21 +31,27 @@ export class Bands {
     }
   }
 
-  /** By band: whether it differs from that of another picture, which is cut in the same way. */
-  changesFrom({ bands }: Bands): boolean[] {
-    return this.bands.map((shapes, at) => !areEqual(shapes, bands[at], isSameShape));
+  /** The runs of bands that differ from those of another picture, which is cut in the same way. */
+  changesFrom({ bands }: Bands): Run[] {
+    const runs: Run[] = [];
+    this.bands.forEach((shapes, at) => {
+      if (areEqual(shapes, bands[at], isSameShape)) return;
+      const last = runs.at(-1);
+      if (last && at - last[1] <= BRIDGED) last[1] = at + 1;
+      else runs.push([at, at + 1]);
+    });
+    return runs;
   }
 
-  /** Those that reach into any of some bands, in their order. */
-  shapesIn(chosen: readonly boolean[]): Shape[] {
+  /** Those that reach into a run of bands, in their order. */
+  shapesIn(first: number, end: number): Shape[] {
     return this.shapes.filter((shape) => {
-      const [first, end] = this.reachOf(shape);
-      const found = chosen.indexOf(true, first);
-      return found >= 0 && found < end;
+      const [from, to] = this.reachOf(shape);
+      return from < end && to > first;
     });
   }
 
-  private reachOf(shape: Shape): [first: number, end: number] {
+  private reachOf(shape: Shape): Run {
     const [top, bottom] = extentOf(shape);
     const first = Math.max(0, Math.floor((top - this.top) / this.height));
     return [first, Math.min(this.bands.length, Math.ceil((bottom - this.top) / this.height))];

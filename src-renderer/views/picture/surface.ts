@@ -35,25 +35,25 @@ export class Surface {
     const height = Math.ceil(ROW_HEIGHT * zoom);
     const bands = new Bands(shapes, top / zoom, height / zoom, Math.ceil(rows / height));
     this.last = { lens, bands };
-    const changes = last && isSameLens(last.lens, lens) ? bands.changesFrom(last.bands) : [true];
-    if (!changes.includes(false)) this.paint(shapes, lens, [[0, rows]]);
-    else if (changes.includes(true)) {
-      const strips = changes.flatMap((isChanged, at): Strip[] =>
-        isChanged ? [[at * height, height]] : [],
-      );
-      this.paint(bands.shapesIn(changes), lens, strips);
-    }
+    const changed = last && isSameLens(last.lens, lens) && bands.changesFrom(last.bands);
+    if (!changed) return this.paint(shapes, lens);
+    for (const [first, end] of changed)
+      this.paint(bands.shapesIn(first, end), lens, [first * height, end * height]);
   }
 
-  private paint(shapes: readonly Shape[], lens: Lens, strips: readonly Strip[]): void {
+  /** All of the canvas, or a strip of it. */
+  private paint(shapes: readonly Shape[], lens: Lens, [from, to] = [0, lens.rows]): void {
     const { canvas, pen } = this;
     const { columns, rows, left, top, zoom, palette } = lens;
     if (canvas.width !== columns) canvas.width = columns;
     if (canvas.height !== rows) canvas.height = rows;
     pen.save();
-    pen.beginPath();
-    for (const [y, height] of strips) pen.rect(0, y, columns, height);
-    pen.clip();
+    // Under any clip, the browser first copies the old pixels.
+    if (from > 0 || to < rows) {
+      pen.beginPath();
+      pen.rect(0, from, columns, to - from);
+      pen.clip();
+    }
     const painter = new Painter(pen, palette);
     painter.paint({ boxes: [{ x: 0, y: 0, width: columns, height: rows }], fill: themed('paper') });
     pen.setTransform(zoom, 0, 0, zoom, -left, -top);
@@ -64,8 +64,6 @@ export class Surface {
     pen.restore();
   }
 }
-
-type Strip = readonly [top: number, height: number];
 
 function isSameLens(a: Lens, b: Lens): boolean {
   return (Object.keys(a) as (keyof Lens)[]).every((key) => a[key] === b[key]);
