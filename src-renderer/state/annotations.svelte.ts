@@ -10,8 +10,10 @@ import type { Replay } from '../replay/replay.ts';
 import { SourceValues } from '../replay/source-values.ts';
 import type { FunctionTexts } from './function-texts.ts';
 
-/** Short enough to share a frame with a step. */
-const SLICE_MILLISECONDS = 6;
+/** In milliseconds. The second is short enough to share a frame with a step. */
+const [IDLE_SLICE, SHARED_SLICE] = [12, 1.5];
+/** For so long after a step, another is expected. */
+const STEPPING_MILLISECONDS = 250;
 
 export class Annotations {
   /** They follow some time after the function opens, so that it can be stepped at once. */
@@ -61,8 +63,11 @@ export class Annotations {
     const source = await texts.source().catch(() => undefined);
     if (this.replay.index.firstMachineStep > 0) this.profile = await texts.profile();
     const work = SourceValues.trace(this.replay, source?.names ?? NO_NAMES);
+    let seen = { step: this.step(), time: -Infinity };
     while (!this.isStopped && !this.values) {
-      const deadline = performance.now() + SLICE_MILLISECONDS;
+      const now = performance.now();
+      if (this.step() !== seen.step) seen = { step: this.step(), time: now };
+      const deadline = now + (now - seen.time < STEPPING_MILLISECONDS ? SHARED_SLICE : IDLE_SLICE);
       let next = work.next();
       while (!next.done && performance.now() < deadline) next = work.next();
       if (next.done) this.values = next.value;

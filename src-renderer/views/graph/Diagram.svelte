@@ -39,7 +39,7 @@
   const indent = $derived(Math.max(0, Math.floor((width - drawing.width * scale) / 2)));
   const part = $derived(cameras.seen({ left: left - indent, top, scale }, room));
   const picture = $derived(pictureOf(part, scale));
-  let mouse: Pick<MouseEvent, 'offsetX' | 'offsetY'> | undefined = $state.raw();
+  let mouse: Point | undefined = $state.raw();
   const pointed = $derived(mouse && targetAt(picture, pointOf(mouse)));
   /** How far the mouse has moved since it went down on the drawing. */
   let dragged: number | undefined;
@@ -59,8 +59,18 @@
     camera = cameras.framing(box, drawing, room, (chosenScale = scaleOr(cameras.LEAST_READABLE)));
   }
 
-  function pointOf({ offsetX, offsetY }: NonNullable<typeof mouse>): Point {
-    return { x: part.x + offsetX / scale, y: part.y + offsetY / scale };
+  /** Of an event on the extent, which is scrolled. */
+  function onScreen({ offsetX, offsetY }: MouseEvent): Point {
+    return { x: offsetX - left, y: offsetY - top };
+  }
+
+  function pointOf({ x, y }: Point): Point {
+    return { x: part.x + x / scale, y: part.y + y / scale };
+  }
+
+  function onclick(event: MouseEvent): void {
+    const point = pointOf(onScreen(event));
+    targetAt(picture, point)?.pick(point);
   }
 
   function zoom(factor: number, fixed: Point = { x: width / 2, y: height / 2 }): void {
@@ -116,6 +126,7 @@
   </div>
 </div>
 <div class="grow split">
+  <div class="sheet">
   <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
   <div
     class="body"
@@ -127,32 +138,26 @@
     {@attach follow}
     {onscroll}
     {onwheel}
-    onpointerdown={({ target }) => (dragged = target instanceof HTMLCanvasElement ? 0 : undefined)}
     onpointerup={() => (dragged = undefined)}
     {onpointermove}
   >
+    <Canvas shapes={picture.shapes} {width} {height} corner={part} {scale}>
+      {picture.description}
+    </Canvas>
+    <!-- Whatever can be clicked here has a command or a control as well. -->
     <div
       class="extent"
+      role="presentation"
+      title={pointed?.title}
       style:cursor={pointed && (pointed.cursor ?? 'pointer')}
       style:width="{Math.floor(drawing.width * scale)}px"
       style:height="{Math.floor(drawing.height * scale)}px"
-    >
-      <!-- Whatever can be clicked here has a command or a control as well. -->
-      <Canvas
-        shapes={picture.shapes}
-        {width}
-        {height}
-        corner={part}
-        {scale}
-        title={pointed?.title}
-        onclick={(event) => targetAt(picture, pointOf(event))?.pick(pointOf(event))}
-        onmousemove={({ offsetX, offsetY }) => (mouse = { offsetX, offsetY })}
-        onmouseleave={() => (mouse = undefined)}
-      >
-        {picture.description}
-      </Canvas>
-    </div>
-  </div>
+      onpointerdown={() => (dragged = 0)}
+      {onclick}
+      onmousemove={(event) => (mouse = onScreen(event))}
+      onmouseleave={() => (mouse = undefined)}
+    ></div>
+  </div></div>
   {#if drawing.nodeOf.size >= MINIMAP_FROM}
     <Minimap
       {drawing}
@@ -175,13 +180,12 @@
     min-height: 0;
   }
   .body {
-    contain: strict;
+    contain: size;
     overflow: scroll;
   }
   .extent {
     min-width: 100%;
     min-height: 100%;
-    overflow: clip;
     user-select: none;
   }
 </style>

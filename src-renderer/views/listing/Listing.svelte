@@ -130,6 +130,7 @@
     {/if}
   </div>
   <p class="caption soft clip" title={caption}>{caption}</p>
+  <div class="sheet">
   <!-- The window's keys move the selection, and the tooltip only repeats what History shows. -->
   <!-- svelte-ignore a11y_click_events_have_key_events -->
   <div
@@ -146,11 +147,6 @@
     onmousemove={(event) => ([mouse, restedOn] = [event, debug.frame])}
     onmouseleave={() => (mouse = undefined)}
   >
-    <div
-      class="extent"
-      style:height="{contentHeight(debug.rows.length)}px"
-      style:width="calc({margin}px + {length}ch)"
-    >
       <Canvas
         {shapes}
         {width}
@@ -158,6 +154,11 @@
         corner={{ x: left, y: top - first * ROW_HEIGHT }}
         aria-hidden="true"
       />
+    <div
+      class="extent"
+      style:height="{contentHeight(debug.rows.length)}px"
+      style:width="calc({margin}px + {length}ch)"
+    >
       <div
         class={['lines', { stepping: restedOn !== debug.frame }]}
         style:top="{first * ROW_HEIGHT}px"
@@ -178,6 +179,7 @@
       </div>
     </div>
   </div>
+  </div>
   {#if hovered && isOf(EXPLAINED)}<Tooltip
       {debug}
       subject={hovered.subject}
@@ -196,7 +198,7 @@
     line-height: 36px;
   }
   .body {
-    contain: strict;
+    contain: size;
     overflow: scroll;
     overflow-anchor: none;
   }

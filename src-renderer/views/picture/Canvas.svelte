@@ -1,4 +1,4 @@
-<!-- Shapes on a canvas, which stays on screen while what holds it is scrolled. -->
+<!-- Shapes on a canvas. It lies still in the corner of the nearest `.sheet`, under whatever scrolls there. -->
 <script lang="ts">
   import type { HTMLCanvasAttributes } from 'svelte/elements';
   import { on } from 'svelte/events';
@@ -52,9 +52,9 @@
 
 <style>
   canvas {
-    position: sticky;
+    position: absolute;
     top: 0;
     left: 0;
-    display: block;
+    z-index: -1;
   }
 </style>

@@ -3,6 +3,7 @@
   import { frameObjectName } from '../../../src-core/mir/printer/spelling.ts';
   import { svgOf } from '../../exports/svg.ts';
   import type { SubjectKey } from '../../replay/subjects.ts';
+  import { scrolledTo } from '../../state/anchor.ts';
   import { useApp } from '../../state/app.svelte.ts';
   import type { Debugger } from '../../state/debugger.svelte.ts';
   import { ROW_HEIGHT } from '../../ui/scrolling.ts';
@@ -21,13 +22,16 @@
     debug: Debugger;
     chart: Chart;
     columns: Columns;
+    /** The width on screen. */
+    room: number;
     laneNames: readonly string[];
   }
 
-  const { debug, chart, columns, laneNames }: Props = $props();
+  const { debug, chart, columns, room, laneNames }: Props = $props();
   const app = useApp();
   const { speller } = $derived(debug.replay);
   const { pitch, width } = $derived(columns);
+  let left = $state(0);
   const height = $derived(HEADING + debug.scroll.height);
   const view = $derived({ x: 0, y: (debug.scroll.top % ROW_HEIGHT) - HEADING, width, height });
   const figures = $derived(figuresOf(chart, columns, speller, debug.annotations.values));
@@ -71,20 +75,51 @@
     }
     return undefined;
   }
+
+  function onwheel({ deltaY, shiftKey }: WheelEvent): void {
+    if (shiftKey) return;
+    debug.scroll = scrolledTo(debug.scroll, debug.scroll.top + deltaY, debug.rows.length);
+  }
 </script>
 
-<!-- Whatever can be clicked here can be selected in the listing by keyboard. -->
-<div style:width="{width}px" style:cursor={hovered && 'pointer'}>
-  <Canvas
-    {shapes}
-    {width}
-    {height}
-    corner={view}
-    onclick={(event) => debug.select(under(event)?.subject)}
-    onmousemove={(event) => (hovered = under(event))}
-    onmouseleave={() => (hovered = undefined)}
+<div class="sheet">
+  <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+  <div
+    class="body"
+    role="group"
+    aria-label="Live ranges"
+    tabindex="0"
+    {onwheel}
+    onscroll={({ currentTarget }) => (left = currentTarget.scrollLeft)}
   >
-    {figures.map(({ description }) => description).join('; ')}
-  </Canvas>
+    <Canvas {shapes} width={room} {height} corner={{ x: left, y: view.y }}>
+      {figures.map(({ description }) => description).join('; ')}
+    </Canvas>
+    <!-- Whatever can be clicked here can be selected in the listing by keyboard. -->
+    <div
+      class="extent"
+      role="presentation"
+      style:width="{width}px"
+      style:cursor={hovered && 'pointer'}
+      onclick={(event) => debug.select(under(event)?.subject)}
+      onmousemove={(event) => (hovered = under(event))}
+      onmouseleave={() => (hovered = undefined)}
+    ></div>
+  </div>
 </div>
 {#if hovered}<Tooltip {debug} subject={hovered.subject} {...hovered.box} />{/if}
+
+<style>
+  .sheet {
+    position: absolute;
+    inset: 0 0 46px;
+  }
+  .body {
+    contain: size;
+    overflow: auto hidden;
+  }
+  .extent {
+    height: 100%;
+    user-select: none;
+  }
+</style>

@@ -1,7 +1,6 @@
 <!-- Live ranges beside the rows of the listing: the unassigned, a lane per register, the stack. -->
 <script lang="ts">
   import type { CurveName } from '../../../src-core/session/saved-view.ts';
-  import { scrolledTo } from '../../state/anchor.ts';
   import type { Debugger } from '../../state/debugger.svelte.ts';
   import { visibleRange } from '../../ui/scrolling.ts';
   import Passes from '../history/Passes.svelte';
@@ -38,19 +37,11 @@
     }),
   );
   const columns = $derived(columnsFor(room, lanes.names.length, chart));
-
-  function onwheel({ deltaY, shiftKey }: WheelEvent): void {
-    if (shiftKey) return;
-    debug.scroll = scrolledTo(debug.scroll, debug.scroll.top + deltaY, debug.rows.length);
-  }
 </script>
 
 <div class="ranges grow" bind:clientWidth={room}>
   {#if hasRanges}
-    <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
-    <div class="scroller" role="group" aria-label="Live ranges" tabindex="0" {onwheel}>
-      <ChartView {debug} {chart} {columns} laneNames={lanes.names} />
-    </div>
+    <ChartView {debug} {chart} {columns} {room} laneNames={lanes.names} />
     <Queue {debug} {room} />
   {:else}
     <div class="pane"><NoRanges {debug} /><Passes {debug} {curve} /></div>
@@ -61,12 +52,5 @@
   .ranges {
     position: relative;
     overflow: hidden;
-  }
-  .scroller {
-    position: absolute;
-    inset: 0 0 46px;
-    overflow: auto hidden;
-    contain: strict;
-    user-select: none;
   }
 </style>
