@@ -1,5 +1,6 @@
 /** Compresses a function into the values of its rows. Workers do this, so the writer only inserts. */
-import { gunzipSync, gzipSync } from 'node:zlib';
+import { promisify } from 'node:util';
+import { gunzipSync, gzip, gzipSync } from 'node:zlib';
 import type { SpillCounts } from '../../src-core/mir/spills.ts';
 import type { NewFunction } from '../../src-core/session/contents.ts';
 import type { PassRun, Recording } from '../../src-core/timeline/step.ts';
@@ -54,6 +55,11 @@ function columnsOf({ name, firstStep, lastStep, allocationProof }: PassRun): unk
 export function compress(data: string | Uint8Array): Uint8Array {
   // zlib hands back a view of a larger buffer, all of which would be copied between threads.
   return new Uint8Array(gzipSync(data, { level: LEVEL }));
+}
+
+/** On another thread, and in one chunk, so that it goes on while this thread is busy. */
+export function compressMeanwhile(text: string): Promise<Uint8Array> {
+  return promisify(gzip)(text, { level: LEVEL, chunkSize: text.length + 1024 });
 }
 
 export function expand(packed: Uint8Array): Buffer {

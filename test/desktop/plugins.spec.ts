@@ -128,7 +128,7 @@ test('a fork keeps its skips, before and after a new one, and a required step is
     fork = await from.opensWindow(() => from.command('Skip This Step'));
     await fork.timeline.waitFor();
     await fork.goToKind('end');
-    return (await fork.lines.allInnerTexts()).join('\n').match(/(?<=%)\w+(?= = [su]div)/g);
+    return (await fork.lines.allTextContents()).join('\n').match(/(?<=%)\w+(?= = [su]div)/g);
   };
   expect(await skip('ArrowRight')).toEqual(['middle']);
   expect(await skip()).toEqual(['words', 'middle']);

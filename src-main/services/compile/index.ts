@@ -7,6 +7,7 @@ import { readUnit, type Unit } from '../../../src-core/mir/unit.ts';
 import { skipsOf, type CompileOptions } from '../../../src-core/model/compile-options.ts';
 import type { Origin } from '../../../src-core/session/contents.ts';
 import { InputError, type SourceText } from '../../../src-core/support/errors.ts';
+import { compressMeanwhile } from '../../store/packing.ts';
 import { SessionWriter, type RecordingChoices } from '../../store/session-writer.ts';
 import { refuseOverwrite } from '../../system/same-file.ts';
 import type { ClangOptions } from '../clang.ts';
@@ -66,6 +67,7 @@ export async function compile(
   if (record !== undefined) SessionWriter.checkDestination(record, request);
   context.progress({ stage: 'Reading', done: 0 });
   const loaded = await runFrontEnd(request, context.signal);
+  const packing = record === undefined ? undefined : compressMeanwhile(loaded.source.text);
   const plan = await planCompile(loaded, request);
   refuseOverwrite([...loaded.filesRead, ...plan.pluginFiles], outputs);
   const { origin } = heritage ?? loaded;
@@ -87,7 +89,13 @@ export async function compile(
   try {
     for (const source of heritage?.sources ?? []) writer?.addSource(source);
     if (plan.warning) writer?.addNotice(plan.warning);
-    const outcomes = await compileFunctions(plan, writer, context, takeSourcesOf);
+    const { source, options, unit } = plan;
+    const triple = options.target ?? unit.module.triple;
+    const module = writer?.addModule(
+      { name: basename(source.path), triple, source },
+      await packing,
+    );
+    const outcomes = await compileFunctions({ ...plan, module }, writer, context, takeSourcesOf);
     const report = reportOn(plan, outcomes, (notice) => writer?.addNotice(notice));
     writer?.finish();
     return { ...report, clangOutput: loaded.diagnostics };
@@ -144,16 +152,14 @@ async function compileFunctions(
   context: JobContext<CompileNews>,
   onOutcome: (outcome: Outcome) => void,
 ): Promise<Outcome[]> {
-  const { unit, source, options } = plan;
-  const triple = options.target ?? unit.module.triple;
-  const module = writer?.addModule({ name: basename(source.path), triple, source });
+  const { unit } = plan;
   const total = unit.functions.reduce((sum, { weight }) => sum + weight, 0);
   const outcomes: Outcome[] = [];
   let done = 0;
   const report = (news: CompileNews): void =>
     context.progress({ stage: 'Compiling', done, total, detail: plan.wanted && news });
   report({ listed: unit.functions.map(({ name }) => name) });
-  await compileAll({ ...plan, module }, ({ packed, ...outcome }) => {
+  await compileAll(plan, ({ packed, ...outcome }) => {
     const id = outcome.position + 1;
     onOutcome(outcome);
     if (packed) writer?.addPacked(packed, id);

@@ -7,7 +7,7 @@
  * which keeps it free to take up a function that is asked for, and to deliver the helpers' work.
  */
 import { availableParallelism } from 'node:os';
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setTimeout as delay, setImmediate as nextTurn } from 'node:timers/promises';
 import type { RunSettings } from '../../../src-core/backend/compile/pass-context.ts';
 import { producesAssembly } from '../../../src-core/backend/compile/schedule.ts';
 import { readUnit, type Unit } from '../../../src-core/mir/unit.ts';
@@ -19,6 +19,8 @@ import { compileOne, crashOutcome, type Outcome, type Work } from './one-functio
 /** Each thread reads the module and warms up anew, which less input than this does not repay. */
 const CHARACTERS_PER_THREAD = 400_000;
 const MOST_THREADS = 8;
+/** About how long a window takes to show its first function, with the machine to itself. */
+const SHOWING_MS = 500;
 
 export interface Share extends Work {
   /** The functions' positions, largest first. */
@@ -60,7 +62,7 @@ export async function compileAll(plan: Plan, deliver: (outcome: Outcome) => void
     if (!wanted) startHelpers();
     for (const position of claims(share, wanted ? [...queue].reverse() : queue)) {
       inbox.put(compileOne(unit, position, share, settings));
-      await nextTurn();
+      await (helpers ? nextTurn() : delay(SHOWING_MS));
       startHelpers().throwIfFailed();
     }
     if (!helpers) return;

@@ -127,37 +127,38 @@
 </div>
 <div class="grow split">
   <div class="sheet">
-  <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
-  <div
-    class="body"
-    role="group"
-    aria-label={label}
-    tabindex="0"
-    bind:clientWidth={width}
-    bind:clientHeight={height}
-    {@attach follow}
-    {onscroll}
-    {onwheel}
-    onpointerup={() => (dragged = undefined)}
-    {onpointermove}
-  >
-    <Canvas shapes={picture.shapes} {width} {height} corner={part} {scale}>
-      {picture.description}
-    </Canvas>
-    <!-- Whatever can be clicked here has a command or a control as well. -->
+    <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
     <div
-      class="extent"
-      role="presentation"
-      title={pointed?.title}
-      style:cursor={pointed && (pointed.cursor ?? 'pointer')}
-      style:width="{Math.floor(drawing.width * scale)}px"
-      style:height="{Math.floor(drawing.height * scale)}px"
-      onpointerdown={() => (dragged = 0)}
-      {onclick}
-      onmousemove={(event) => (mouse = onScreen(event))}
-      onmouseleave={() => (mouse = undefined)}
-    ></div>
-  </div></div>
+      class="body"
+      role="group"
+      aria-label={label}
+      tabindex="0"
+      bind:clientWidth={width}
+      bind:clientHeight={height}
+      {@attach follow}
+      {onscroll}
+      {onwheel}
+      onpointerup={() => (dragged = undefined)}
+      {onpointermove}
+    >
+      <Canvas shapes={picture.shapes} {width} {height} corner={part} {scale}>
+        {picture.description}
+      </Canvas>
+      <!-- Whatever can be clicked here has a command or a control as well. -->
+      <div
+        class="extent"
+        role="presentation"
+        title={pointed?.title}
+        style:cursor={pointed && (pointed.cursor ?? 'pointer')}
+        style:width="{Math.floor(drawing.width * scale)}px"
+        style:height="{Math.floor(drawing.height * scale)}px"
+        onpointerdown={() => (dragged = 0)}
+        {onclick}
+        onmousemove={(event) => (mouse = onScreen(event))}
+        onmouseleave={() => (mouse = undefined)}
+      ></div>
+    </div>
+  </div>
   {#if drawing.nodeOf.size >= MINIMAP_FROM}
     <Minimap
       {drawing}

@@ -131,22 +131,22 @@
   </div>
   <p class="caption soft clip" title={caption}>{caption}</p>
   <div class="sheet">
-  <!-- The window's keys move the selection, and the tooltip only repeats what History shows. -->
-  <!-- svelte-ignore a11y_click_events_have_key_events -->
-  <div
-    class="body mono"
-    role="listbox"
-    aria-label="Instructions"
-    tabindex="0"
-    {@attach scrollingTo(top)}
-    bind:clientHeight={null, (height) => debug.resize(height ?? 0)}
-    bind:clientWidth={width}
-    bind:this={body}
-    {onscroll}
-    onclick={(event) => debug.select(under(event)?.subject)}
-    onmousemove={(event) => ([mouse, restedOn] = [event, debug.frame])}
-    onmouseleave={() => (mouse = undefined)}
-  >
+    <!-- The window's keys move the selection, and the tooltip only repeats what History shows. -->
+    <!-- svelte-ignore a11y_click_events_have_key_events -->
+    <div
+      class="body mono"
+      role="listbox"
+      aria-label="Instructions"
+      tabindex="0"
+      {@attach scrollingTo(top)}
+      bind:clientHeight={null, (height) => debug.resize(height ?? 0)}
+      bind:clientWidth={width}
+      bind:this={body}
+      {onscroll}
+      onclick={(event) => debug.select(under(event)?.subject)}
+      onmousemove={(event) => ([mouse, restedOn] = [event, debug.frame])}
+      onmouseleave={() => (mouse = undefined)}
+    >
       <Canvas
         {shapes}
         {width}
@@ -154,31 +154,31 @@
         corner={{ x: left, y: top - first * ROW_HEIGHT }}
         aria-hidden="true"
       />
-    <div
-      class="extent"
-      style:height="{contentHeight(debug.rows.length)}px"
-      style:width="calc({margin}px + {length}ch)"
-    >
       <div
-        class={['lines', { stepping: restedOn !== debug.frame }]}
-        style:top="{first * ROW_HEIGHT}px"
-        style:text-indent="{margin}px"
-        style:cursor={isOf(LINKED) ? 'pointer' : undefined}
+        class="extent"
+        style:height="{contentHeight(debug.rows.length)}px"
+        style:width="calc({margin}px + {length}ch)"
       >
-        {#each lines as line, index (keys[index])}
-          <!-- svelte-ignore a11y_role_supports_aria_props -->
-          <div
-            class="line"
-            role="option"
-            aria-selected={line.subject === debug.selection}
-            aria-description={remarksOn(line, rows[index])}
-          >
-            <span>{plainText(line)}</span>
-          </div>
-        {/each}
+        <div
+          class={['lines', { stepping: restedOn !== debug.frame }]}
+          style:top="{first * ROW_HEIGHT}px"
+          style:text-indent="{margin}px"
+          style:cursor={isOf(LINKED) ? 'pointer' : undefined}
+        >
+          {#each lines as line, index (keys[index])}
+            <!-- svelte-ignore a11y_role_supports_aria_props -->
+            <div
+              class="line"
+              role="option"
+              aria-selected={line.subject === debug.selection}
+              aria-description={remarksOn(line, rows[index])}
+            >
+              <span>{plainText(line)}</span>
+            </div>
+          {/each}
+        </div>
       </div>
     </div>
-  </div>
   </div>
   {#if hovered && isOf(EXPLAINED)}<Tooltip
       {debug}
