@@ -18,8 +18,6 @@ import {
 export interface RecorderOptions {
   /** Keep the steps, for `finish` to return. */
   readonly keep?: boolean;
-  /** False hashes the state only at both ends and now and then, and not after each pass. */
-  readonly hashesEachPass?: boolean;
   /** The numbers of optional steps to leave out. One that comes twice leaves out the next-best too. */
   readonly skipSteps?: readonly number[];
   /** Leave out every optional step after this one. */
@@ -47,7 +45,7 @@ export class Recorder<Kind extends string = string> {
     private readonly options: RecorderOptions = {},
   ) {
     this.unskipped = [...(options.skipSteps ?? [])];
-    this.writer = options.keep ? new RecordingWriter(fn, options.hashesEachPass) : undefined;
+    this.writer = options.keep ? new RecordingWriter(fn) : undefined;
     this.editor = new Editor(fn, (edit) => this.note(edit));
   }
 

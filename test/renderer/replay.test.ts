@@ -5,6 +5,7 @@ import { opcodeResolver } from '../../src-core/mir/opcodes.ts';
 import { Instr } from '../../src-core/model/instr.ts';
 import { Trait } from '../../src-core/model/opcode.ts';
 import { printInstruction } from '../../src-core/ir/printer/instruction.ts';
+import { checkReplay } from '../../src-core/timeline/check.ts';
 import { Timeline } from '../../src-core/timeline/timeline.ts';
 import { isRecorded } from '../../src-main/desktop/examples.ts';
 import { findLandmark } from '../../src-main/desktop/landmarks.ts';
@@ -22,6 +23,14 @@ describe.each(EXAMPLES)('the example $id', ({ id, notes }) => {
     const steps = notes.map(({ at }) => findLandmark(recording, at));
     expect(steps).not.toContain(undefined);
     expect(steps).toEqual([...new Set(steps)].sort((a, b) => a! - b!));
+  });
+
+  it('has a hash of the state at the end of each pass, which replay arrives at', async () => {
+    const { timeline } = await replayOf(id);
+    expect(timeline.recording.checkpoints.map(({ step }) => step)).toEqual(
+      expect.arrayContaining(timeline.passes.map(({ lastStep }) => lastStep)),
+    );
+    expect(checkReplay(timeline)).toBeUndefined();
   });
 
   it('is explained in the names that its listing has at each step', async () => {

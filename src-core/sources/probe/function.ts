@@ -35,9 +35,6 @@ const PROOFS = new Map<string, AllocationProof>([
   ['virtregrewriter', 'starts'],
 ]);
 
-/** Some forty passes change each function, and hashing it after each would be a tenth of the work. */
-const RECORDING = { keep: true, hashesEachPass: false };
-
 /** What all the functions of one stream share. */
 export class Reader {
   readonly frames: ReturnType<typeof readFrames>;
@@ -159,7 +156,7 @@ export class ProbedFunction {
     const { patterns } = reader;
     if (this.recorder) this.ir.add(this.recorder, event, { ...named, spansFunctions }, patterns);
     else if (this.ir.begin(this.fn, event, patterns))
-      this.recorder = new Recorder(this.fn, RECORDING);
+      this.recorder = new Recorder(this.fn, { keep: true });
   }
 
   private machinePass(run: Run, reader: Reader): void {
@@ -191,7 +188,7 @@ export class ProbedFunction {
     for (const event of remainder) code.take(event);
     code.changesCode();
     code.apply(edit);
-    this.recorder = new Recorder(this.fn, RECORDING);
+    this.recorder = new Recorder(this.fn, { keep: true });
   }
 
   private selection(

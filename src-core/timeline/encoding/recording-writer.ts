@@ -38,10 +38,7 @@ export class RecordingWriter {
   private lastCheckpoint = -1;
   private lastSubject = 0;
 
-  constructor(
-    private readonly fn: Func,
-    private readonly hashesEachPass = true,
-  ) {
+  constructor(private readonly fn: Func) {
     this.edits = new EditWriter(fn, this.values);
     this.steps = new ByteWriter(STEP_BYTES * fn.instrCount);
     this.reasons = new ByteWriter(REASON_BYTES * fn.instrCount);
@@ -56,7 +53,7 @@ export class RecordingWriter {
 
   beginPass(name: string, allocationProof?: AllocationProof): void {
     this.endPass();
-    if (this.hashesEachPass) this.checkpoint();
+    this.checkpoint();
     this.pass = { name, firstStep: this.lastStep + 1, allocationProof };
   }
 
