@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { updateSession } from '../../src-main/store/editable-session.ts';
 import { packagePath } from '../../src-main/system/installation.ts';
+import { textsOf } from '../desktop/canvas.ts';
 import { CLI, tool } from '../support/process.ts';
 
 const MARKUP = '</script></title><!--<script><img src=x onerror=alert(1)>';
@@ -53,7 +54,9 @@ test('opens at the sender’s step, steps back through a split, reads a note and
   await expect(timeline).toHaveAttribute('aria-valuenow', `${step + 1}`);
   await page.keyboard.press('ArrowLeft');
   await expect(why).toContainText('is split');
-  await expect(page.getByRole('group', { name: 'Live ranges' })).toContainText(/%\d+ is /);
+  const ranges = page.getByRole('group', { name: 'Live ranges' });
+  await expect(ranges).toContainText(/%\d+ is /);
+  await expect.poll(() => textsOf(ranges)).toContainEqual(expect.stringMatching(/^%\d+/));
   await page.keyboard.press('ArrowLeft');
   await expect(why).toContainText('It is split next.');
   await page.keyboard.press('2');

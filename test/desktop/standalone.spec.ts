@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { packagePath } from '../../src-main/system/installation.ts';
 import type { DesktopApp } from './app.ts';
+import { textsOf } from './canvas.ts';
 import { expect, expectAccessible, test } from './fixture.ts';
 
 const NOTE = '</script><b>Look</b> at this split';
@@ -35,7 +36,9 @@ test('a host with no powers shows every view, and offers nothing that it cannot 
   const { page } = viewer;
   expect(await page.evaluate('typeof spillway')).toBe('undefined');
   expect([await viewer.step(), await viewer.why.innerText()]).toEqual([split, why]);
-  await expect(page.getByRole('group', { name: 'Live ranges' })).toContainText(/%\d+ is /);
+  const ranges = page.getByRole('group', { name: 'Live ranges' });
+  await expect(ranges).toContainText(/%\d+ is /);
+  await expect.poll(() => textsOf(ranges)).toContainEqual(expect.stringMatching(/^%\d+/));
 
   await viewer.press('ArrowLeft');
   expect(await viewer.step()).toBe(split - 1);
