@@ -27,7 +27,10 @@ const NOUNS = {
 };
 
 function namesOf(variables: readonly SourceVariable[]): string[] {
-  const names = [...new Set(variables.map(({ name }) => name))];
+  return firstOf([...new Set(variables.map(({ name }) => name))]);
+}
+
+function firstOf(names: readonly string[]): string[] {
   return [...names.slice(0, MOST_NAMES), ...(names.length > MOST_NAMES ? ['…'] : [])];
 }
 
@@ -59,9 +62,14 @@ export function describeValues(
   const speller = new ExpressionSpeller(all);
   const fromIr = values.filter(({ definition }) => definition?.opcode.dialect === 'ir');
   for (const value of new Set([...fromIr, ...values])) {
-    const { text, form } = speller.briefly(value);
+    const expression = speller.briefly(value);
+    const { text, form } = expression;
     const line = value.definition ? all.lineOf(value.definition) : 0;
-    if (form !== 'unknown') return { variables, text, noun: `${NOUNS[form]} \`${text}\``, line };
+    if (form === 'unknown') continue;
+    const noun = `${NOUNS[form]} \`${text}\``;
+    const from = firstOf(speller.ingredientsOf(value, expression)).join(', ');
+    if (from === '') return { variables, text, noun, line };
+    return { variables, text: `${text} of ${from}`, noun: `${noun} (of \`${from}\`)`, line };
   }
   const maker = values.flatMap((value) => makerOf(all, value) ?? []).at(0);
   if (!maker) return undefined;

@@ -35,6 +35,17 @@ test('each example opens, J walks through its notes, and each view shows every s
   }
 });
 
+test('LLVM’s frame has no size until it is lowered', async ({ launch }) => {
+  const app = await launch();
+  await app.openExample(/x86-64/);
+  await app.goToKind('spill', { last: true });
+  await app.tab('Frame');
+  const pane = app.page.getByRole('tabpanel', { name: 'Frame' });
+  await expect(pane).toContainText('Offsets come with frame lowering');
+  await app.timeline.press('End');
+  await expect(pane).toContainText(/The frame takes [1-9]/);
+});
+
 test('the start screen and the dialogs are accessible', async ({ launch }) => {
   const app = await launch();
   await app.page.getByRole('button', { name: EXAMPLES[0].title }).waitFor();

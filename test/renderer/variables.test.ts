@@ -85,6 +85,23 @@ define void @f(ptr %p, i32 %n) {
   expect(values.describe(replay.timeline.seek(0).entry.first!.result!)?.noun).toBe(noun);
 });
 
+test('an expression that is cut short of every name says what it is computed from', async () => {
+  const text = `target triple = "thumbv6m-none-eabi"
+define i32 @f(i32 %m, i32 %n) {
+  %a = add i32 %m, %n
+  %b = mul i32 %a, %a
+  %c = xor i32 %b, 5
+  %d = lshr i32 %c, 2
+  ret i32 %d
+}`;
+  const { replay, values } = await replayOfText(text, 'f');
+  const [near, , , far] = replay.timeline.seek(0).instrs();
+  expect(values.describe(far.result!)?.noun).toBe(
+    'the temporary `((… * …) ^ 5) >> 2` (of `argument1, argument2`)',
+  );
+  expect(values.describe(near.result!)?.noun).toBe('the temporary `argument1 + argument2`');
+});
+
 test('a value that selection made is an expression too, without the condition of its opcode', async () => {
   const text = `target triple = "thumbv6m-none-eabi"
 define i32 @f(ptr %p, i32 %n) {

@@ -14,6 +14,9 @@ const DEEPEST = 3;
 /** An expression that is longer than this is spelled less deeply. */
 const LONGEST = 40;
 const MOST_INPUTS = 4;
+/** How many values are looked through for the names that one is computed from. */
+const MOST_SEARCHED = 48;
+const NAME = /[\p{L}_]/u;
 const POOL_LOADS = /^t2?LDRpci$/;
 /** Clang names a function's own static data `f.table` or `__const.f.table`. */
 const FUNCTION_PREFIX = /^(?:__const\.)?\w+\.(?=[A-Za-z_]\w*$)/;
@@ -50,6 +53,21 @@ export class ExpressionSpeller {
       const spelled = this.value(value, depth);
       if (spelled.text.length <= LONGEST || depth === 1) return spelled;
     }
+  }
+
+  /** The nearest names that a value is computed from, if its expression is cut short of them all. */
+  ingredientsOf(value: TracedValue, { text, form }: Expression): string[] {
+    if (form !== 'operation' || NAME.test(text)) return [];
+    const names = new Set<string>();
+    const reached = new Set([value]);
+    for (const one of reached) {
+      const name = this.value(one, 0);
+      if (name !== UNKNOWN) names.add(name.text);
+      else if (reached.size < MOST_SEARCHED)
+        for (const { isVirtual, isDef, virtReg } of one.definition?.inputs ?? [])
+          if (isVirtual && !isDef) reached.add(this.all.firstValue(virtReg));
+    }
+    return [...names];
   }
 
   private value(value: TracedValue, depth: number): Expression {

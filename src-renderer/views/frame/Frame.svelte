@@ -23,6 +23,11 @@
       .sort(([, a], [, b]) => height(b) - height(a)),
   );
   const stackSize = $derived(frame.fn.table(FRAME_INFO).get(0)?.stackSize);
+  /** Until LLVM lowers a frame, it gives 0 for its size and for every offset. */
+  const isLowered = $derived.by(() => {
+    const placed = objects.filter(([, { kind }]) => kind !== 'fixed');
+    return !!stackSize || placed.length === 0 || placed.some(([, { offset }]) => offset);
+  });
   const spilled = $derived(frame.fn.table(SPILL_SLOTS).entries());
   const changed = $derived(
     frame.changes.entries
@@ -60,7 +65,7 @@
 {:else}
   <p class="padded soft">
     {counted(objects.length, 'object')}.
-    {stackSize === undefined
+    {stackSize === undefined || !isLowered
       ? 'Offsets come with frame lowering.'
       : `The frame takes ${counted(stackSize, 'byte')}; offsets are from sp before the call.`}
   </p>
