@@ -49,3 +49,16 @@ test('a variable is no more aligned than it asks to be, unless step 0 takes it t
   expect(changed(body(4), '%cell, align 4', '%cell, align 16')).toBe('ending');
   expect(changed(body(16), 'ret i32 0', 'ret i32 0')).toBe('same');
 });
+
+test('variables that were live together keep different addresses, and others may share one', () => {
+  const markers = ['start', 'end'].map((one) => `declare void @llvm.lifetime.${one}.p0(ptr)`);
+  const compared = (order: string) => {
+    const marks = order
+      .split(', ')
+      .map((mark) => mark.replace(/(\w+) (\w)/, 'call void @llvm.lifetime.$1.p0(ptr %$2)'));
+    const body = `%a = alloca i32\n%b = alloca i32\n${marks.join('\n')}\n%r = icmp eq ptr %a, %b\nret i1 %r`;
+    return judge('i1 @f()', body, 'ret i1 true', markers.join('\n'), true);
+  };
+  expect(compared('start a, start b, end b')).toBe('result');
+  expect(compared('start b, end b, start a')).toBe('same');
+});

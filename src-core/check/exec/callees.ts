@@ -9,6 +9,7 @@ import { PTR, VOID, type Type } from '../../model/type.ts';
 import { END_CLEANUP, RESUME, type AddressSpace, type WholeModule } from './address-space.ts';
 import type { Helper } from './runtime/helper.ts';
 import { findHelper } from './runtime/helpers.ts';
+import { cannotExecute } from './stop.ts';
 import { rangesIn, type Range } from './world/promises.ts';
 
 export interface Effect {
@@ -41,7 +42,7 @@ export interface Contract {
   readonly elsewhere: Effect;
   /** It writes nothing, so the compiler may move, merge or drop it. */
   readonly pure: boolean;
-  /** It reads nothing, so a second call with the same arguments adds nothing to the first. */
+  /** It reads nothing that it writes, so a second call with the same arguments adds nothing to the first. */
   readonly isIdempotent: boolean;
   /** It writes only through its arguments, and returns, so it may go when nobody reads what it wrote. */
   readonly isDroppable: boolean;
@@ -87,6 +88,11 @@ function effectOf(attributes: readonly Attribute[], location: string): Effect {
     reads: allowed.every((access) => access.includes('read')),
     writes: allowed.every((access) => access.includes('write')),
   };
+}
+
+/** `effects` are on locations that may overlap. */
+function readsOwnWrites(effects: readonly Effect[]): boolean {
+  return effects.some(({ reads }) => reads) && effects.some(({ writes }) => writes);
 }
 
 /** What follows `ret:` concerns only the result, and `read_provenance` allows no write. */
@@ -175,7 +181,7 @@ export class Callees {
       returned: parameters.findIndex((one) => named(one.attributes, 'returned')),
       elsewhere,
       pure: !never && ![byArgument, elsewhere, hidden, errno].some(({ writes }) => writes),
-      isIdempotent: ![byArgument, elsewhere, hidden, errno].some(({ reads }) => reads),
+      isIdempotent: ![[byArgument, elsewhere, errno], [hidden]].some(readsOwnWrites),
       isDroppable: returns === 'always' && ![elsewhere, hidden, errno].some(({ writes }) => writes),
       returns,
     };
@@ -183,6 +189,8 @@ export class Callees {
 
   private parameter(type: Type, attributes: readonly Attribute[], limit: Effect): Parameter {
     const copied = named(attributes, 'byval')?.type;
+    const dead = named(attributes, 'dead_on_return');
+    if (dead?.value) cannotExecute(`the attribute ${dead.text}`);
     const own = effectOf(attributes, 'argmem');
     const reaches = type.kind === 'pointer' && !copied;
     return {
@@ -198,7 +206,7 @@ export class Callees {
       initializes: attributes.flatMap(({ name, value }) =>
         name === 'initializes' ? rangesIn(value) : [],
       ),
-      isDeadOnReturn: named(attributes, 'dead_on_return') !== undefined,
+      isDeadOnReturn: dead !== undefined,
       copiedBytes: copied && this.layout.sizeOf(copied),
     };
   }

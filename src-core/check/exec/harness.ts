@@ -14,6 +14,7 @@ import { CalleeRunner, type CalleeBodies } from './ir/callee-runner.ts';
 import { AfterEarlierCalls } from './ir/earlier-calls.ts';
 import { libertiesOfFunction } from './ir/float-rules.ts';
 import { IrInterpreter } from './ir/interpreter.ts';
+import type { Strictness } from './ir/site.ts';
 import { MachineInterpreter, type MachineOptions } from './machine/interpreter.ts';
 import type { Program } from './program.ts';
 import { sourceParameters } from './source-terms.ts';
@@ -21,7 +22,7 @@ import { cannotExecute, Stop } from './stop.ts';
 import { instructionText } from './tracer.ts';
 import type { Cell } from './values.ts';
 import { checkDefinition } from './vocabulary/check.ts';
-import { provesSomething, type Behaviour } from './world/behaviour.ts';
+import { provesSomething, ranToEnd, type Behaviour } from './world/behaviour.ts';
 import type { Input } from './world/chooser.ts';
 import { selectorOf } from './world/departures.ts';
 import { libraryVariants, MOST_VARIED } from './world/library-errors.ts';
@@ -35,6 +36,7 @@ export interface State {
   readonly program: Program;
   readonly fn: Func;
   readonly executor: Executor;
+  readonly isStrict: boolean;
   /** The runs of step 0 that have gone into trying choices of undefined values, and showed nothing. */
   pickedInVain: number;
 }
@@ -48,6 +50,10 @@ export interface HarnessOptions extends MachineOptions {
   readonly vectorBits?: number;
   /** In a later state of IR, the attributes and metadata of loads and calls must hold. */
   readonly believesPromises?: boolean;
+  /** With that, undefined behaviour in a later state is a difference. */
+  readonly strictness?: Strictness;
+  /** With that, the function itself must keep to the attributes of this signature. */
+  readonly ownPromises?: Signature;
   /** The callees to execute, in IR. */
   readonly callees?: CalleeBodies;
   /** The functions that may have been called before. */
@@ -150,6 +156,7 @@ export class Harness {
       program: this.program,
       fn,
       executor: this.executorFor(fn, false, { ...this.options, ...options }),
+      isStrict: !!options?.strictness,
       pickedInVain: 0,
     };
   }
@@ -219,8 +226,12 @@ export class Harness {
       (variant) => {
         if (variant.doubt || variant.approximations.size > 0 || !provesSomething(variant))
           return false;
-        const { comparison } = this.replayExactly(state, variant, options);
-        last = comparison.judgement === 'bad' ? comparison.difference : undefined;
+        const { world, outcome, comparison } = this.replayExactly(state, variant, options);
+        // An option that is not among the samples may give another value, but hardly poison.
+        const isUndefined =
+          world.showsPoison || (outcome instanceof Stop && outcome.ending === 'undefined');
+        const counts = !input.isStrict || (isUndefined && !world.doubt);
+        last = comparison.judgement === 'bad' && counts ? comparison.difference : undefined;
         return last !== undefined;
       },
     );
@@ -247,7 +258,7 @@ export class Harness {
   }
 
   private replayExactly(
-    { program, fn, executor }: State,
+    { program, fn, executor, isStrict }: State,
     behaviour: Behaviour,
     options: ReplayOptions,
     observer?: Observer,
@@ -259,17 +270,23 @@ export class Harness {
       world.finish(result);
       return result;
     });
-    return { world, outcome, comparison: this.compare(world, outcome, behaviour) };
+    return { world, outcome, comparison: this.compare(world, outcome, behaviour, isStrict) };
   }
 
-  compare(world: ReplayWorld, outcome: readonly Cell[] | Stop, behaviour: Behaviour): Comparison {
+  compare(
+    world: ReplayWorld,
+    outcome: readonly Cell[] | Stop,
+    behaviour: Behaviour,
+    isStrict = false,
+  ): Comparison {
     if (world.difference) return { judgement: 'bad', difference: world.difference };
     if (!(outcome instanceof Stop) || outcome === DECIDED || !world.isBound)
       return { judgement: 'good' };
     const { ending, cause } = outcome;
     // LLVM's own passes are known to let poison spread where it does no harm in the end.
     const isUndefined = ending === 'undefined' && this.program.foreign && !TRAPS.includes(cause);
-    if (ending === 'unknown' || isUndefined) return { judgement: 'unknown', cause, isUndefined };
+    if (ending === 'unknown' || (isUndefined && !(isStrict && ranToEnd(behaviour))))
+      return { judgement: 'unknown', cause, isUndefined };
     const expected =
       behaviour.ending === 'returned' ? 'it returns' : 'it goes on to its next event';
     const difference = {
@@ -288,7 +305,7 @@ export class Harness {
     return orGivingUp(() => {
       if (layout.bigEndian) cannotExecute('big-endian code');
       if (leavesOpen) checkDefinition(program.module, fn.name);
-      if (!fn.has('machine')) return this.interpreterFor(fn, leavesOpen, options?.believesPromises);
+      if (!fn.has('machine')) return this.interpreterFor(fn, leavesOpen, options);
       if (!target)
         return cannotExecute(`machine code for ${program.module.triple ?? 'this target'}`);
       const obstacle = target.obstacle(layout);
@@ -300,18 +317,21 @@ export class Harness {
     });
   }
 
-  private interpreterFor(fn: Func, leavesOpen: boolean, believesPromises?: boolean): Executor {
+  private interpreterFor(fn: Func, leavesOpen: boolean, options: HarnessOptions = {}): Executor {
+    const { believesPromises, strictness, ownPromises } = options;
     const { program, subject, vaList } = this;
     const { callees: bodies, impliedFlags, watch, earlierCalls, asProcess = false } = this.options;
     const callees =
       bodies &&
       new CalleeRunner(bodies, impliedFlags, believesPromises, leavesOpen ? watch : undefined);
-    const interpreter = new IrInterpreter(program, fn, subject.signature, {
+    const interpreter = new IrInterpreter(program, fn, ownPromises ?? subject.signature, {
       leavesOpen,
       variadics: vaList,
       selector: subject.selector,
       callees,
       believesPromises,
+      strictness,
+      keepsOwnPromises: !!ownPromises,
       asProcess,
       liberties: libertiesOfFunction(program.module, fn.name, impliedFlags),
     });

@@ -12,6 +12,7 @@ import { Stop } from './stop.ts';
 import { Tracer } from './tracer.ts';
 import { bitsOfCells } from './values.ts';
 import { ranToEnd, type Behaviour } from './world/behaviour.ts';
+import type { Input } from './world/chooser.ts';
 import { runsOf } from './world/pages.ts';
 
 /** What a report is made from, whichever world the run was in. */
@@ -23,13 +24,18 @@ type Execution = Pick<
 const RUN_FUEL = 1_000_000;
 const TRACE_FUEL = 20_000;
 const SEEDS_TRIED = 64;
+const POISON = 'poison';
 
 export function reportInput(program: Program, input: Behaviour): InputReport {
   const { signature, arguments: given, seed } = input;
+  const { poisoned } = input.input;
   const types = signature.type.parameters.slice(0, given.length);
   return {
     seed,
-    overrides: [...decisive(input)].map(([choice, value]) => [choice, String(value)]),
+    overrides: [
+      ...[...decisive(input)].map(([choice, value]) => [choice, String(value)] as const),
+      ...(poisoned === undefined ? [] : [[poisoned, POISON] as const]),
+    ],
     memory: reportFound(program, input),
     arguments: types.map((type, index) => {
       const parameter = input.parameters.at(index);
@@ -41,6 +47,17 @@ export function reportInput(program: Program, input: Behaviour): InputReport {
         value: isLarge ? `${bitsOfCells(given[index])}` : value,
       };
     }),
+  };
+}
+
+/** The inverse of what `reportInput` does to the choices. */
+export function readOverrides(
+  reported: InputReport['overrides'] = [],
+): Pick<Input, 'overrides' | 'poisoned'> {
+  const numbers = reported.filter(([, value]) => value !== POISON);
+  return {
+    overrides: new Map(numbers.map(([choice, value]) => [choice, BigInt(value)])),
+    poisoned: reported.find(([, value]) => value === POISON)?.[0],
   };
 }
 
@@ -113,18 +130,18 @@ export function runState(
 ): RunReport {
   const { program, subject } = harness;
   const pinned = pinArguments(subject, request.arguments);
-  const overrides = new Map(request.overrides?.map(([choice, value]) => [choice, BigInt(value)]));
+  const chosen = readOverrides(request.overrides);
   const fuel = request.trace ? TRACE_FUEL : RUN_FUEL;
   const seeds = Array.from({ length: SEEDS_TRIED }, (_, seed) => seed);
   const seed =
     request.seed ??
     seeds.find((one) =>
-      ranToEnd(harness.record(harness.worldFor({ seed: one, overrides, pinned }, TRACE_FUEL))),
+      ranToEnd(harness.record(harness.worldFor({ seed: one, ...chosen, pinned }, TRACE_FUEL))),
     ) ??
     0;
   const tracer = request.trace ? new Tracer(program, state?.fn ?? subject.fn) : undefined;
   const behaviour = harness.record(
-    harness.worldFor({ seed, overrides, pinned }, fuel),
+    harness.worldFor({ seed, ...chosen, pinned }, fuel),
     state ? undefined : tracer,
   );
   const isEntered = behaviour.arguments.length >= subject.signature.type.parameters.length;

@@ -19,6 +19,8 @@ export interface MemoryObject {
   readonly isHidden?: boolean;
   /** False for a stack object outside its lifetime. */
   live: boolean;
+  /** The latest lifetime of a stack object, with the fuel spent as the clock. */
+  readonly lifetime?: { start: number; end: number };
 }
 
 /**

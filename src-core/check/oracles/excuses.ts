@@ -15,6 +15,7 @@ import { passesOf } from '../bisect/steps.ts';
 import type { CalleeBodies } from '../exec/ir/callee-runner.ts';
 import { isFixed } from '../exec/values.ts';
 import type { Witness } from './execution.ts';
+import { brokenPromise } from './own-promises.ts';
 
 /** The constants that cannot hold the address of a global. */
 const PLAIN_CONSTANTS: readonly Constant['kind'][] = [
@@ -81,7 +82,9 @@ export function excuseFor(
     : !standsAlone(fn, module);
   if (spansFunctions && mayKnowCallers && isShared) return 'the pass may rely on other functions';
   if (difference && isAtNeedlessCall(difference, witness, (name) => gone.includes(name)))
-    return 'the pass may leave out a call that only writes';
+    return 'the pass may move or leave out a call that only writes';
+  const broken = brokenPromise(investigation, witness);
+  if (broken) return `the function has undefined behaviour on that input (${broken})`;
   const changed = [...gone, ...after.filter((name) => !before.includes(name))];
   const isKnown = (name: string): boolean =>
     functionHeader(module, name)?.defined
@@ -138,7 +141,9 @@ export function isAtNeedlessCall(
       callees.at(event.address),
       event.signature,
     );
-    return isIdempotent || (isDroppable && isCalledLess(space.symbolAt(event.address)?.name ?? ''));
+    const name = space.symbolAt(event.address)?.name ?? '';
+    // With two events, the call that was made is one that was due at another time.
+    return isIdempotent || (isDroppable && (events.length > 1 || isCalledLess(name)));
   });
 }
 
@@ -155,9 +160,13 @@ function knowsOfCalls(
   const forwards = passes.some((pass) => FORWARDS_COPIES.test(pass));
   return calls.some(({ address, signature, arguments: given }) => {
     const name = program.space.symbolAt(address)?.name;
+    const { declared } = program.callees.at(address);
     // A dump has only the number of a call's own attributes, which a declaration usually repeats.
-    const isDeclared = !!program.callees.at(address).declared?.functionAttributes.length;
-    if (signature.functionAttributes.length > 0 && !isDeclared) return true;
+    if (signature.functionAttributes.length > 0 && !declared?.functionAttributes.length)
+      return true;
+    // A call with another number of arguments than its callee takes is undefined.
+    if (declared && !declared.type.variadic && declared.type.parameters.length !== given.length)
+      return true;
     return (name !== undefined && isKnown(name)) || (forwards && !given.flat().every(isFixed));
   });
 }

@@ -22,6 +22,7 @@ import type { Input } from '../exec/world/chooser.ts';
 import { blamingAnnotation } from '../promises/annotations.ts';
 import { restoreAttachments } from './attachments.ts';
 import { Locator, type Divergence, type Illustration } from './locator.ts';
+import { findLapse } from './refinement.ts';
 import { Replays } from './replays.ts';
 
 export interface ExecutionRequest extends Pick<BisectRequest, 'arguments' | 'seed' | 'effort'> {
@@ -66,6 +67,7 @@ interface Attempt {
 /** An earlier state that cannot be run on so many inputs in a row is not given the rest. */
 const MOST_RETRIED = 20;
 const MOST_CAUSES = 3;
+const MOST_CORNERS = 200;
 /** Once a step is accused, how many new inputs look for an earlier one. */
 const FURTHER_INPUTS = 8;
 
@@ -90,6 +92,8 @@ export class ExecutionOracle {
   private readonly locator: Locator;
   private readonly explorer: Explorer;
   private readonly behaviours: Behaviour[] = [];
+  /** The first that the search on the last state found. */
+  private readonly corners: Behaviour[] = [];
   private readonly options: ExploreOptions;
   /** What the search on the last state added. */
   private stressed: Partial<Coverage> = {};
@@ -155,6 +159,20 @@ export class ExecutionOracle {
     const accusation =
       locator.firstUndefined(shown, behaviour) ?? (await this.promiserOf(shown, witness));
     return accusation && { accusation, shown, witness };
+  }
+
+  /** Looks for a step up to `last`, which is IR, that leaves the function more undefined than it was. */
+  async refute(last: number): Promise<{ accusation: Accusation; witness: Witness } | undefined> {
+    const { investigation, harness, origin, request } = this;
+    const behaviours = [
+      ...new Set([...this.replays.overpromised, ...this.behaviours, ...this.corners]),
+    ];
+    const lapse = await findLapse(
+      investigation,
+      { harness, origin, behaviours, effort: request.effort ?? 1 },
+      last,
+    );
+    return lapse && { accusation: lapse.accusation, witness: this.witnessOf(lapse.behaviour) };
   }
 
   /** The accusation of an earlier step, if the accused ones only believed what it had promised. */
@@ -249,6 +267,7 @@ export class ExecutionOracle {
       if (edges.absorb()) stress.favour(behaviour);
     }
     for (let behaviour; this.replays.hasBudget && (behaviour = stress.next());) {
+      if (this.corners.length < MOST_CORNERS) this.corners.push(behaviour);
       yield behaviour;
       if (edges.absorb()) stress.favour(behaviour);
     }

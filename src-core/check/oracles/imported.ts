@@ -123,6 +123,8 @@ async function followLeg(route: Journey, origin: number, last: number): Promise<
   if (!accusation) {
     const pursued = await pursuePromises(route, oracle, route.end);
     if (pursued) return { ...execution, ...pursued };
+    const refuted = await refuteProduct(route, oracle, last);
+    if (refuted) return { ...execution, accusation: refuted };
     const restart =
       gaps.length > 0 && !oracle.canBegin() && (await firstRunnable(route, origin, last));
     if (!restart) return execution;
@@ -175,6 +177,20 @@ async function pursuePromises(
     excuseFor(investigation, module, one, witness, executed),
   );
   return isExcused ? undefined : { accusation, witness };
+}
+
+/** Where the timeline ends in the optimiser's IR. It has no witness, since no real machine can show poison. */
+async function refuteProduct(
+  { investigation, module }: Route,
+  oracle: ExecutionOracle,
+  last: number,
+): Promise<Accusation | undefined> {
+  const end = investigation.settledAtOrBefore(investigation.timeline.lastStep);
+  if (end === 0 || landmarks(investigation, end).optimised < end) return undefined;
+  const found = await oracle.refute(last);
+  return found && !excuseFor(investigation, module, found.accusation, found.witness)
+    ? found.accusation
+    : undefined;
 }
 
 /**

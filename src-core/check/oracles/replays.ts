@@ -1,7 +1,7 @@
 /** Replays what the origin did on the later states of a timeline. */
 import type { Investigation } from '../bisect/investigation.ts';
 import type { Observer } from '../exec/executor.ts';
-import type { Comparison, Harness, State } from '../exec/harness.ts';
+import type { Comparison, Harness, HarnessOptions, State } from '../exec/harness.ts';
 import type { Behaviour } from '../exec/world/behaviour.ts';
 import type { ReplayOptions } from '../exec/world/replay.ts';
 
@@ -26,6 +26,7 @@ export class Replays {
     readonly harness: Harness,
     readonly origin: number,
     effort = 1,
+    private readonly judging?: HarnessOptions,
   ) {
     this.excessLeft = EXCESS_BUDGET * effort;
   }
@@ -36,7 +37,8 @@ export class Replays {
 
   stateAt(step: number): State {
     const fn = this.investigation.stateAt(step);
-    if (this.current?.step !== step) this.current = { step, state: this.harness.stateOf(fn) };
+    if (this.current?.step !== step)
+      this.current = { step, state: this.harness.stateOf(fn, this.judging) };
     return this.current.state;
   }
 

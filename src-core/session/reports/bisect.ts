@@ -73,7 +73,7 @@ export interface Difference {
   readonly actual: string;
   /** The instruction of the broken state at which it showed. */
   readonly instr?: InstrId;
-  /** The events of the right run that it is about, by index: the one that was due, and a call of what was called instead. */
+  /** The events of the right run that it is about, by index: the one that was due, and the call that was made instead. */
   readonly events?: readonly number[];
 }
 

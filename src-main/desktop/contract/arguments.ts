@@ -100,7 +100,7 @@ export const ARGUMENTS: { readonly [Name in RequestName]: z.ZodType<Argument<Nam
     arguments: texts.optional(),
     seed: id.optional(),
     overrides: z
-      .array(z.tuple([z.int(), text.regex(/^-?\d+$/)]).readonly())
+      .array(z.tuple([z.int(), text.regex(/^(-?\d+|poison)$/)]).readonly())
       .readonly()
       .optional(),
   }),

@@ -4,6 +4,7 @@ import { Stress } from '../../../src-core/check/exec/explore/stress.ts';
 import { flagsImpliedBy } from '../../../src-core/check/exec/ir/float-rules.ts';
 import { Harness } from '../../../src-core/check/exec/harness.ts';
 import { Program } from '../../../src-core/check/exec/program.ts';
+import { readOverrides } from '../../../src-core/check/exec/run.ts';
 import type { Behaviour } from '../../../src-core/check/exec/world/behaviour.ts';
 import { isSetjmp } from '../../../src-core/check/exec/world/departures.ts';
 import { Builds } from '../../../src-core/check/real/builds.ts';
@@ -48,7 +49,7 @@ export async function findTrials(
     asProcess,
     impliedFlags: flagsImpliedBy(argvOf(bench.recipe)),
   });
-  const overrides = new Map(hint?.overrides?.map(([choice, value]) => [choice, BigInt(value)]));
+  const { overrides } = readOverrides(hint?.overrides);
   const hinted = hint
     ? [harness.record(harness.worldFor({ seed: hint.seed, overrides }, FUEL))]
     : [];

@@ -14,7 +14,8 @@ import { required } from '../../../support/errors.ts';
 import { findLibraryFunction } from '../runtime/library/index.ts';
 import { copyMemory, fillMemory, payForBytes } from '../runtime/memory.ts';
 import { cannotExecute, undefinedBehaviour } from '../stop.ts';
-import { buildValue, bitsOf, type Scalar, type Value } from '../values.ts';
+import { buildValue, bitsOf, byteOf, partialByte, UNWRITTEN_BYTE } from '../values.ts';
+import type { Cell, Scalar, Value } from '../values.ts';
 import { checkSignature } from '../vocabulary/check.ts';
 import { keeps, NO_PROMISES } from '../world/promises.ts';
 import { plainAccess, type MemoryAccess } from '../world/world.ts';
@@ -88,6 +89,11 @@ function usesMagnitude({ instr, fn }: Site): boolean {
   return fn.uses(instr.result).some((user) => user.opcode.name !== 'icmp' && !takesSign(user));
 }
 
+function signBytes(cells: readonly Cell[]): Cell[] {
+  const sign = partialByte(byteOf(cells[cells.length - 1]) & 0x80, 0x80);
+  return cells.map((_, at) => (at === cells.length - 1 ? sign : UNWRITTEN_BYTE));
+}
+
 function checkCallee({ instr, program }: Site, declared: Signature): void {
   checkSignature(program.module, declared);
   // The module has the convention that LLVM's optimiser gave an internal function in the end.
@@ -156,7 +162,9 @@ export function call(site: Site): Action {
     const cells = world.call({ address, signature, arguments: given, isTail });
     if (result === VOID) return undefined;
     const value = program.codec.decode(cells, result);
-    return site.leavesOpen && callee.helper && signOnly && value !== 0n ? undefined : value;
+    if (!(site.leavesOpen && callee.helper && signOnly && value !== 0n)) return value;
+    if (program.foreign && value !== undefined) activation.resultBytes = signBytes(cells);
+    return undefined;
   };
 }
 

@@ -3,6 +3,7 @@ import { PTR } from '../../../model/type.ts';
 import { undefinedBehaviour } from '../stop.ts';
 import { bitsOf, type Scalar, type Value } from '../values.ts';
 import { NO_PROMISES, type Promises } from '../world/promises.ts';
+import { held } from './belief.ts';
 import { offsetPointer } from './pointers.ts';
 import { nothing, type Action, type Site } from './site.ts';
 
@@ -35,7 +36,10 @@ export function assume({ leavesOpen, believesPromises, detail, program }: Site):
               program.layout.pointerBits,
             )
           : value;
-      if (promised) world.require({ ...NO_PROMISES, defined: true, ...promised }, subject, PTR);
+      if (!promised) continue;
+      const promises = { ...NO_PROMISES, defined: true, ...promised };
+      if (leavesOpen) world.require(promises, subject, PTR);
+      else held(program, promises, subject, PTR);
     }
     return undefined;
   };

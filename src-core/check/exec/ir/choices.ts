@@ -1,6 +1,7 @@
 /**
  * The places at which a compiler has only a few choices for an undefined value: a narrow `undef`, the
- * amount of a funnel shift, one side of a comparison, and a narrow `freeze` of poison.
+ * amount of a funnel shift, one side of a comparison, and a narrow `freeze` of poison. Of a wider `freeze`,
+ * a few samples are enough to tell whether a later state has let the poison through.
  *
  * A run of step 0 usually leaves the value undefined, so that whatever comes of it matches anything. But
  * it can be run again with each choice in turn, and a later state must do what one of those runs did.
@@ -10,9 +11,12 @@ import type { Func } from '../../../model/func.ts';
 import type { Instr } from '../../../model/instr.ts';
 import { Trait } from '../../../model/opcode.ts';
 import type { Operand } from '../../../model/operand.ts';
+import type { Type } from '../../../model/type.ts';
 import { lowBitMask } from '../../../support/bits.ts';
+import type { Program } from '../program.ts';
 import type { Value } from '../values.ts';
-import type { Action } from './site.ts';
+import { ARBITRARY } from './operations.ts';
+import type { Action, Surroundings } from './site.ts';
 import type { Translation } from './translate.ts';
 
 const WIDEST = 8;
@@ -36,6 +40,21 @@ function candidatesFor(name: string, bits: number, at: number): Candidates | und
   return bits <= WIDEST ? upTo(2 ** bits) : undefined;
 }
 
+function samplesFor(type: Type, { space }: Program): Candidates | undefined {
+  if (type.kind === 'pointer') return () => [0n, space.heapPointer(0)];
+  if (type.kind !== 'int') return undefined;
+  const sign = 1n << BigInt(type.bits - 1);
+  const samples = [
+    0n,
+    1n,
+    lowBitMask(type.bits),
+    sign,
+    sign - 1n,
+    BigInt.asUintN(type.bits, ARBITRARY),
+  ];
+  return () => samples;
+}
+
 /** What comes of `undef` may be another value at each use, so one choice stands for it only if there is one use. */
 function isUsedOnce(fn: Func, instr: Instr): boolean {
   if (instr.opcode.name === 'ret') return true;
@@ -48,19 +67,24 @@ function isUsedOnce(fn: Func, instr: Instr): boolean {
   return mentions.length === 1 && isUsedOnce(fn, user);
 }
 
-export function withChoices(instr: Instr, fn: Func, { act, inputs }: Translation): Action {
+export function withChoices(
+  instr: Instr,
+  { program, fn }: Surroundings,
+  { act, inputs }: Translation,
+): Action {
   const isUndef = ({ constant }: Operand): boolean => constant?.kind === 'undef';
   const isFreeze = instr.opcode.name === 'freeze';
   const at = isFreeze ? 0 : inputs.findIndex(isUndef);
   if (at < 0) return act;
   const [name, type] = [intrinsicName(instr) ?? instr.opcode.name, fn.typeOf(inputs[at])];
-  if (type.kind !== 'int' || !(isFreeze || (TOTAL.test(name) && isUsedOnce(fn, instr)))) return act;
-  const candidates = candidatesFor(name, type.bits, at);
+  const isChosen = type.kind === 'int' && (isFreeze || (TOTAL.test(name) && isUsedOnce(fn, instr)));
+  const all = isChosen ? candidatesFor(name, type.bits, at) : undefined;
+  const candidates = all ?? (isFreeze ? samplesFor(type, program) : undefined);
   if (!candidates) return act;
   return (values, activation) => {
-    if (values[at] !== undefined) return act(values, activation);
+    if (values[at] !== undefined || (!all && activation.inputBytes)) return act(values, activation);
     const choices = candidates(values);
-    const picked = activation.world.pick(choices.length);
+    const picked = activation.world.pick(choices.length, !all);
     if (picked === undefined) return act(values, activation);
     activation.inputBytes = undefined;
     return act(values.with(at, choices[picked]), activation);

@@ -102,6 +102,12 @@ export function libertiesOf(site: Site): Liberties {
   ]);
 }
 
+/** Of those, only `nnan` and `ninf` give poison. */
+export function poisonOf({ instr }: Site): Liberties {
+  const { classes } = combined((instr.detail.flags ?? []).map((flag) => OF_FLAGS[flag]));
+  return { ...NONE, classes: classes & ~ZERO };
+}
+
 function isIn(classes: bigint, value: Value, type: Type | undefined): boolean {
   if (Array.isArray(value)) return value.some((lane: Value) => isIn(classes, lane, type));
   const format = type && findFormat(scalarType(type));

@@ -25,7 +25,7 @@ import { Audit } from '../world/audit.ts';
 import type { Frame } from '../world/loans.ts';
 import { plainAccess, type World } from '../world/world.ts';
 import { Activation } from './activation.ts';
-import { believing, held } from './belief.ts';
+import { believing, held, strictValueOf } from './belief.ts';
 import { withChoices } from './choices.ts';
 import { partialBytes } from './partial-values.ts';
 import type { Action, Surroundings } from './site.ts';
@@ -81,7 +81,8 @@ export class IrInterpreter implements Executor {
   ): readonly Cell[] {
     const { world } = activation;
     // Elsewhere, every state has the attributes that the function ends with.
-    const audit = this.program.whole && world.audit;
+    const audit =
+      this.program.whole || this.surroundings.keepsOwnPromises ? world.audit : undefined;
     const frame = { name: this.fn.name, contract, stack: activation.stack };
     this.receive(activation, frame, inputs, audit);
     let from: Block | undefined;
@@ -306,13 +307,14 @@ export class IrInterpreter implements Executor {
 
   private actionFor(instr: Instr, translation: Translation): Action {
     const { leavesOpen, believesPromises, program } = this.surroundings;
-    if (leavesOpen && program.foreign) return withChoices(instr, this.fn, translation);
+    if (leavesOpen && program.foreign) return withChoices(instr, this.surroundings, translation);
     return believesPromises ? believing(instr, this.surroundings, translation) : translation.act;
   }
 
   /** A state that is believed takes no choice for a scalar `undef` or `poison`, so a branch on one shows. */
   private constantOf({ constant }: Operand): [Value, Cell[] | undefined] {
-    const { leavesOpen, believesPromises, program } = this.surroundings;
+    const { leavesOpen, believesPromises, strictness, program } = this.surroundings;
+    if (strictness && constant) return [strictValueOf(constant, this.surroundings), undefined];
     const isExact =
       program.foreign && (leavesOpen || believesPromises) && constant?.type.kind === 'int';
     if (isExact && constant.kind === 'poison') return [undefined, undefined];

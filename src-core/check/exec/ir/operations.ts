@@ -27,7 +27,7 @@ export interface Form {
 export type Operation = (inputs: readonly Value[]) => Value;
 
 /** The choice made for an undefined value: not zero, which would hide many mistakes. */
-const ARBITRARY = 0x5a5b_5c5d_5e5f_6061n;
+export const ARBITRARY = 0x5a5b_5c5d_5e5f_6061n;
 
 export function openValue(
   { codec, leavesOpen }: Pick<Form, 'codec' | 'leavesOpen'>,

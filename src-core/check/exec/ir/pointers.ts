@@ -2,7 +2,7 @@
 import type { DataLayout } from '../../../ir/data-layout.ts';
 import { scalarType, type Type } from '../../../model/type.ts';
 import { required } from '../../../support/errors.ts';
-import { addressOf, Pointer, type Scalar, type Value } from '../values.ts';
+import { addressOf, Pointer, type MemoryObject, type Scalar, type Value } from '../values.ts';
 import type { Form, Operation } from './operations.ts';
 
 export function offsetPointer(base: bigint | Pointer, offset: bigint, bits: number): Scalar {
@@ -23,8 +23,10 @@ function stridesOf(layout: DataLayout, element: Type, values: readonly Value[]):
     if (at === 0) return { bytes: BigInt(layout.sizeOf(element)), isField: false };
     const isField = layout.resolve(type).kind === 'struct';
     const member = layout.member(type, isField ? Number(index) : 1);
+    // The lanes of a vector have no padding between them.
+    const bytes = type.kind === 'vector' ? layout.storeSizeOf(member.type) : member.offset;
     type = member.type;
-    return { bytes: BigInt(member.offset), isField };
+    return { bytes: BigInt(bytes), isField };
   });
 }
 
@@ -95,13 +97,25 @@ export function comparePointers(
   const [left, right] = [addressOf(a), addressOf(b)];
   const far = left - right > STACK_REACH || right - left > STACK_REACH;
   const bothKnown = a instanceof Pointer && b instanceof Pointer;
-  const apart = bothKnown && /^(eq|ne)$/.test(predicate) && isOccupied(a) && isOccupied(b);
+  const apart =
+    bothKnown &&
+    /^(eq|ne)$/.test(predicate) &&
+    isInside(a) &&
+    isInside(b) &&
+    haveCoexisted(a.object, b.object);
   const fixed = far || apart || (bothKnown && a.object === b.object);
   return fixed ? BigInt(holds(left, right)) : undefined;
 }
 
-function isOccupied({ object, offset }: Pointer): boolean {
-  return object.live && offset >= 0 && offset < object.size;
+function isInside({ object, offset }: Pointer): boolean {
+  return offset >= 0 && offset < object.size;
+}
+
+/** Objects that were once live together have different addresses, even after one has died. */
+function haveCoexisted(a: MemoryObject, b: MemoryObject): boolean {
+  if (a.live && b.live) return true;
+  const [one, other] = [a.lifetime, b.lifetime];
+  return !!one && !!other && Math.max(one.start, other.start) < Math.min(one.end, other.end);
 }
 
 export function maskPointer(pointer: Scalar, mask: Scalar, bits: number): Scalar {

@@ -11,6 +11,12 @@ import type { Form } from './operations.ts';
 
 export type Action = (inputs: readonly Value[], activation: Activation) => Value;
 
+/** A state that is judged strictly must be no more undefined than step 0, whether or not anything comes of that. */
+export interface Strictness {
+  /** Whether the optimiser may know more of a function than its declaration says, and so promise more of a call. */
+  isKnown(callee: string): boolean;
+}
+
 /** What is the same for all of a function's instructions. */
 export interface Surroundings {
   readonly program: Program;
@@ -20,6 +26,9 @@ export interface Surroundings {
   readonly variadics: VaList | undefined;
   readonly asProcess: boolean;
   readonly believesPromises?: boolean;
+  readonly strictness?: Strictness;
+  /** The function's own attributes are those that it had in this state, so they are believed too. */
+  readonly keepsOwnPromises?: boolean;
   /** What a landing pad is told of the type of an exception. */
   readonly selector: bigint;
   /** Absent when no callee is executed. */

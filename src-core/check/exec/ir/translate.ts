@@ -14,7 +14,7 @@ import { cannotExecute } from '../stop.ts';
 import { checkInstruction, checkType } from '../vocabulary/check.ts';
 import { call, INSTRUCTION_ACTIONS, INTRINSIC_ACTIONS } from './actions.ts';
 import { targetIntrinsic } from './atomics.ts';
-import { libertiesOf, resultUnder } from './float-rules.ts';
+import { libertiesOf, poisonOf, resultUnder } from './float-rules.ts';
 import { inlineAssembly } from './inline-assembly.ts';
 import { intrinsicFor } from './intrinsics.ts';
 import { onBits, operationFor } from './operations.ts';
@@ -116,7 +116,7 @@ function translateConstrained(instr: Instr, around: Surroundings, name: string):
 
 function siteOf(instr: Instr, around: Surroundings, name: string, given: readonly Operand[]): Site {
   const { fn, program, leavesOpen, liberties, variadics, asProcess, selector, callees } = around;
-  const { believesPromises } = around;
+  const { believesPromises, strictness } = around;
   const result = instr.result === undefined ? VOID : fn.typeOf(instr.operands[0]);
   const inputs = given.map((operand) => (operand.kind === 'text' ? VOID : fn.typeOf(operand)));
   [result, ...inputs].forEach(checkType);
@@ -131,6 +131,7 @@ function siteOf(instr: Instr, around: Surroundings, name: string, given: readonl
     selector,
     callees,
     believesPromises,
+    strictness,
     instr,
     name,
     codec,
@@ -146,7 +147,9 @@ function callsHelper({ instr, program: { callees, space } }: Site): boolean {
 }
 
 function withLiberties(site: Site, action: Action, computes = true): Action {
-  const adjust = site.leavesOpen && resultUnder(libertiesOf(site), site, computes);
+  const adjust = site.leavesOpen
+    ? resultUnder(libertiesOf(site), site, computes)
+    : site.strictness && resultUnder(poisonOf(site), { ...site, leavesOpen: true }, computes);
   return adjust ? (inputs, activation) => adjust(action(inputs, activation), inputs) : action;
 }
 

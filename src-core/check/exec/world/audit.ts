@@ -59,10 +59,11 @@ export class Audit {
     );
   }
 
-  /** The function's own copy of a `byval` argument may be `readonly` too. */
+  /** The function's own copy of a `byval` argument is bound by `readonly` too. */
   lendCopy(copy: Scalar, parameter: Parameter): Value {
-    const writes = !parameter.attributes.some(({ name }) => name === 'readonly');
     const frame = this.frames[this.frames.length - 1];
+    const writes =
+      !frame.contract.pure && !parameter.attributes.some(({ name }) => name === 'readonly');
     return lend(copy, frame, { ...parameter, reads: true, writes, forgets: false });
   }
 
@@ -70,6 +71,10 @@ export class Audit {
     const frame = this.frames.pop();
     if (frame && loanOf(result, frame)?.parameter.forgets)
       undefinedBehaviour(`@${frame.name} returns a pointer that it promises not to capture`);
+    if (!frame || !result || Array.isArray(result)) return;
+    const { dereferenceable } = this.program.promises.ofAttributes(frame.contract.resultAttributes);
+    if (dereferenceable > 0 && this.isLocal(locationOf(result as bigint | Pointer), frame))
+      undefinedBehaviour(`@${frame.name} returns one of its variables as dereferenceable`);
   }
 
   /** Gives whether the bytes have a value. LLVM speculates loads, so one that breaks a lifetime or an alias rule is only poison. */

@@ -4,9 +4,10 @@ import type { Signature } from '../../../model/detail.ts';
 import type { InstrId } from '../../../model/instr.ts';
 import type { Ending } from '../../../session/reports/run.ts';
 import type { SourceParameter } from '../source-terms.ts';
-import type { Cell, MemoryObject } from '../values.ts';
+import { byteOf, isFixed, UNDEFINED_BYTE, type Cell, type MemoryObject } from '../values.ts';
 import type { Choice, Input } from './chooser.ts';
 import type { Departure } from './departures.ts';
+import type { Footprint } from './footprint.ts';
 import type { LogEntry } from './ordering.ts';
 import type { Call, SignalOperands } from './world.ts';
 
@@ -88,6 +89,8 @@ export interface Behaviour {
   readonly arguments: readonly (readonly Cell[])[];
   /** The bytes that it found in memory. All others are a seeded function of their address. */
   readonly found: KnownBytes;
+  /** Only for a strict comparison. */
+  readonly footprint: Footprint | undefined;
   readonly pureResults: ReadonlyMap<number, readonly Cell[]>;
   /** False when volatile accesses are compared as plain ones. */
   readonly tracksVolatile: boolean;
@@ -121,6 +124,15 @@ export interface Behaviour {
   /** What it left in memory outside its stack frame. */
   readonly written: readonly Span[];
   readonly spent: number;
+}
+
+/** Whether they call one function with the same arguments, as far as step 0 fixes those. */
+export function isSameCall(expected: Event, actual: Event | undefined): boolean {
+  if (expected.kind !== 'call' || actual?.kind !== 'call') return false;
+  const given = actual.arguments.flat();
+  const agrees = (cell: Cell, at: number): boolean =>
+    !isFixed(cell) || byteOf(cell) === byteOf(given.at(at) ?? UNDEFINED_BYTE);
+  return expected.address === actual.address && expected.arguments.flat().every(agrees);
 }
 
 export function doubleword(address: number): number {

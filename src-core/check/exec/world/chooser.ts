@@ -8,6 +8,7 @@ import { Dice, mix } from '../seeded.ts';
 import { undefinedBehaviour } from '../stop.ts';
 import { bitsOfCells, buildValue, type Value } from '../values.ts';
 import { CornerCases } from './corner-cases.ts';
+import type { Footprint } from './footprint.ts';
 import type { KnownBytes } from './pages.ts';
 import { keeps, NO_PROMISES, type Promises } from './promises.ts';
 
@@ -25,6 +26,10 @@ export interface Input {
   readonly corners?: readonly bigint[];
   /** The option to take at each of the run's open choices. Without this, they stay undefined. */
   readonly picks?: readonly number[];
+  /** The key of a choice that is poison instead. */
+  readonly poisoned?: number;
+  /** The run is for a strict comparison, so it notes its footprint, and a wide `freeze` is an open choice too. */
+  readonly isStrict?: boolean;
   /** By how many units in the last place the C library's results differ from ours, by call. */
   readonly libraryErrors?: ReadonlyMap<string, bigint>;
 }
@@ -35,6 +40,8 @@ export interface Choice {
   readonly value: bigint;
   /** Where it is, for a choice of what is in memory. */
   readonly address: number | undefined;
+  /** Nothing promises that it is defined. */
+  readonly mayBePoison: boolean;
 }
 
 export interface ValueHints {
@@ -61,6 +68,12 @@ const ODD_POINTERS = 12;
 const BREAKING_SHARE = 8;
 const OVERLAPS = [0n, 0n, 0n, 4n, 8n, 16n, -4n, -8n, 1n];
 
+/** A compiler may know what a callee allocates, and a dump lacks the size in `!dereferenceable`. */
+function promisedBytes(purpose: number, { dereferenceable, isObject }: Promises): number {
+  if (purpose === Purpose.Memory) return dereferenceable > 0 ? Infinity : 0;
+  return purpose === Purpose.Argument && !isObject ? dereferenceable : Infinity;
+}
+
 export class Chooser {
   readonly choices: Choice[] = [];
   /** How often a value is one that programs seldom meet, in percent. It differs between seeds. */
@@ -75,9 +88,14 @@ export class Chooser {
     private readonly program: Program,
     private readonly input: Input,
     private readonly hints: ValueHints,
+    private readonly footprint?: Footprint,
   ) {
     this.wildness = [0, 10, 30, 70][input.seed % 4];
     this.corners = input.corners && new CornerCases(input.seed, input.corners);
+  }
+
+  get hasPoison(): boolean {
+    return this.input.poisoned !== undefined;
   }
 
   get hasOverlappingPointers(): boolean {
@@ -96,13 +114,15 @@ export class Chooser {
     address?: number,
   ): Value {
     let scalars = 0;
+    const mayBePoison = !promises.defined && !promises.isObject && purpose !== Purpose.Volatile;
     return buildValue(this.program.layout, type, (scalar) => {
       const start = address && address + scalars * this.program.layout.storeSizeOf(scalar);
       const key = choiceKey(purpose, position, scalars++);
       const value = this.decide(key, scalar, promises, start);
       if (scalar.kind !== 'pointer') this.corners?.note(value, this.program.layout.bitsOf(scalar));
-      this.choices.push({ key, type: scalar, value, address });
-      return value;
+      if (scalar.kind === 'pointer') this.footprint?.cover(value, promisedBytes(purpose, promises));
+      this.choices.push({ key, type: scalar, value, address, mayBePoison });
+      return key === this.input.poisoned ? undefined : value;
     });
   }
 
@@ -206,10 +226,7 @@ export class Chooser {
     return format.fromNumber((dice.below(20_000) - 10_000) / 16);
   }
 
-  private pointer(
-    dice: Dice,
-    { nonNull, exclusive, alignment, dereferenceable }: Promises,
-  ): bigint {
+  private pointer(dice: Dice, { nonNull, exclusive, alignment, isObject }: Promises): bigint {
     // Drawn first, so that it stays the same when the choices before it change.
     const fresh = this.program.space.heapPointer(dice.below(2 ** 32));
     if (!nonNull && dice.percent(this.wildness / 8)) return 0n;
@@ -225,9 +242,7 @@ export class Chooser {
         (this.corners ? BigInt(dice.below(19) - 9) << BigInt(dice.below(4)) : dice.pick(OVERLAPS));
       if (near % BigInt(alignment) === 0n) return near;
     }
-    // One that must be there and states no alignment may be `sret`, which has that of its type.
-    const mayBeOdd =
-      this.corners && (dereferenceable === 0 || alignment > 1) && dice.percent(ODD_POINTERS);
+    const mayBeOdd = this.corners && (!isObject || alignment > 1) && dice.percent(ODD_POINTERS);
     const pointer = mayBeOdd
       ? fresh + BigInt(Math.max(alignment, dice.pick([1, 2, 4, 4, 8, 8, 16])))
       : fresh;

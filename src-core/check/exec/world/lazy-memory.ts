@@ -73,6 +73,7 @@ export class LazyMemory {
   /** The bytes of a value, deciding those that are still open. */
   load(object: MemoryObject, address: number, type: Type, promises: Promises): Cell[] {
     const cells = this.peek(object, address, this.program.layout.storeSizeOf(type));
+    const lowest = this.chooser.hasPoison ? UNDEFINED_BYTE : 0;
     let chosen: readonly Cell[] | undefined;
     for (let index = 0; index < cells.length; index++) {
       const cell = cells[index];
@@ -80,7 +81,7 @@ export class LazyMemory {
       let byte = cell.writer.bytes.get(cell.address);
       if (byte === undefined) {
         chosen ??= this.choose(cell, type, promises);
-        byte = this.decide(cell, Math.max(0, chosen[index] as number));
+        byte = this.decide(cell, Math.max(lowest, chosen[index] as number));
       }
       this.cells.set(address + index, (cells[index] = byte));
     }

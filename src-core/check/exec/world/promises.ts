@@ -19,6 +19,8 @@ export interface Promises {
   readonly dereferenceable: number;
   readonly alignment: number;
   readonly defined: boolean;
+  /** It is `byval` or `sret`, and so has at least the alignment of its type. */
+  readonly isObject: boolean;
   /** Nothing else points to the same memory. */
   readonly exclusive: boolean;
   /** The floating-point classes that it is not in, as a mask of `llvm.is.fpclass`. */
@@ -35,6 +37,7 @@ export const NO_PROMISES: Promises = {
   dereferenceable: 0,
   alignment: 1,
   defined: false,
+  isObject: false,
   exclusive: false,
   excludedClasses: 0n,
 };
@@ -75,7 +78,8 @@ function gather(valuesOf: (name: string) => readonly string[]): Promises {
     nonNull: isObject || has('nonnull') || has('dereferenceable'),
     dereferenceable: largest(Number(isObject), 'dereferenceable', 'dereferenceable_or_null'),
     alignment: largest(1, 'align'),
-    defined: has('noundef'),
+    defined: ['noundef', 'dereferenceable', 'dereferenceable_or_null'].some(has),
+    isObject,
     exclusive: has('noalias'),
     excludedClasses: classesIn(valuesOf('nofpclass').join(' ')),
   };

@@ -17,6 +17,7 @@ import { callEvent, doubleword, type Behaviour, type Event, type Span } from './
 import { Chooser, Purpose, type Input, type ValueHints } from './chooser.ts';
 import { Departures, type Departure } from './departures.ts';
 import { Exposure, mergeExtents, type Extent, type LazySpan } from './exposure.ts';
+import { Footprint } from './footprint.ts';
 import { Writer, LazyMemory, type LazyCell } from './lazy-memory.ts';
 import { objectAt } from './objects.ts';
 import { MOST_OPEN_CHOICES } from './picks.ts';
@@ -55,6 +56,7 @@ export class ReferenceWorld extends World {
   private overaligns = false;
   private changesHiddenState = false;
   private keepsConvention = true;
+  private readonly footprint: Footprint | undefined;
   private readonly memory: LazyMemory;
   private readonly aliases: AliasLog;
   private readonly exposure: Exposure;
@@ -80,7 +82,8 @@ export class ReferenceWorld extends World {
     super(program, fuel, input.seed);
     this.volatiles = new VolatileRecorder(subject);
     this.restrictions = new Restrictions(program.aliasRules);
-    this.chooser = new Chooser(program, input, subject);
+    this.footprint = input.isStrict ? new Footprint(program.space) : undefined;
+    this.chooser = new Chooser(program, input, subject, this.footprint);
     this.memory = new LazyMemory(program, fn, this.chooser, input.seed);
     this.aliases = new AliasLog(program.aliasRules, () => this.mayBeMeant());
     this.ordering = new OrderingRecorder(program.aliasRules, subject.untyped);
@@ -147,6 +150,14 @@ export class ReferenceWorld extends World {
     const extent = this.reach(at, cells.length, true, access);
     const { address } = extent;
     this.memory.store(address, cells);
+    // LLVM may keep a whole variable in one integer, so that poison in one field spoils the others.
+    if (
+      this.chooser.hasPoison &&
+      extent.object.kind === 'stack' &&
+      cells.length < extent.object.size &&
+      cells.includes(UNDEFINED_BYTE)
+    )
+      this.doubt ??= 'poison in a part of a variable';
     this.volatiles.store(extent, access, cells, this.instr);
     const stored = pointerIn(cells, 0, this.program.codec.pointerBytes);
     if (stored && this.hasMetadata('captures')) this.exposure.confine(stored.object);
@@ -174,6 +185,7 @@ export class ReferenceWorld extends World {
       alignment,
       constant: false,
       live: true,
+      lifetime: { start: this.spent, end: Infinity },
     } as const;
     this.stackObjects.push(object);
     if (this.departures.isMarked) this.departures.sinceMark.born.push(object);
@@ -182,6 +194,9 @@ export class ReferenceWorld extends World {
 
   setLifetime(pointer: Scalar, live: boolean): void {
     if (!(pointer instanceof Pointer && pointer.onStack)) return;
+    const { lifetime } = pointer.object;
+    if (lifetime && live !== pointer.object.live)
+      Object.assign(lifetime, live ? { start: this.spent, end: Infinity } : { end: this.spent });
     pointer.object.live = live;
     if (this.departures.isMarked) this.departures.sinceMark.born.push(pointer.object);
     this.memory.discard(pointer.object);
@@ -189,9 +204,9 @@ export class ReferenceWorld extends World {
     this.aliases.forget(pointer.object);
   }
 
-  pick(count: number): number | undefined {
+  pick(count: number, isSample: boolean): number | undefined {
     const { openChoices, input } = this;
-    if (openChoices.length === MOST_OPEN_CHOICES) return undefined;
+    if (openChoices.length === MOST_OPEN_CHOICES || (isSample && !input.isStrict)) return undefined;
     const index = openChoices.push(count) - 1;
     return input.picks && (input.picks.at(index) ?? 0);
   }
@@ -258,6 +273,7 @@ export class ReferenceWorld extends World {
       parameters: this.subject.parameters,
       arguments: this.arguments,
       found: this.memory.caller.bytes,
+      footprint: this.footprint,
       pureResults: this.pureResults,
       tracksVolatile: this.subject.tracksVolatile,
       volatilePlaces: this.volatiles.places,
@@ -403,6 +419,9 @@ export class ReferenceWorld extends World {
 
   private checkArguments(call: Call, { parameters }: Contract): void {
     parameters.forEach(({ type, attributes, copiedBytes }, index) => {
+      // A compiler may know what the callee reads.
+      if (type.kind === 'pointer' && copiedBytes === undefined)
+        this.footprint?.cover(this.program.codec.decode(call.arguments[index], type), Infinity);
       if (attributes.length === 0 || copiedBytes !== undefined) return;
       const value = this.program.codec.decode(call.arguments[index], type);
       this.require(this.program.promises.ofAttributes(attributes), value, type);
@@ -417,8 +436,9 @@ export class ReferenceWorld extends World {
     if (!promises.guessed && !keeps(promises, value, type, this.program.layout)) {
       undefinedBehaviour('a value breaks the promise of an attribute');
     }
-    if (promises.dereferenceable > 0 && value)
-      objectAt(this.subject, value as Scalar, promises.dereferenceable);
+    if (promises.dereferenceable === 0 || !value) return;
+    objectAt(this.subject, value as Scalar, promises.dereferenceable);
+    this.footprint?.cover(value, promises.dereferenceable);
   }
 
   private reach(at: Scalar, size: number, writes: boolean, access?: MemoryAccess): Extent {
@@ -433,6 +453,7 @@ export class ReferenceWorld extends World {
     this.aliases.note(object, address, size, writes, this.instr);
     this.restrictions.note(at, address, size, writes);
     this.exposure.note(extent, writes);
+    this.footprint?.cover(at, size);
     this.lastAddress = address;
     if (object.isHidden && writes) this.changesHiddenState = true;
     this.ordering.access(this.instr, extent, writes, access);

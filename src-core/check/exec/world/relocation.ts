@@ -8,6 +8,8 @@ import type { Cell, MemoryObject, Pointer } from '../values.ts';
 import type { Span } from './behaviour.ts';
 
 export class Relocation {
+  /** Some mismatch was with a byte that is undefined. */
+  metPoison = false;
   private readonly places = new Map<MemoryObject, number>();
 
   constructor(private readonly program: Program) {}
@@ -43,6 +45,7 @@ export class Relocation {
           knownBitsOf(cell),
           knownBitsOf(byteOf(actual[index] ?? 0)),
         ];
+        this.metPoison ||= (known & ~found.known) !== 0;
         if ((known & ~found.known) !== 0 || (found.bits & known) !== bits) return index;
       }
     }

@@ -8,9 +8,16 @@ import { ENDING_CLEANUP, type Contract } from '../callees.ts';
 import type { Program } from '../program.ts';
 import { Dice, mix } from '../seeded.ts';
 import { showBytes, showEvent, showPlace, showUnmetDemand, showValue } from '../show.ts';
-import { cannotExecute, crash, Stop } from '../stop.ts';
-import { addressOf, cellsOfBits, UNDEFINED_BYTE, type Cell, type Scalar } from '../values.ts';
-import { callEvent, doubleword, ranToEnd } from './behaviour.ts';
+import { cannotExecute, crash, Stop, undefinedBehaviour } from '../stop.ts';
+import {
+  addressOf,
+  cellsOfBits,
+  isFixed,
+  UNDEFINED_BYTE,
+  type Cell,
+  type Scalar,
+} from '../values.ts';
+import { callEvent, doubleword, isSameCall, ranToEnd } from './behaviour.ts';
 import type { Behaviour, CallEvent, Event, Span, VolatileEvent } from './behaviour.ts';
 import { findUnmetDemand, type LogEntry } from './ordering.ts';
 import { Pages, runsOf } from './pages.ts';
@@ -88,13 +95,25 @@ export class ReplayWorld extends World {
     const size = this.program.layout.storeSizeOf(access.type);
     if (size === 0) return [];
     const address = this.resolve(at, access);
+    if (this.reference.footprint?.allows(address, size) === false)
+      undefinedBehaviour(
+        `it loads ${size} bytes at ${showPlace(this.program, this.reference, address)}, which need not exist`,
+      );
     if (this.audit?.load(at ?? 0n, size, this.instr) === false)
       return new Array<Cell>(size).fill(UNDEFINED_BYTE);
     if (this.unvisited.size > 0) this.visit(address, size);
     if (this.log) this.logAccess('load', address, size, access);
     if (access.volatile !== 'no')
       this.touch('load', address, this.memory.read(address, size), access);
-    return this.memory.read(address, size);
+    const cells = this.memory.read(address, size);
+    // LLVM copies memory by way of wide integers, though poison in one byte then spoils the others.
+    if (
+      this.reference.input.poisoned !== undefined &&
+      cells.includes(UNDEFINED_BYTE) &&
+      cells.some(isFixed)
+    )
+      this.doubt ??= 'poison in a part of what it loads';
+    return cells;
   }
 
   store(at: Scalar, cells: readonly Cell[], access: MemoryAccess): void {
@@ -207,6 +226,11 @@ export class ReplayWorld extends World {
       if (actual < expected)
         this.differ({ what: 'event', place, expected: `${expected}`, actual: `${actual}` });
     }
+  }
+
+  /** Whether it has shown poison where step 0 has a value. */
+  get showsPoison(): boolean {
+    return this.relocation.metPoison;
   }
 
   /** Whether step 0 says anything about what happens next. */
@@ -339,16 +363,14 @@ export class ReplayWorld extends World {
     const part =
       this.accessed.size > 0 ? `only ${this.accessed.size} of those bytes, and then ` : '';
     const expected = show(this.expected);
-    const callee = actual?.kind === 'call' && actual.address;
-    const like = this.reference.events.findIndex(
-      (one) => one.kind === 'call' && one.address === callee,
-    );
+    const like = this.reference.events.findIndex((one) => isSameCall(one, actual));
     const events = [...new Set([this.matched, like])].filter((at) => at in this.reference.events);
     this.differ({ what: 'event', place, expected, actual: part + show(actual), events });
   }
 
   private compareCall(expected: CallEvent, actual: CallEvent): void {
     const differs = (cells: readonly Cell[], index: number): boolean =>
+      (index >= actual.arguments.length && actual.signature.type.variadic) ||
       this.relocation.mismatch(cells, actual.arguments[index] ?? []) >= 0;
     if (actual.signature !== ENDING_CLEANUP && expected.arguments.some(differs))
       this.unexpected(actual);

@@ -153,8 +153,11 @@ export abstract class World {
     return this.declare(`an allocation of ${size} bytes`, address, size, alignment);
   }
 
-  /** Which of so many options a compiler takes for an undefined value. Undefined leaves that open. */
-  abstract pick(count: number): number | undefined;
+  /**
+   * Which of so many options a compiler takes for an undefined value. Undefined leaves that open.
+   * `isSample` if the compiler has other options too.
+   */
+  abstract pick(count: number, isSample: boolean): number | undefined;
 
   /** Which of its labels an `asm goto` jumps to this time. -1 is for going on. */
   assemblyExit(labels: number): number {
