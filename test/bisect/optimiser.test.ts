@@ -37,8 +37,8 @@ test('an inliner is judged by executing the callee, though that has been deleted
 });
 
 test('a block that only the last state has is reached, and Run repeats its input', async () => {
-  const plain = 'define i32 @f(i32 %a) {\nentry:\n  %r = mul i32 %a, 7\n  ret i32 %r\n}\n';
-  const rare = `define i32 @f(i32 %a) {
+  const plain = 'define i32 @f(i32 noundef %a) {\nentry:\n  %r = mul i32 %a, 7\n  ret i32 %r\n}\n';
+  const rare = `define i32 @f(i32 noundef %a) {
 entry:
   %r = mul i32 %a, 7
   %is = icmp eq i32 %r, 864192
