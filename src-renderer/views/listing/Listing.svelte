@@ -4,6 +4,7 @@
   over it lies their plain text, unseen, for selecting, copying and screen readers.
 -->
 <script lang="ts">
+  import { untrack } from 'svelte';
   import { Instr } from '../../../src-core/model/instr.ts';
   import type { Frame } from '../../replay/replay.ts';
   import type { Row } from '../../replay/rows.ts';
@@ -16,11 +17,12 @@
   import { Recycler } from '../../ui/recycler.ts';
   import { isAwayFrom, ROW_HEIGHT, scrollingTo, visibleRange } from '../../ui/scrolling.ts';
   import { contentHeight } from '../../state/anchor.ts';
+  import { HeldRows } from './held-rows.svelte.ts';
   import { LineCache } from './line-cache.ts';
-  import { captionOf, lengthOf, type Line } from './lines.ts';
+  import { captionOf, type Line } from './lines.ts';
   import { listingShapes, marginFor } from './picture.ts';
   import Search from './Search.svelte';
-  import { plainText, Typesetter, type Word } from './typesetting.ts';
+  import { plainText, Typesetter, widthOfLine, type Word } from './typesetting.ts';
   import Tooltip from '../code/Tooltip.svelte';
   import type { Box } from '../graph/layout/drawing.ts';
   import Canvas from '../picture/Canvas.svelte';
@@ -28,7 +30,7 @@
 
   const { session, debug }: { session: OpenSession; debug: Debugger } = $props();
   const app = useApp();
-  const [WIDTH_STEP, REST_MILLISECONDS] = [16, 150];
+  const [WIDTH_STEP, REST_MILLISECONDS, LEAST_DRAG] = [120, 150, 4];
   const [EXPLAINED, LINKED] = [
     ['opcode', 'register', 'variable', 'block'],
     ['register', 'block'],
@@ -47,8 +49,6 @@
   });
   const [first, end] = $derived(visibleRange(debug.scroll, debug.rows.length));
   const rows = $derived(debug.rows.slice(first, end));
-  const recycler = new Recycler<Row>();
-  const keys = $derived(recycler.keysOf(rows));
   const { values, variable, flow, inhabited } = $derived(debug.annotations);
   const { showsImplicit, showsVariables } = $derived(layout);
   const dress = $derived({ showsImplicit, showsVariables, values, variable, flow });
@@ -56,10 +56,21 @@
     new LineCache(speller, { showsImplicit, showsVariables, values, variable }),
   );
   const lines = $derived(rows.map((row) => cache.lineOf(row, debug.frame, flow)));
+  const held = new HeldRows();
+  const [textFirst, textEnd] = $derived(held.around([first, end]));
+  const textRows = $derived(debug.rows.slice(textFirst, textEnd));
+  const textLines = $derived(
+    textRows.map(
+      (row, at) => lines[textFirst + at - first] ?? cache.lineOf(row, debug.frame, flow),
+    ),
+  );
+  const recycler = new Recycler<Row>();
+  const keys = $derived(recycler.keysOf(textRows));
+  $effect.pre(() => {
+    void [debug.frame, debug.rows];
+    untrack(() => held.drop());
+  });
   const margin = $derived(marginFor(lines));
-  const longest = $derived(Math.max(0, ...lines.map(lengthOf)));
-  /** In characters, and rounded up, since each change lays every line out again. */
-  const length = $derived(Math.ceil((longest + 2) / WIDTH_STEP) * WIDTH_STEP);
   let [left, width] = $state([0, 0]);
   let body: HTMLElement | undefined = $state();
   const top = $derived(debug.scroll.top);
@@ -71,6 +82,11 @@
   );
   const topic = $derived(topicOf(debug.frame));
   const words = $derived(lines.map((line) => typesetter.wordsOf(line, topic)));
+  const widest = $derived(
+    Math.max(0, ...lines.map((line, at) => widthOfLine(line, words[at], currentPalette()))),
+  );
+  /** Rounded up, since each change lays every line out again. */
+  const textWidth = $derived(Math.ceil(widest / WIDTH_STEP + 0.1) * WIDTH_STEP);
   const shapes = $derived.by(() => {
     const homes = rows.map((row) => row instanceof Instr && inhabited.has(row));
     const { selection } = debug;
@@ -108,13 +124,24 @@
     return [mark, slot, home].filter(Boolean).join(', ') || undefined;
   }
 
+  /** Where the mouse went down. A drag selects text, and leaves the selected line alone. */
+  let pressed: MouseEvent | undefined;
+  function onclick(event: MouseEvent): void {
+    const { x, y } = pressed ?? event;
+    if (Math.hypot(event.x - x, event.y - y) < LEAST_DRAG || getSelection()?.isCollapsed)
+      debug.select(under(event)?.subject);
+  }
+
   function onscroll({ currentTarget }: { currentTarget: Element }): void {
     mouse = undefined;
     left = currentTarget.scrollLeft;
     if (isAwayFrom(currentTarget, top))
       debug.scroll = { ...debug.scroll, top: currentTarget.scrollTop };
+    held.extend([first, end]);
   }
 </script>
+
+<svelte:document onselectionchange={() => held.notice(body, [first, end])} />
 
 <section class="pane" aria-label="Listing">
   <div class="bar">
@@ -143,7 +170,8 @@
       bind:clientWidth={width}
       bind:this={body}
       {onscroll}
-      onclick={(event) => debug.select(under(event)?.subject)}
+      onmousedown={(event) => (pressed = event)}
+      {onclick}
       onmousemove={(event) => ([mouse, restedOn] = [event, debug.frame])}
       onmouseleave={() => (mouse = undefined)}
     >
@@ -157,21 +185,21 @@
       <div
         class="extent"
         style:height="{contentHeight(debug.rows.length)}px"
-        style:width="calc({margin}px + {length}ch)"
+        style:width="{margin + textWidth}px"
       >
         <div
           class={['lines', { stepping: restedOn !== debug.frame }]}
-          style:top="{first * ROW_HEIGHT}px"
+          style:top="{textFirst * ROW_HEIGHT}px"
           style:text-indent="{margin}px"
           style:cursor={isOf(LINKED) ? 'pointer' : undefined}
         >
-          {#each lines as line, index (keys[index])}
+          {#each textLines as line, index (keys[index])}
             <!-- svelte-ignore a11y_role_supports_aria_props -->
             <div
               class="line"
               role="option"
               aria-selected={line.subject === debug.selection}
-              aria-description={remarksOn(line, rows[index])}
+              aria-description={remarksOn(line, textRows[index])}
             >
               <span>{plainText(line)}</span>
             </div>

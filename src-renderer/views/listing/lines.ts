@@ -125,15 +125,6 @@ export function captionOf(fn: Func, speller: Speller): string {
   return `IR · (${parameters.join(', ')})`;
 }
 
-/** In characters. Working it out is cheaper than having the browser measure every line. */
-export function lengthOf({ tokens, was, badge = '' }: Line): number {
-  let length = (was ? `  was ${was}`.length : 0) + (badge ? badge.length + 3 : 0);
-  for (const { text, home, variable } of tokens)
-    length +=
-      text.length + (home ? home.length + 1 : 0) + (variable ? variable.name.length + 3 : 0);
-  return length;
-}
-
 function slotText(index: number | undefined): string {
   return index === undefined ? '' : `${index}B`;
 }

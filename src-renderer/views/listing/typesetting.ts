@@ -21,6 +21,7 @@ export interface Word {
 export const CODE: Lettering = { colour: themed('ink-soft'), family: 'mono', size: 12 };
 /** Instructions are indented from their block's label. */
 const INDENT = ' ';
+const BADGE_PADDING = 22;
 const PLAIN: readonly string[] = [];
 
 /** Keeps the words of the lines that a step leaves alone. */
@@ -57,6 +58,12 @@ function wordsOf(line: Line, emphasis: Emphasis, ruler: Ruler): Word[] {
   add(plain[styled.length], PLAIN);
   add(lossOf(line), ['was']);
   return words;
+}
+
+/** With room for its badge. Working it out is cheaper than having the browser measure every line. */
+export function widthOfLine({ badge }: Line, words: readonly Word[], ruler: Ruler): number {
+  const { x = 0, width = 0 } = words.at(-1) ?? {};
+  return x + width + (badge ? ruler.widthOf(badge, CODE) + BADGE_PADDING : 0);
 }
 
 /** The same words as one text, with the badge. */
