@@ -8,7 +8,7 @@
   import { currentPalette } from '../picture/theme.svelte.ts';
   import { targetAt, type Picture } from '../picture/picture.ts';
   import * as cameras from './camera.ts';
-  import type { Box, Drawing, Point } from './layout/drawing.ts';
+  import { overlaps, type Box, type Drawing, type Point } from './layout/drawing.ts';
   import Minimap from './Minimap.svelte';
 
   interface Props {
@@ -33,7 +33,11 @@
   let chosenScale: number | undefined;
   const scaleOr = (least = 0): number =>
     chosenScale && chosenScale >= least ? chosenScale : cameras.naturalScale(drawing, room);
-  let camera = $derived(cameras.framing(focus, drawing, room, scaleOr()));
+  /** Where the user has gone. It holds until there is another focus, whatever the size of the pane. */
+  let moved: cameras.Camera | undefined = $derived((void focus, undefined));
+  const camera = $derived(
+    moved ? cameras.within(moved, drawing, room) : cameras.framing(focus, drawing, room, scaleOr()),
+  );
   const { left, top, scale } = $derived(camera);
   /** A drawing that is narrower than the room is in its middle. */
   const indent = $derived(Math.max(0, Math.floor((width - drawing.width * scale) / 2)));
@@ -41,8 +45,8 @@
   const picture = $derived(pictureOf(part, scale));
   let mouse: Point | undefined = $state.raw();
   const pointed = $derived(mouse && targetAt(picture, pointOf(mouse)));
-  /** How far the mouse has moved since it went down on the drawing. */
-  let dragged: number | undefined;
+  /** Where the mouse went down on the drawing, and where the camera was. */
+  let grip: (Point & cameras.Camera) | undefined;
 
   $effect(() =>
     app.offerChart(() => {
@@ -55,8 +59,24 @@
   export async function show(boxOf: () => Box | undefined): Promise<void> {
     await tick();
     const box = untrack(boxOf);
-    if (!box || (scale >= cameras.LEAST_READABLE && cameras.contains(part, box))) return;
-    camera = cameras.framing(box, drawing, room, (chosenScale = scaleOr(cameras.LEAST_READABLE)));
+    const isReadable = scale >= cameras.LEAST_READABLE;
+    if (!box || (isReadable && cameras.contains(part, box))) return;
+    moved =
+      isReadable && overlaps(part, box)
+        ? cameras.nudged(camera, box, room)
+        : cameras.framing(box, drawing, room, (chosenScale = scaleOr(cameras.LEAST_READABLE)));
+  }
+
+  /** Changes the drawing, and keeps a box where it is on screen, as far as the edges allow. */
+  export function holding(boxOf: () => Box | undefined, change: () => void): void {
+    const [before, from, zoom] = [boxOf(), part, scale];
+    change();
+    const after = boxOf();
+    // The new focus must be taken in first, or it would undo the move.
+    void camera;
+    if (!before || !after) return;
+    const [x, y] = [from.x + after.x - before.x, from.y + after.y - before.y];
+    moved = { left: x * zoom, top: y * zoom, scale: zoom };
   }
 
   /** Of an event on the extent, which is scrolled. */
@@ -74,14 +94,14 @@
   }
 
   function zoom(factor: number, fixed: Point = { x: width / 2, y: height / 2 }): void {
-    camera = cameras.zoomed(camera, factor, fixed, drawing, room);
+    moved = cameras.zoomed(camera, factor, fixed, drawing, room);
     chosenScale = camera.scale;
   }
 
   function toggleWhole(): void {
     if (scale > cameras.wholeScale(drawing, room)) return zoom(0);
     chosenScale = undefined;
-    camera = cameras.framing(focus, drawing, room, scaleOr());
+    moved = cameras.framing(focus, drawing, room, scaleOr());
   }
 
   /** Scrolling lays the page out, so it waits until every view has been written. */
@@ -96,7 +116,7 @@
 
   function onscroll({ currentTarget: surface }: { currentTarget: Element }): void {
     if (!isAway(surface)) return;
-    camera = { left: surface.scrollLeft, top: surface.scrollTop, scale };
+    moved = { left: surface.scrollLeft, top: surface.scrollTop, scale };
   }
 
   function onwheel(event: WheelEvent & { currentTarget: Element }): void {
@@ -109,11 +129,13 @@
 
   /** Once the surface has captured the pointer, the drag ends in no click on a node. */
   function onpointermove(event: PointerEvent & { currentTarget: Element }): void {
-    if (dragged === undefined || event.buttons !== 1 || event.pointerType !== 'mouse') return;
-    dragged += Math.hypot(event.movementX, event.movementY);
-    if (dragged < LEAST_DRAG) return;
-    event.currentTarget.setPointerCapture(event.pointerId);
-    event.currentTarget.scrollBy(-event.movementX, -event.movementY);
+    const { currentTarget: surface, pointerId } = event;
+    if (!grip || event.buttons !== 1 || event.pointerType !== 'mouse') return;
+    // From the start of the drag, since each scroll is rounded to the screen's pixels.
+    const [across, down] = [event.x - grip.x, event.y - grip.y];
+    if (!surface.hasPointerCapture(pointerId) && Math.hypot(across, down) < LEAST_DRAG) return;
+    surface.setPointerCapture(pointerId);
+    surface.scrollTo(grip.left - across, grip.top - down);
   }
 </script>
 
@@ -138,7 +160,7 @@
       {@attach follow}
       {onscroll}
       {onwheel}
-      onpointerup={() => (dragged = undefined)}
+      onpointerup={() => (grip = undefined)}
       {onpointermove}
     >
       <Canvas shapes={picture.shapes} {width} {height} corner={part} {scale}>
@@ -152,7 +174,7 @@
         style:cursor={pointed && (pointed.cursor ?? 'pointer')}
         style:width="{Math.floor(drawing.width * scale)}px"
         style:height="{Math.floor(drawing.height * scale)}px"
-        onpointerdown={() => (dragged = 0)}
+        onpointerdown={({ x, y }) => (grip = { x, y, ...camera })}
         {onclick}
         onmousemove={(event) => (mouse = onScreen(event))}
         onmouseleave={() => (mouse = undefined)}
@@ -164,7 +186,7 @@
       {drawing}
       {marked}
       seen={cameras.seen(camera, room)}
-      onpoint={(point) => (camera = cameras.centredOn(point, scale, drawing, room))}
+      onpoint={(point) => (moved = cameras.centredOn(point, scale, drawing, room))}
     />
   {/if}
 </div>

@@ -47,8 +47,15 @@
     if (header !== undefined) void diagram?.show(() => drawing.nodeOf.get(header));
   });
 
+  function fold(header: number): void {
+    diagram?.holding(
+      () => drawing.nodeOf.get(header),
+      () => folding.toggle(header),
+    );
+  }
+
   function pick({ id, isFolded }: DrawnNode): void {
-    if (isFolded) folding.toggle(id);
+    if (isFolded) fold(id);
     else debug.select(blockKey(id as BlockId));
   }
 
@@ -58,7 +65,6 @@
     return remembered((part: Box) => finder.surroundings(part, fn));
   });
   const [ground, silhouette] = [remembered(groundOf), remembered(silhouetteOf)];
-  const fold = (header: number): void => folding.toggle(header);
   const zoomTo = (point: Point): void => void diagram?.show(() => nearest(drawing.nodes, point));
 
   function pictureOf(part: Box, scale: number): Picture {

@@ -64,6 +64,16 @@ export function centredOn({ x, y }: Point, scale: number, drawing: Size, room: S
   return within({ left, top, scale }, drawing, room);
 }
 
+/** Goes the least way that shows all of `box`. */
+export function nudged({ left, top, scale }: Camera, box: Box, room: Size): Camera {
+  const along = (at: number, start: number, side: keyof Size): number =>
+    Math.min(
+      start * scale - MARGIN,
+      Math.max(at, (start + box[side]) * scale + MARGIN - room[side]),
+    );
+  return { left: along(left, box.x, 'width'), top: along(top, box.y, 'height'), scale };
+}
+
 /** The part of the drawing that is on screen. */
 export function seen({ left, top, scale }: Camera, { width, height }: Size): Box {
   return { x: left / scale, y: top / scale, width: width / scale, height: height / scale };
@@ -74,7 +84,7 @@ export function contains(outer: Box, { x, y, width, height }: Box): boolean {
   return outer.x <= x && outer.y <= y && x + width <= right && y + height <= bottom;
 }
 
-function within({ left, top, scale }: Camera, drawing: Size, room: Size): Camera {
+export function within({ left, top, scale }: Camera, drawing: Size, room: Size): Camera {
   const clamp = (at: number, side: keyof Size): number =>
     Math.round(Math.max(0, Math.min(at, drawing[side] * scale - room[side])));
   return { left: clamp(left, 'width'), top: clamp(top, 'height'), scale };
