@@ -4,6 +4,7 @@ import { ROW_HEIGHT } from '../ui/scrolling.ts';
 /** The part of a pane that scrolls. */
 const BODY = '.body';
 const LISTING = '.body[role=listbox]';
+const RANGES = '[aria-label="Live ranges"]';
 const [LINES_A_KEY, SHARE_A_PAGE, SHARE_SIDEWAYS] = [3, 0.9, 0.4];
 
 export function focusNextPane(direction: 1 | -1): void {
@@ -18,18 +19,23 @@ export function focusNextPane(direction: 1 | -1): void {
 export function scrollByLines(direction: 1 | -1): boolean {
   const body = currentBody();
   if (!body || body.matches(LISTING)) return false;
-  body.scrollBy(0, direction * LINES_A_KEY * ROW_HEIGHT);
+  leaderOf(body)?.scrollBy(0, direction * LINES_A_KEY * ROW_HEIGHT);
   return true;
 }
 
 export function scrollByPage(direction: 1 | -1): void {
-  const body = currentBody();
+  const body = leaderOf(currentBody());
   body?.scrollBy(0, direction * SHARE_A_PAGE * body.clientHeight);
 }
 
 export function scrollSideways(direction: 1 | -1): void {
   const body = currentBody();
   body?.scrollBy(direction * SHARE_SIDEWAYS * body.clientWidth, 0);
+}
+
+/** The live ranges go up and down only with the listing. */
+function leaderOf(body: HTMLElement | null): HTMLElement | null {
+  return body?.matches(RANGES) ? document.querySelector(LISTING) : body;
 }
 
 function focusedBody(): HTMLElement | null | undefined {

@@ -59,6 +59,35 @@ test('a large graph is whole, follows the step, zooms and folds', async ({ launc
   await expectAccessible(app);
 });
 
+test('the graph follows a drag, and holds still for a resize or a fold', async ({
+  launch,
+  folder,
+}) => {
+  const app = await launch(written(folder, branchyModule(12)));
+  const { mouse } = app.page;
+  const graph = app.page.getByRole('group', { name: 'Control-flow graph' });
+  await app.timeline.waitFor();
+  await app.press('2');
+  const { x, y } = (await graph.boundingBox())!;
+  await mouse.move(x + 50, y + 400);
+  await mouse.down();
+  await mouse.move(x + 50, y + 100, { steps: 30 });
+  await mouse.up();
+  await mouse.wheel(0, 1200);
+  await expect.poll(async () => (await scrollOf(graph)).top).toBe(1500);
+  await app.resize([1270, 720]);
+  const header = async () =>
+    (await paintedTexts(graph)).find(({ text }) => /inner\d+$/.test(text))!;
+  const before = await header();
+  expect((await scrollOf(graph)).top).toBe(1500);
+
+  const titles = (await paintedTexts(graph)).filter(({ text }) => text.startsWith('▾'));
+  const title = titles.findLast((each) => each.y < before.y)!;
+  await mouse.click(title.x + 3, title.y - 3);
+  await expect.poll(async () => (await header()).text).toBe(`▸ ${before.text}`);
+  expect(Math.abs((await header()).y - before.y)).toBeLessThan(1.5);
+});
+
 test('a step leaves nothing of the last one on a canvas', async ({ launch, folder }) => {
   const app = await launch(written(folder, branchyModule(2)));
   const listing = app.page.getByRole('listbox', { name: 'Instructions' });
@@ -111,6 +140,46 @@ test('the words of the listing are pointed at, clicked and selected as text', as
   await expect(page.getByRole('region', { name: 'Inspector' }).locator('strong')).toHaveText(
     register,
   );
+});
+
+test('selected text outlasts scrolling, and the keys scroll the live ranges', async ({
+  launch,
+  folder,
+}) => {
+  const app = await launch(written(folder, branchyModule(4)));
+  const { page } = app;
+  const listing = page.getByRole('listbox', { name: 'Instructions' });
+  const selected = () => page.evaluate<string>('getSelection().toString()');
+  const scrollTo = async (top: number) => {
+    await page.mouse.wheel(0, top - (await scrollOf(listing)).top);
+    await expect.poll(async () => (await scrollOf(listing)).top).toBe(top);
+  };
+  await app.timeline.waitFor();
+  await app.goToKind('assign');
+  const { x, y } = (await listing.boundingBox())!;
+  await page.mouse.move(x + 90, y + 27);
+  await scrollTo(0);
+  await page.mouse.down();
+  await page.mouse.move(x + 200, y + 63, { steps: 3 });
+  const start = await selected();
+  expect(start.split('\n')).toHaveLength(3);
+  await scrollTo(900);
+  await page.mouse.move(x + 201, y + 63);
+  await page.mouse.up();
+  const whole = await selected();
+  expect(whole.split('\n')).toHaveLength(53);
+  expect(whole.startsWith(start)).toBe(true);
+  await expect(listing.getByRole('option', { selected: true })).toHaveCount(0);
+  await scrollTo(1800);
+  await scrollTo(0);
+  expect(await selected()).toBe(whole);
+  await app.press('ArrowRight');
+  expect(await selected()).toBe('');
+
+  await scrollTo(0);
+  await page.getByRole('group', { name: 'Live ranges' }).focus();
+  await app.press('PageDown');
+  expect((await scrollOf(listing)).top).toBeGreaterThan(300);
 });
 
 test('in a small window, the keyboard reaches every pane and no tab is cut', async ({

@@ -1,5 +1,6 @@
 <!-- The scrubber. The canvas is painted only when it changes; what moves with the step floats above. -->
 <script lang="ts">
+  import { devicePixelRatio } from 'svelte/reactivity/window';
   import { showsFault } from '../../../src-core/session/findings.ts';
   import type { Debugger } from '../../state/debugger.svelte.ts';
   import type { OpenSession } from '../../state/session.svelte.ts';
@@ -23,16 +24,16 @@
     stepAt(debug.viewport, event.offsetX, width, lastStep);
 
   function paint(canvas: HTMLCanvasElement): void {
-    const palette = currentPalette();
-    canvas.width = width * devicePixelRatio;
-    canvas.height = TIMELINE_HEIGHT * devicePixelRatio;
+    const [palette, density] = [currentPalette(), devicePixelRatio.current ?? 1];
+    canvas.width = width * density;
+    canvas.height = TIMELINE_HEIGHT * density;
     const pen = canvas.getContext('2d');
     if (!pen || width === 0) return;
     const colour = (name: string): string => palette.colour(`var(${name})`);
     const { viewport: view, matches, history } = debug;
     const curve = index.curves[session.layout.curve];
     const { recording } = timeline;
-    pen.scale(devicePixelRatio, devicePixelRatio);
+    pen.scale(density, density);
     drawTimeline(pen, { recording, view, width, curve, matches, history: history?.steps, colour });
   }
 
