@@ -225,7 +225,8 @@ function pointee(type: Type): Type {
 function layOut(signature: Signature, layout: DataLayout, features: Features): CallLayout {
   const { convention = 'ccc', parameterAttributes } = signature;
   const [isDarwin, pops] = [features.platform === 'darwin', features.popping.includes(convention)];
-  if (!CONVENTIONS.includes(convention) && !pops) {
+  const mask = features.preserving.get(convention);
+  if (!CONVENTIONS.includes(convention) && !pops && !mask) {
     throw new CompileError(
       `the calling convention ${convention} is not supported on AArch64; use the C convention`,
     );
@@ -247,7 +248,7 @@ function layOut(signature: Signature, layout: DataLayout, features: Features): C
     usesSpecialRegister: parameterAttributes.some(specialRegister),
     usedIntegerRegisters: assigner.used.integer,
     usedFloatRegisters: assigner.used.float,
-    preserved: PRESERVED,
+    preserved: mask ? { name: mask } : PRESERVED,
   };
 }
 

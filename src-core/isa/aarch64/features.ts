@@ -14,12 +14,20 @@ export interface Features {
   readonly windowsUnwinding: boolean;
   /** The calling conventions under which a callee pops its arguments. Only LLVM's code has any. */
   readonly popping: readonly string[];
+  /** Those under which it keeps more registers, each with its mask. Again only in LLVM's code. */
+  readonly preserving: ReadonlyMap<string, string>;
   /** Whether a feature is switched on: `ldp-aligned-only`. */
   has(name: string): boolean;
 }
 
 const PLATFORM_REGISTER = 18;
 const DARWIN = /-(darwin|macos|ios|tvos|watchos|xros|driverkit)/;
+/** With the first release of LLVM in which it holds. */
+const PRESERVING = [
+  ['preserve_mostcc', 'csr_aarch64_rt_mostregs', 14],
+  ['preserve_allcc', 'csr_aarch64_rt_allregs', 17],
+  ['aarch64_vector_pcs', 'csr_aarch64_aavpcs', 14],
+] as const;
 
 export function featuresOf(request: SubtargetRequest): Features {
   const { triple, features, release, guaranteesTailCalls } = request;
@@ -37,6 +45,9 @@ export function featuresOf(request: SubtargetRequest): Features {
     reserved,
     windowsUnwinding: isWindows,
     popping: [...(release ? ['tailcc'] : []), ...(guaranteesTailCalls ? ['fastcc'] : [])],
+    preserving: new Map(
+      PRESERVING.flatMap(([name, mask, first]) => ((release ?? 0) >= first ? [[name, mask]] : [])),
+    ),
     has,
   };
 }

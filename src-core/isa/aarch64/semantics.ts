@@ -2,6 +2,7 @@
 import { alignTo } from '../../support/bits.ts';
 import { functionAttribute } from '../../ir/attributes.ts';
 import type { DataLayout } from '../../ir/data-layout.ts';
+import { functionHeader } from '../../ir/module.ts';
 import { words } from '../../ir/parser/keywords.ts';
 import { throughRegister } from '../calls.ts';
 import { NZCV_FLAGS } from '../condition-flags.ts';
@@ -16,7 +17,7 @@ import type { InstructionSet, Semantics } from '../semantics.ts';
 import { createAbi, STACK_ALIGNMENT } from './abi.ts';
 import { featuresOf } from './features.ts';
 import { CALLEE_SAVED, reservedRegisters } from './frame-policy.ts';
-import { LR, numbered, viewAs } from './names.ts';
+import { LR, numbered, viewAs, XZR } from './names.ts';
 import { opcodeTable } from './opcodes.ts';
 import { AARCH64_REGISTERS } from './registers.ts';
 
@@ -48,6 +49,11 @@ function obstacle({ triple, features }: SubtargetRequest, layout: DataLayout): s
   return saved && `code with the feature ${saved}`;
 }
 
+function keptUnder(mask: string): PhysReg[] {
+  const kept = AARCH64_REGISTERS.set(AARCH64_REGISTERS.description.masks?.[mask] ?? '');
+  return kept.filter((reg) => reg !== XZR);
+}
+
 function create(request: SubtargetRequest): Semantics {
   const features = featuresOf(request);
   const fixed = features.reserved.map((number) => physRegName(numbered('x', number)));
@@ -74,7 +80,8 @@ function create(request: SubtargetRequest): Semantics {
     helpers: AARCH64_HELPERS,
     intrinsics: AARCH64_INTRINSICS,
     vaList(signature, layout) {
-      const fixed = abi.layOut(signature, layout);
+      // What reads the list knows only the C convention.
+      const fixed = abi.layOut({ ...signature, convention: 'ccc' }, layout);
       if (features.platform === 'standard') return splitList(fixed, features.hasFloat);
       const inRegisters = features.platform === 'windows' ? 8 * fixed.usedIntegerRegisters : 0;
       return pointerList(layout, inRegisters + alignTo(fixed.stackBytes, 8), STACK_ALIGNMENT);
@@ -84,6 +91,11 @@ function create(request: SubtargetRequest): Semantics {
     obstacle: (layout) => obstacle(request, layout),
     findsThreadLocals: features.platform === 'standard',
     strictAlignment: features.strictAlignment,
+    calleeSavedRegisters(fn, module) {
+      const convention = functionHeader(module, fn.name)?.signature.convention;
+      const mask = features.preserving.get(convention ?? 'ccc');
+      return mask ? keptUnder(mask) : CALLEE_SAVED;
+    },
     reservedRegisters: (fn, module) => reservedRegisters(fn, module, features.reserved),
   };
 }

@@ -13,6 +13,14 @@ import {
   type CallLayout,
 } from '../abi.ts';
 import { rememberingLayouts } from '../known-layouts.ts';
+import {
+  conventionOf,
+  isTailConvention,
+  PRESERVE_NONE,
+  SYSTEM_V,
+  WINDOWS,
+  type Convention,
+} from './conventions.ts';
 import type { Features } from './features.ts';
 import { itemsOf, notKnown, type Item } from './items.ts';
 import { AL, RSP } from './names.ts';
@@ -22,39 +30,7 @@ const STACK_ALIGNMENT = 16;
 const SLOT = 8;
 const NEST = physReg('r10');
 
-interface Convention {
-  readonly integers: readonly string[];
-  readonly vectors: number;
-  /** An argument uses up a register of each kind, and the caller reserves a slot for those. */
-  readonly isPositional?: boolean;
-  readonly mask: string;
-}
-
-export const SYSTEM_V: Convention = {
-  integers: ['rdi', 'rsi', 'rdx', 'rcx', 'r8', 'r9'],
-  vectors: 8,
-  mask: 'csr_64',
-};
-const WINDOWS: Convention = {
-  integers: ['rcx', 'rdx', 'r8', 'r9'],
-  vectors: 4,
-  isPositional: true,
-  mask: 'csr_win64',
-};
 const RESULTS = { integers: ['rax', 'rdx', 'rcx'], vectors: 4 };
-
-function isTailConvention({ guaranteesTailCalls }: Features, name: string | undefined): boolean {
-  return name === 'tailcc' || (name === 'fastcc' && guaranteesTailCalls);
-}
-
-export function conventionOf(features: Features, name = 'ccc'): Convention | undefined {
-  const isWindows = features.platform === 'windows';
-  if (isTailConvention(features, name)) return isWindows ? undefined : SYSTEM_V;
-  if (name === 'win64cc') return WINDOWS;
-  if (name === 'x86_64_sysvcc') return SYSTEM_V;
-  if (name !== 'ccc' && name !== 'fastcc') return undefined;
-  return isWindows ? WINDOWS : SYSTEM_V;
-}
 
 /** Hands out registers and stack slots, in the order of the arguments. */
 class Assigner {
@@ -157,6 +133,16 @@ function checkWindows(signature: Signature, layout: DataLayout, features: Featur
     notKnown('floating point to a variadic function on Windows');
 }
 
+/** LLVM hands what is no whole word on to the C convention, and the two then share registers. */
+function checkPreserveNone(signature: Signature, layout: DataLayout, features: Features): void {
+  checkAttributes(signature, ['byval', 'nest']);
+  const passed = argumentTypes(signature).flatMap((type) => itemsOf(type, layout, features));
+  const isOdd = ({ bank, part, pieces }: Item): boolean =>
+    bank === 'integer' && (part !== undefined || layout.bitsOf(pieces[0].type) < 32);
+  if (signature.type.variadic || passed.some(isOdd))
+    notKnown('these arguments by the convention preserve_nonecc');
+}
+
 function specialArgument(
   assigner: Assigner,
   type: Type,
@@ -207,6 +193,7 @@ function layOut(signature: Signature, layout: DataLayout, features: Features): C
   const convention = conventionOf(features, name) ?? notKnown(`values by the convention ${name}`);
   checkAttributes(signature, ['swifterror', 'swiftasync', 'swiftself']);
   if (convention === WINDOWS) checkWindows(signature, layout, features);
+  if (convention === PRESERVE_NONE) checkPreserveNone(signature, layout, features);
   const result = layOutResult(signature, layout, features);
   const assigner = new Assigner(convention);
   if (!result) assigner.place({ bank: 'integer', bytes: SLOT, pieces: [] });
@@ -229,10 +216,10 @@ function layOut(signature: Signature, layout: DataLayout, features: Features): C
     stackBytes: assigner.stackBytes,
     // With its return address, what the callee pops is a multiple of the stack's alignment.
     poppedBytes: pops ? alignTo(assigner.stackBytes + SLOT, STACK_ALIGNMENT) - SLOT : 0,
-    floatCount: variadic && convention === SYSTEM_V ? AL : undefined,
+    floatCount: variadic && convention !== WINDOWS ? AL : undefined,
     usedIntegerRegisters: assigner.used.integer,
     usedFloatRegisters: assigner.used.vector,
-    preserved: { name: convention.mask },
+    preserved: { name: convention.widestMask ?? convention.mask },
   };
 }
 

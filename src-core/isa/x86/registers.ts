@@ -41,6 +41,7 @@ const GENERAL: readonly Views[] = [
 const all = (view: number): string => GENERAL.map((views) => views[view]).join(', ');
 const XMM = '(sequence "XMM%u", 0, 15)';
 const SYSTEM_V = '(add RBX, RBP, R12, R13, R14, R15)';
+const MOST = `(add ${SYSTEM_V}, RCX, RDX, RSI, RDI, R8, R9, R10)`;
 
 /** Instructions name them, but they keep the values that the ABI gives them, so none is stored. */
 export const UNCHANGING = ['RIP', 'SSP', 'MXCSR', 'FPCW', 'FPSW', 'DF', 'FS', 'GS'];
@@ -83,6 +84,11 @@ export const X86_REGISTERS = describeRegisters({
   masks: {
     csr_64: SYSTEM_V,
     csr_win64: `(add ${SYSTEM_V}, RSI, RDI, (sequence "XMM%u", 6, 15))`,
+    csr_64_mostregs: `(add ${MOST}, R11, ${XMM})`,
+    csr_64_rt_mostregs: `(add ${MOST}, RAX)`,
+    csr_64_rt_allregs: `(add ${MOST}, RAX, ${XMM})`,
+    csr_64_rt_allregs_avx: `(add ${MOST}, RAX, (sequence "YMM%u", 0, 15))`,
+    csr_64_noneregs: '(add RBP)',
     csr_noregs: '(add RIP)',
   },
 });

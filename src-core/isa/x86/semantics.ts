@@ -1,5 +1,6 @@
 /** x86-64: its description and semantics, put together for one subtarget. */
-import { functionHeader } from '../../ir/module.ts';
+import { functionAttribute } from '../../ir/attributes.ts';
+import { functionHeader, type Module } from '../../ir/module.ts';
 import { machineWith } from '../../machine/machine.ts';
 import type { SubtargetRequest } from '../../machine/subtarget.ts';
 import { physRegName, type PhysReg } from '../../model/register.ts';
@@ -8,12 +9,20 @@ import { RegisterStorage } from '../register-storage.ts';
 import { HALF_AS_INTEGER } from '../runtime.ts';
 import type { InstructionSet, Semantics } from '../semantics.ts';
 import { pointerList } from '../variadics.ts';
-import { conventionOf, createAbi, SYSTEM_V } from './abi.ts';
+import { createAbi } from './abi.ts';
+import {
+  conventionOf,
+  PRESERVE_MOST,
+  PRESERVE_NONE,
+  SYSTEM_V,
+  WINDOWS,
+  type Convention,
+} from './conventions.ts';
 import { featuresOf, type Features } from './features.ts';
 import { X86_FLAGS } from './flags.ts';
 import { intrinsicTable } from './intrinsics.ts';
 import { passesHalfAsInteger } from './items.ts';
-import { RSP } from './names.ts';
+import { RAX, RSP } from './names.ts';
 import { opcodeTable } from './opcodes.ts';
 import { UNCHANGING, X86_REGISTERS } from './registers.ts';
 import { addressOf, OPERAND_FLAGS } from './rows/address.ts';
@@ -33,9 +42,17 @@ function zeroExtendsInto(reg: PhysReg): PhysReg | undefined {
   return X86_REGISTERS.aliasesOf(reg).find((other) => X86_REGISTERS.bitsOf(other) === 2 * bits);
 }
 
-function calleeSaved(features: Features, convention?: string): PhysReg[] {
-  const { mask } = conventionOf(features, convention) ?? SYSTEM_V;
-  return X86_REGISTERS.set(X86_REGISTERS.description.masks?.[mask] ?? '');
+/** Releases differ in whether `rax` is kept, or gives back the address of a result in memory. */
+function calleeSaved({ mask }: Convention = SYSTEM_V): PhysReg[] {
+  const kept = X86_REGISTERS.set(X86_REGISTERS.description.masks?.[mask] ?? '');
+  return kept.filter((reg) => reg !== RAX);
+}
+
+/** A function without caller-saved registers keeps at least as many as under `preserve_mostcc`. */
+function ownConvention(features: Features, module: Module, fn: string): Convention | undefined {
+  return functionAttribute(module, fn, 'no_caller_saved_registers')
+    ? PRESERVE_MOST
+    : conventionOf(features, functionHeader(module, fn)?.signature.convention);
 }
 
 function create(request: SubtargetRequest): Semantics {
@@ -44,7 +61,7 @@ function create(request: SubtargetRequest): Semantics {
     stackPointer: 'rsp',
     flags: 'eflags',
     reserved: UNCHANGING.map((name) => name.toLowerCase()),
-    calleeSaved: calleeSaved(features).map(physRegName),
+    calleeSaved: calleeSaved(conventionOf(features)).map(physRegName),
   };
   const abi = createAbi(features);
   const hasShortPointers = request.triple.endsWith('x32');
@@ -65,9 +82,11 @@ function create(request: SubtargetRequest): Semantics {
     findsThreadLocals: true,
     assemblyAddress: addressOf,
     vaList(signature, layout) {
-      const fixed = abi.layOut(signature, layout);
-      if (conventionOf(features, signature.convention) === SYSTEM_V)
-        return registerSaveList(fixed, features.vectorBits !== 0);
+      const convention = conventionOf(features, signature.convention);
+      // What reads the list knows only the C convention.
+      const asRead = convention === PRESERVE_NONE ? { ...signature, convention: 'ccc' } : signature;
+      const fixed = abi.layOut(asRead, layout);
+      if (convention !== WINDOWS) return registerSaveList(fixed, features.vectorBits !== 0);
       return pointerList(
         layout,
         8 * fixed.usedIntegerRegisters + fixed.stackBytes,
@@ -77,8 +96,7 @@ function create(request: SubtargetRequest): Semantics {
     platformPointers: () => [],
     obstacle: ({ pointerBits }) =>
       pointerBits === 64 ? undefined : 'x86-64 code with 32-bit pointers',
-    calleeSavedRegisters: (fn, module) =>
-      calleeSaved(features, functionHeader(module, fn.name)?.signature.convention),
+    calleeSavedRegisters: (fn, module) => calleeSaved(ownConvention(features, module, fn.name)),
   };
 }
 

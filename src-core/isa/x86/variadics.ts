@@ -2,7 +2,7 @@
 import { DOUBLE, I32, I64, PTR, type Type } from '../../model/type.ts';
 import type { CallLayout } from '../abi.ts';
 import { argumentArea, EXTRA_WORDS, type VaList } from '../variadics.ts';
-import { SYSTEM_V } from './abi.ts';
+import { SYSTEM_V } from './conventions.ts';
 
 const alignment = 16;
 

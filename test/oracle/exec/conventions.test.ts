@@ -1,4 +1,4 @@
-/** RISC-V's conventions and Arm's VFP variant put each value where llc puts it. */
+/** RISC-V's conventions, Arm's VFP variant and AArch64's rarer ones put each value where llc puts it. */
 import { expect, test } from 'vitest';
 import { FULL } from '../../support/process.ts';
 import { forwarder, objectionsFor, SLOW } from '../support/agreement.ts';
@@ -33,6 +33,10 @@ const BUILDS = [
   ['riscv64', 'llc-19 -mattr=+d -target-abi=lp64f', 'ccc', RISCV],
   ['thumbv7em-none-eabi', 'llc-14 -mcpu=cortex-m7 -float-abi=hard', 'ccc', ARM],
   ['thumbv7em-none-eabi', 'llc-19 -mcpu=cortex-m7', 'fastcc', ARM],
+  ['aarch64-linux-gnu', 'llc-14', 'preserve_mostcc', COMMON],
+  ['aarch64-linux-gnu', 'llc-22', 'preserve_mostcc', COMMON],
+  ['aarch64-linux-gnu', 'llc-22', 'preserve_allcc', ['i1', 'i32', 'i64']],
+  ['aarch64-linux-gnu', 'llc-22', 'aarch64_vector_pcs', COMMON],
 ] as const;
 
 test.each(FULL ? BUILDS : BUILDS.slice(0, 3))(

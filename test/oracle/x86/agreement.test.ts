@@ -29,6 +29,15 @@ const ALL = [
   '<4 x i1>', '<16 x i1>', '{ i64, double }', '{ i8, i32, i64, i16 }', '[2 x float]',
 ];
 
+/** LLVM has faults of its own where a vector register is both kept and a result. */
+const WORDS = ['i32', 'i64', 'i8*'];
+const RARE: [string, string, string[]][] = [
+  ['llc-22', 'preserve_allcc', WORDS],
+  ['llc-19 -mattr=+avx2', 'preserve_allcc', WORDS],
+  ['llc-22', 'coldcc', WORDS],
+  ['llc-22', 'preserve_nonecc', [...WORDS, 'double']],
+];
+
 test.each([
   ['llc-22', 'ccc', [...ALL, 'half']],
   ['llc-19 -mattr=+avx2', 'fastcc', ALL],
@@ -36,6 +45,8 @@ test.each([
   ['llc-22', 'tailcc', SCALARS],
   ['llc-22 -tailcallopt', 'fastcc', SCALARS],
   ['llc-22', 'win64cc', SCALARS],
+  ['llc-22', 'preserve_mostcc', SCALARS],
+  ...(FULL ? RARE : []),
   ['llc-22 -mtriple=x86_64-apple-macos11', 'ccc', SCALARS],
 ])('%s passes values by %s as we do', SLOW, async (command, convention, types) => {
   const functions = Array.from({ length: FULL ? 30 : 4 }, (_, index) =>

@@ -56,6 +56,7 @@ export function instanceOf(opcode: Opcode, dice: Dice): string {
     const members = MEMBERS[className].filter((one) => !excluded.test(one));
     if (kinds) texts.push('$rsi', '8', index, '16', '$noreg');
     else if (role === 'other') texts.push(`${immediateFor(name, dice)}`);
+    else if (role === 'def' && name.endsWith('SAVE_RBX')) texts.push('$r8');
     else if (tiedTo !== undefined) texts.push(texts[tiedTo]);
     else texts.push(`$${isGather ? members[texts.length] : dice.pick(members)}`);
   }

@@ -57,8 +57,13 @@ export class Linkage {
     const saved = target.calleeSavedRegisters(fn, program.module);
     this.conventions = required(program.conventions, 'conventions of a target');
     this.platformPointers = target.platformPointers(program.module, fn.name);
+    // Some conventions keep every register but those of the result.
+    const changed = [
+      ...target.calls.alwaysClobbered,
+      ...registersOf([this.conventions.layoutOf(signature).result]),
+    ];
     this.calleeSaved = [
-      ...saved.filter((reg) => !target.calls.alwaysClobbered.includes(reg)),
+      ...saved.filter((reg) => !changed.some((other) => target.registers.overlaps(reg, other))),
       ...this.platformPointers,
       target.stackPointer,
     ];

@@ -44,7 +44,10 @@ export function checkDefinition(module: Module, name: string): void {
   const header = module.globals.get(name);
   if (header?.kind !== 'function') return;
   checkGlobal(header);
-  checkSignature(module, header.signature);
+  const functionAttributes = expandGroups(module, header.signature.functionAttributes).filter(
+    ({ name }) => !tables.OWN_ATTRIBUTES.has(name),
+  );
+  checkSignature(module, { ...header.signature, functionAttributes });
   for (const clause of header.clauses) check(tables.FUNCTION_CLAUSES, clause, 'the clause ');
 }
 

@@ -60,6 +60,9 @@ export const FUNCTION_ATTRIBUTES = vocabulary(
   ],
 );
 
+/** Only of the function that is executed. The target's semantics know what it must keep, but not what its callers may. */
+export const OWN_ATTRIBUTES = words('no_caller_saved_registers');
+
 /** The rest of such a name is a function of the C library. */
 export const HARMLESS_PREFIX = 'no-builtin-';
 

@@ -3,13 +3,14 @@ import { Trait } from '../../../model/opcode.ts';
 import { ACQUIRE_FENCE, FULL_FENCE, Orders, RELEASE_FENCE } from '../../../model/ordering.ts';
 import { carryFlags, flagIf, setFlags, STATUS, ZF } from '../flags.ts';
 import { EFLAGS, QWORD, RAX, RBX, RCX, RDX, SIZES, type Size } from '../names.ts';
-import { ADDRESS, store, type AccessShape } from './address.ts';
+import { ADDRESS, load, store, type AccessShape } from './address.ts';
 import {
   implicit,
   inPlace,
   memory,
   OTHER,
   register,
+  result,
   row,
   updated,
   type Compute,
@@ -75,7 +76,8 @@ function defineWideExchange(define: Define): void {
     cpu.setRegister(RDX, old >> 64n);
     return (cpu.getRegister(RCX) << 64n) | low;
   };
-  const destination = storedIfEqual({ ...locked({ bytes: 16 }), isAligned: true });
+  const shape = { ...locked({ bytes: 16 }), isAligned: true };
+  const destination = storedIfEqual(shape);
   const effects = { implicitDefs: [RAX, RDX, EFLAGS], implicitUses: [RAX, RCX, RDX] };
   const meaning = 'compare and exchange 16 bytes, atomically';
   define('LCMPXCHG16B', row(meaning, destination, [implicit(RBX)], fenced(compare), effects));
@@ -83,6 +85,27 @@ function defineWideExchange(define: Define): void {
     'LCMPXCHG16B_NO_RBX',
     row(meaning, destination, [register(QWORD)], fenced(compare), effects),
   );
+  // Where `rbx` is the base pointer. Its copy is the result, and the last operand.
+  const [low, copy] = [1 + ADDRESS.length, 2 + ADDRESS.length];
+  define('LCMPXCHG16B_SAVE_RBX', {
+    meaning: `${meaning}, and restore rbx`,
+    traits: destination.traits,
+    operands: [
+      ...result(QWORD).specs,
+      ...ADDRESS,
+      ...register(QWORD).specs,
+      { role: 'use', tiedTo: 0 },
+    ],
+    ...effects,
+    implicitDefs: [RAX, RDX, RBX, EFLAGS],
+    run(cpu) {
+      const saved = cpu.getWide(copy);
+      const value = fenced(compare)([load(cpu, 1, shape), cpu.getWide(low)], cpu);
+      if (cpu.flags & ZF) store(cpu, 1, shape, value);
+      cpu.setRegister(RBX, saved);
+      cpu.setWide(0, saved);
+    },
+  });
 }
 
 /** The processor keeps every order but that of a store and a later load, with no instruction. */

@@ -49,6 +49,9 @@ export const READS_FLAGS: Effects = { implicitUses: [EFLAGS] };
 export const UPDATES_FLAGS: Effects = { ...SETS_FLAGS, ...READS_FLAGS };
 export const OTHER: OperandSpec = { role: 'other' };
 
+/** LLVM writes a narrower operation's immediate with either sign, but here the two differ. */
+const SIGNED_DWORD: OperandSpec = { ...OTHER, fits: (value) => value === (value | 0) };
+
 /** Which class of an XMM register an operand must have differs between versions of LLVM. */
 function specOf(role: 'def' | 'use', { className }: RegisterShape): OperandSpec {
   return /^(GR|VR256)/.test(className) ? { role, className } : { role };
@@ -64,7 +67,8 @@ export function memory(shape: AccessShape): Source {
 
 /** The encoding keeps only `encoded` bits, and the processor extends their sign. */
 export function immediate(bits: number, encoded = bits): Source {
-  return { specs: [OTHER], read: (cpu, at) => asUintN(bits, asIntN(encoded, relocated(cpu, at))) };
+  const spec = bits === 64 && encoded === 32 ? SIGNED_DWORD : OTHER;
+  return { specs: [spec], read: (cpu, at) => asUintN(bits, asIntN(encoded, relocated(cpu, at))) };
 }
 
 export const IMM8 = immediate(8);
