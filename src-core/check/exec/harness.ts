@@ -352,7 +352,7 @@ export class Harness {
 }
 
 /** Undefined too when the convention is not known. `va_start` then cannot be executed. */
-function vaListOf({ target, layout }: Program, signature: Signature): VaList | undefined {
+export function vaListOf({ target, layout }: Program, signature: Signature): VaList | undefined {
   if (!signature.type.variadic || target?.obstacle(layout) !== undefined) return undefined;
   try {
     return target?.vaList(signature, layout);

@@ -4,8 +4,10 @@ import { functionHeader, type Module } from '../../ir/module.ts';
 import { readFunction } from '../../ir/parser/index.ts';
 import type { Signature } from '../../model/detail.ts';
 import type { Func } from '../../model/func.ts';
+import type { Instr } from '../../model/instr.ts';
 import { Trait } from '../../model/opcode.ts';
 import { I32 } from '../../model/type.ts';
+import { vaListOf } from '../exec/harness.ts';
 import type { Program } from '../exec/program.ts';
 import { cannotExecute } from '../exec/stop.ts';
 import { addressOf } from '../exec/values.ts';
@@ -55,7 +57,13 @@ export class Builds {
     this.text = variant.rewrite?.(text) ?? text;
     const needsFlag = toolchain.llvmVersion < FIRST_WITH_OPAQUE_POINTERS;
     const isTyped = module.typedPointers || (needsFlag && !/(?<![%@.\w])ptr\b/.test(this.text));
-    this.glue = new GlueWriter(module, program.layout, header, isTyped);
+    const variadicTypes = vaListOf(program, header.signature)?.types;
+    this.glue = new GlueWriter(
+      module,
+      program.layout,
+      { ...header.signature, variadicTypes },
+      isTyped,
+    );
   }
 
   /** The same function, rewritten further. */
@@ -106,7 +114,8 @@ export class Builds {
     const { keepsSpareLanes } = this.variant;
     const hardware = { vectorBits: layout.vscale * vscaleUnit(module), keepsSpareLanes };
     // The code goes just above the symbols, within reach of the shortest call.
-    return { stubs, channel: await object.link(glue, addresses, space.symbolsEnd, hardware) };
+    const channel = await object.link(glue, addresses, space.symbolsEnd, hardware);
+    return { stubs, channel, callsIndirectly: this.fn.instrs().some(isIndirectCall) };
   }
 
   /** The signature of each call, and of its callee, which may lack some of the call's attributes. */
@@ -147,6 +156,10 @@ export class Builds {
     const { helper } = this.program.callees.at(this.addressOf(name));
     return OF_HALF_FLOATS.test(name) && !this.program.target ? undefined : helper?.signature;
   }
+}
+
+function isIndirectCall(instr: Instr): boolean {
+  return instr.is(Trait.Call) && !['global', 'asm'].includes(calleeOf(instr).constant?.kind ?? '');
 }
 
 /** Some 64-bit targets rely on a helper's `int` coming back sign-extended. */

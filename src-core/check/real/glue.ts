@@ -6,7 +6,7 @@
 import { expandGroups } from '../../ir/attributes.ts';
 import type { DataLayout } from '../../ir/data-layout.ts';
 import { argumentTypes } from '../../ir/instructions.ts';
-import type { FunctionHeader, Module } from '../../ir/module.ts';
+import type { Module } from '../../ir/module.ts';
 import type { Attribute, Signature } from '../../model/detail.ts';
 import { I64, scalarType, type Type } from '../../model/type.ts';
 import { alignTo } from '../../support/bits.ts';
@@ -81,10 +81,10 @@ export class GlueWriter {
   constructor(
     private readonly module: Module,
     private readonly layout: DataLayout,
-    private readonly subject: FunctionHeader,
+    private readonly subject: Signature,
     private readonly hasTypedPointers: boolean,
   ) {
-    const own = expandGroups(module, subject.signature.functionAttributes);
+    const own = expandGroups(module, subject.functionAttributes);
     const kept = own.filter(({ name }) => SUBTARGET.test(name)).map(({ text }) => text);
     this.attributes = ['nounwind', 'uwtable', ...kept].join(' ');
     this.bytePointer = this.pointerTo('i8');
@@ -173,49 +173,53 @@ export class GlueWriter {
   }
 
   private entry(): void {
-    const { signature } = this.subject;
+    const signature = this.subject;
     const { parameters, result, variadic } = signature.type;
-    if (variadic) cannotExecute('a variadic function');
-    const given = parametersOf(signature, (at) => `%a${at}`).join(', ');
+    const given = parametersOf(signature, (at) => `%a${at}`);
+    const [fixed, dots] = [given.slice(0, parameters.length), variadic ? ['...'] : []];
+    const sentinels = [
+      ...new Array<string>(SENTINELS.integers).fill(this.layout.indexType.text),
+      ...new Array<string>(SENTINELS.reals).fill('double'),
+    ];
     this.lines.push(
-      `declare dso_local ${headOf(signature)} @${SUBJECT}(${given})`,
+      `declare dso_local ${headOf(signature)} @${SUBJECT}(${[...fixed, ...dots].join(', ')})`,
       `define i32 @spillway_enter() ${this.attributes} {`,
+      ...sentinels.map(
+        (type, at) => `  %before${at} = load volatile ${type}, ${this.pointerTo(type)} @kept${at}`,
+      ),
     );
-    const sentinels = this.sentinels('before');
-    const offsets = offsetsOf(this.layout, parameters);
-    parameters.forEach((type, at) => this.load(`%a${at}`, type, offsets[at]));
-    const call = `notail call ${headOf(signature)} @${SUBJECT}(${given})`;
+    const types = argumentTypes(signature);
+    const offsets = offsetsOf(this.layout, types);
+    types.forEach((type, at) => this.load(`%a${at}`, type, offsets[at]));
+    const listed = [...parameters.map(({ text }) => text), ...dots].join(', ');
+    const call = `notail call ${headOf(signature)} (${listed}) @${SUBJECT}(${given.join(', ')})`;
     this.lines.push(result.kind === 'void' ? `  ${call}` : `  %result = ${call}`);
     if (result.kind !== 'void') this.store('%result', result, 0);
-    this.sentinels('after');
+    this.compare(sentinels);
+  }
+
+  /** Ends the entry. It compares bits in memory, since comparing reals may take a helper. */
+  private compare(sentinels: readonly string[]): void {
     this.lines.push('  %changed0 = add i32 0, 0');
     sentinels.forEach((type, at) => {
-      const test = type === 'double' ? 'fcmp une' : 'icmp ne';
+      const bits = type === 'double' ? I64.text : type;
+      const [pointer, toBits] = [type, bits].map((one) => this.pointerTo(one));
+      const reload = (name: string): string =>
+        `  %${name}${at} = load volatile ${bits}, ${toBits} bitcast (${pointer} @${name}${at} to ${toBits})`;
       this.lines.push(
-        `  %differs${at} = ${test} ${type} %before${at}, %after${at}`,
+        `  store volatile ${type} %before${at}, ${pointer} @seen${at}`,
+        reload('kept'),
+        reload('seen'),
+        `  %differs${at} = icmp ne ${bits} %kept${at}, %seen${at}`,
         `  %changed${at + 1} = select i1 %differs${at}, i32 1, i32 %changed${at}`,
       );
     });
     this.lines.push(`  ret i32 %changed${sentinels.length}`, '}');
     sentinels.forEach((type, at) => {
       const value = type === 'double' ? `${1000 + at}.5` : 0x1234_5601 + at;
-      this.lines.push(`@kept${at} = internal global ${type} ${value}`);
+      for (const name of ['kept', 'seen'])
+        this.lines.push(`@${name}${at} = internal global ${type} ${value}`);
     });
-  }
-
-  private sentinels(name: string): string[] {
-    // Without a floating-point unit, comparing reals would take a helper.
-    const hasReals = /^(x86_64|aarch64)/.test(this.module.triple ?? '');
-    const types = [
-      ...new Array<string>(SENTINELS.integers).fill(this.layout.indexType.text),
-      ...new Array<string>(hasReals ? SENTINELS.reals : 0).fill('double'),
-    ];
-    types.forEach((type, at) =>
-      this.lines.push(
-        `  %${name}${at} = load volatile ${type}, ${this.pointerTo(type)} @kept${at}`,
-      ),
-    );
-    return types;
   }
 
   private stub(signature: Signature, index: number): void {

@@ -22,6 +22,8 @@ export interface Executable {
   readonly channel: Channel;
   /** By their numbers. */
   readonly stubs: readonly Signature[];
+  /** Without that, a jump to where no symbol is has gone astray. */
+  readonly callsIndirectly: boolean;
 }
 
 /** What a process runs in. */
@@ -37,6 +39,11 @@ export interface Stage {
 const OWN_STACK_REACH = 0x90_0000;
 
 export const UNREACHABLE_MEMORY = new Stop('unknown', 'the process has no room for the input');
+
+export const EXHAUSTED = new Stop(
+  'unknown',
+  'it needs more memory than the real machine may give it',
+);
 
 export function writeThrough(world: World, address: number, bytes: readonly number[]): void {
   world.store(BigInt(address), bytes, plainAccess(I8));
@@ -95,7 +102,7 @@ export class RemoteRun {
       ),
     );
     const buffer = new Uint8Array(Math.max(...sizes));
-    const offsets = offsetsOf(program.layout, input.signature.type.parameters);
+    const offsets = offsetsOf(program.layout, argumentTypes(input.signature));
     input.arguments.forEach((cells, index) => buffer.set(cells.map(byteOf), offsets[index]));
     return buffer;
   }
@@ -107,7 +114,7 @@ export class RemoteRun {
     else if (kind === Report.Called) this.call(bytes);
     else if (kind === Report.Returned) return this.result(value !== 0, bytes);
     else if (kind === Report.Signalled) this.fault(value);
-    else throw new Stop('unknown', 'it needs more memory than the real machine may give it');
+    else throw EXHAUSTED;
     return undefined;
   }
 
@@ -133,7 +140,8 @@ export class RemoteRun {
 
   private stubFor(address: number): number {
     const { space, callees } = this.program;
-    if (!space.isCallable(address)) crash(`it jumps to ${space.describe(address)}`);
+    const isAstray = !this.executable.callsIndirectly && !space.symbolAt(address);
+    if (isAstray || !space.isCallable(address)) crash(`it jumps to ${space.describe(address)}`);
     const { world } = this.stage;
     const signature = world.signatureFor(address, undefined) ?? callees.at(address).declared;
     const index = signature ? this.stubKeys.indexOf(stubKey(signature)) : -1;

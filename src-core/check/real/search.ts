@@ -12,6 +12,8 @@ import { isRepeatable, recordBuild, replayBuild } from './trials.ts';
 const MOST_INPUTS = 300;
 /** Each call costs a signal and four messages, as much as some thousand interpreted instructions. */
 const MOST_CALLS = 20_000;
+/** Each takes seconds. A function may have so many more of them than runs that end. */
+const SPARE_ENDLESS_RUNS = 2;
 
 export interface InputOptions extends ExploreOptions {
   /** Multiplies the budget for calls, besides `effort`. */
@@ -79,9 +81,14 @@ export class Inputs {
     // An annotation that we do not know may be a licence to differ.
     checkDefinition(program.module, subject.fn.name);
     for (const instr of subject.fn.instrs()) checkInstruction(program.module, instr);
-    let agreed = 0;
+    let [agreed, endless] = [0, 0];
     for (const start of this.stuck) {
+      if (endless > agreed + SPARE_ENDLESS_RUNS) break;
       const behaviour = await recordBuild(this.harness, reference, start);
+      if (behaviour === 'endless') {
+        endless++;
+        continue;
+      }
       const replay = behaviour && (await replayBuild(this.harness, build, behaviour));
       const judgement = replay?.comparison.judgement;
       if (judgement === 'good') agreed++;

@@ -7,7 +7,7 @@ import { ranToEnd, type Behaviour } from '../exec/world/behaviour.ts';
 import { ReplayMemory } from '../exec/world/replay-memory.ts';
 import { ReplayWorld, type ReplayOptions } from '../exec/world/replay.ts';
 import { hasPlainPointers, hasReals, showsNaN } from './taming.ts';
-import { RemoteRun, writeThrough, type Executable, type Stage } from './remote.ts';
+import { EXHAUSTED, RemoteRun, writeThrough, type Executable, type Stage } from './remote.ts';
 import { mayQuietNaN } from './x87.ts';
 
 const FUEL = 100_000;
@@ -66,13 +66,13 @@ function excused(comparison: Comparison, { doubt, approximations }: Behaviour): 
 
 /**
  * What a build does, for a function that our interpreter cannot finish. `start` is how far that came,
- * and gives the input. Undefined unless the build ends.
+ * and gives the input. Undefined unless the build ends, and `endless` if it ran into a limit.
  */
 export async function recordBuild(
   harness: Harness,
   build: Executable,
   start: Behaviour,
-): Promise<Behaviour | undefined> {
+): Promise<Behaviour | 'endless' | undefined> {
   const { program, subject } = harness;
   const { space, codec } = program;
   if (!hasPlainPointers(program, start)) return undefined;
@@ -109,7 +109,9 @@ export async function recordBuild(
     return result;
   };
   world.chooseArguments();
-  const made = world.finish(await outcomeOf(() => new RemoteRun(build, stage, start).run()));
+  const outcome = await outcomeOf(() => new RemoteRun(build, stage, start).run());
+  const made = world.finish(outcome);
+  if (outcome === EXHAUSTED || made.ending === 'out-of-fuel') return 'endless';
   if (!ranToEnd(made) || (hasReals(subject.fn) && showsNaN(made, memory))) return undefined;
   // Its stack objects are only addresses, with a size that is made up.
   const events = made.events.map((one) => (one.kind === 'call' ? { ...one, escaped: [] } : one));

@@ -151,7 +151,7 @@ class InputWriter {
   private run(calls: number): string[] {
     const { program, behaviour } = this;
     const { signature, found, result, written } = behaviour;
-    const { parameters, result: type } = signature.type;
+    const [parameters, type] = [argumentTypes(signature), signature.type.result];
     const offsets = offsetsOf(program.layout, parameters);
     const given = behaviour.arguments.map((cells, at) => {
       if (parameters[at].kind === 'pointer') this.provide(Number(bitsOfCells(cells)));

@@ -7,7 +7,6 @@ import { vectorLengthsOf } from '../../../src-core/check/exec/vector-length.ts';
 import { GlueWriter } from '../../../src-core/check/real/glue.ts';
 import { driverInputs, importsOf, isPlayable } from '../../../src-core/check/reduction/driver.ts';
 import { readSubject } from '../../../src-core/check/reduction/soundness.ts';
-import { functionHeader } from '../../../src-core/ir/module.ts';
 import { findSemantics } from '../../../src-core/isa/registry.ts';
 import type { Demonstration } from '../../../src-core/session/reports/reduction.ts';
 import { required } from '../../../src-core/support/errors.ts';
@@ -177,14 +176,10 @@ export class Demonstrator {
     };
     const isOld =
       'tool' in bench.recipe && bench.recipe.tool.version.major < FIRST_WITH_OPAQUE_POINTERS;
-    const header = {
-      ...required(functionHeader(module, name), name),
-      signature: harness.subject.signature,
-    };
     const glue = new GlueWriter(
       module,
       program.layout,
-      header,
+      harness.subject.signature,
       module.typedPointers || isOld,
     ).write(imports.stubs.map(({ signature }) => signature));
     const runtime = readFileSync(packagePath('resources', 'report', 'driver.c'), 'utf8');

@@ -97,8 +97,10 @@ function byUnoptimisedBuild(
         program.module,
         subject.fn.name,
       ).reference();
-      for (const start of starts)
-        behaviours.push(...[(await recordBuild(harness, build, start)) ?? []].flat());
+      for (const start of starts) {
+        const behaviour = await recordBuild(harness, build, start);
+        if (behaviour && behaviour !== 'endless') behaviours.push(behaviour);
+      }
     });
     return behaviours;
   });

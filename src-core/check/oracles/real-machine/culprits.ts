@@ -85,12 +85,13 @@ function makersOfMemoryOperands(investigation: Investigation, last: number): Pas
   });
 }
 
-/** Making a branch of a select is the same everywhere, and so well tried that it does not count. */
+/** Selects, returns and the saves of variadic arguments are so well tried that expanding them does not count. */
 function expandsToBlocks(investigation: Investigation, { firstStep, lastStep }: PassRun): boolean {
   const blocksAt = (step: number): number => investigation.stateAt(step).blocks().length;
-  const isSelect = ({ opcode }: Instr): boolean => /^(Select_|CMOV_)/.test(opcode.name);
+  const isRoutine = ({ opcode }: Instr): boolean =>
+    /^(Select_|CMOV_|VASTART_|RET|TCRETURN)/.test(opcode.name);
   const before = investigation.stateAt(firstStep - 1).instrs();
-  const others = before.filter((instr) => !isSelect(instr)).map(({ id }) => id);
+  const others = before.filter((instr) => !isRoutine(instr)).map(({ id }) => id);
   const kept = new Set(
     investigation
       .stateAt(lastStep)
