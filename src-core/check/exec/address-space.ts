@@ -18,12 +18,15 @@ export const CODE = 0x0010_0000;
 export const POOLS = 0x0100_0000;
 export const TABLES = 0x0200_0000;
 export const SYMBOLS = 0x1000_0000;
+/** Code builds an address from two halves, and the loss of a low half of 0 would not show. */
+const FIRST_SYMBOL = SYMBOLS + 0x940;
 const SYMBOLS_END = 0x3000_0000;
 const HEAP = 0x4000_0000;
 const HEAP_REGIONS = 4096;
 const HEAP_REGION_BYTES = 0x2_0000;
-const STACK_TOP = 0x7f00_0000;
-const STACK_BYTES = 0x0400_0000;
+/** In a module whose frames may take gigabytes, where offsets no longer fit 32 bits. */
+const DEEP_STACK = { top: 2 ** 38, bytes: 2 ** 36, largestObject: 2 ** 34 };
+const USUAL_STACK = { top: 0x7f00_0000, bytes: 0x0400_0000, largestObject: 0x40_0000 };
 /** What `malloc` gives counts as the far end of the stack, since its place is not fixed either. */
 const ALLOCATABLE_BYTES = 0x0100_0000;
 const CALLER_FRAME_BYTES = 0x10_0000;
@@ -77,15 +80,30 @@ export interface WholeModule {
   isKnown(header: FunctionHeader): boolean;
 }
 
+const LONG_ARRAY = /(?:alloca|= type) .*\[\d{7,} x /;
+const withLongArrays = new WeakMap<Module, boolean>();
+
+/** Only those pay for a deep stack, whose addresses are slower as keys. Probing each page of one would take minutes. */
+function mayHaveHugeFrames(module: Module): boolean {
+  const { text } = module.source;
+  const known =
+    withLongArrays.get(module) ?? (LONG_ARRAY.test(text) && !text.includes('"probe-stack"'));
+  withLongArrays.set(module, known);
+  return known;
+}
+
 export class AddressSpace {
   /** The stack pointer on entry. */
   readonly stackTop: number;
   readonly stackLimit: number;
   readonly allocationsEnd: number;
+  /** The most bytes that one variable in a frame may take. */
+  readonly largestObject: number;
+  private readonly stack: typeof USUAL_STACK;
   private readonly high: number;
   private readonly symbols = new Map<string, MemoryObject>();
   private readonly byAddress: MemoryObject[] = [];
-  private nextSymbol = SYMBOLS;
+  private nextSymbol = FIRST_SYMBOL;
 
   constructor(
     module: Module,
@@ -93,16 +111,19 @@ export class AddressSpace {
     private readonly whole?: WholeModule,
   ) {
     this.high = layout.pointerBits > 32 ? HIGH : 0;
-    this.stackTop = this.high + STACK_TOP;
-    this.stackLimit = this.stackTop - STACK_BYTES;
-    this.allocationsEnd = this.stackLimit + ALLOCATABLE_BYTES;
     const earlier = whole?.earlier;
+    this.stack =
+      earlier?.stack ?? (this.high && mayHaveHugeFrames(module) ? DEEP_STACK : USUAL_STACK);
+    this.stackTop = this.high + this.stack.top;
+    this.stackLimit = this.stackTop - this.stack.bytes;
+    this.largestObject = this.stack.largestObject;
+    this.allocationsEnd = this.stackLimit + ALLOCATABLE_BYTES;
     for (const { name, address, size } of earlier?.byAddress ?? []) {
       const global = module.globals.get(name);
       this.nextSymbol = address;
       if (global && this.sizeOf(global) <= size) this.place(name, global);
     }
-    this.nextSymbol = earlier?.nextSymbol ?? SYMBOLS;
+    this.nextSymbol = earlier?.nextSymbol ?? FIRST_SYMBOL;
     for (const [name, global] of module.globals)
       if (!this.symbols.has(name))
         this.place(name, global, !!earlier && !earlier.symbols.has(name));

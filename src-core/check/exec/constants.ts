@@ -44,7 +44,19 @@ export function conversionEdgesOf(fn: Func): bigint[] {
           ? [format.fractionBits + 1]
           : [];
     });
-  return [...new Set(widths)].flatMap((width) => [1n << BigInt(width), -1n << BigInt(width)]);
+  // The last is as long as the first, but has its other bits set too.
+  return [...new Set(widths)]
+    .map(BigInt)
+    .flatMap((width) => [1n << width, -1n << width, (2n << width) - 2n]);
+}
+
+/** One for each format that the function compares. */
+export function signallingNaNsOf(fn: Func): bigint[] {
+  const comparisons = fn.instrs().filter(({ opcode }) => opcode.name === 'fcmp');
+  const formats = comparisons.flatMap(
+    ({ operands }) => findFormat(scalarType(fn.typeOf(operands[1]))) ?? [],
+  );
+  return [...new Set(formats)].map(({ infinity, quietBit }) => infinity | (quietBit >> 1n));
 }
 
 /** Values that lie halfway between two results of a conversion. One beside them shows if it rounds twice. */

@@ -29,10 +29,14 @@ export class VanishingCopies implements Watcher {
     execute();
     if (!source || !result.isVirtual) return;
     const { zeroed, words: own, bits } = registers.placeOf(source);
-    const words = zeroed.filter((word) => !own.includes(word));
+    const words = [...own, ...zeroed.filter((word) => !own.includes(word))];
+    const whole = { ...NOWHERE, words, bits: 32 * words.length };
     const inherited = source.isVirtual ? this.upper.get(source.virtReg) : undefined;
-    const upper = inherited ?? registers.read({ ...NOWHERE, words, bits: 32 * words.length });
-    if (instr.opcode.name === 'COPY' && (words.length > 0 || inherited !== undefined))
+    const upper = inherited ?? registers.read(whole) >> BigInt(bits);
+    if (
+      instr.opcode.name === 'COPY' &&
+      ((zeroed.length > 0 && whole.bits > bits) || inherited !== undefined)
+    )
       this.upper.set(result.virtReg, upper);
     if (isExtension(instr) && this.extensions.has(instr.id))
       cpu.setWide(0, cpu.getWide(0) | (upper << BigInt(bits)));

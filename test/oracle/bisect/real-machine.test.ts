@@ -169,6 +169,41 @@ describe.runIf(FULL)('sound code', () => {
        }`,
     ],
     [
+      'variadic arguments in Arm state',
+      '-mtriple=armv7a-linux-gnueabihf',
+      `declare void @print(ptr)
+       define i32 @f(i32 %count, ...) {
+         %list = alloca ptr
+         call void @llvm.va_start.p0(ptr %list)
+         %next = load ptr, ptr %list
+         %r = load i32, ptr %next
+         call void @print(ptr %list)
+         ret i32 %r
+       }`,
+    ],
+    [
+      'a frame of gigabytes',
+      '-mtriple=aarch64-linux-gnu',
+      `declare void @note(ptr, ptr)
+       define void @f() {
+         %near = alloca [3000000000 x i8]
+         %far = alloca [3000000000 x i8]
+         call void @note(ptr %near, ptr %far)
+         ret void
+       }`,
+    ],
+    [
+      'thousands of stack probes',
+      '-mtriple=x86_64-linux-gnu',
+      `declare void @note(ptr, ptr)
+       define void @f() "probe-stack"="inline-asm" {
+         %near = alloca [999999 x i32]
+         %far = alloca [999999 x i32]
+         call void @note(ptr %near, ptr %far)
+         ret void
+       }`,
+    ],
+    [
       'the sign of memcmp',
       '-mtriple=x86_64-linux-gnu',
       `declare i32 @memcmp(ptr, ptr, i64)

@@ -8,7 +8,12 @@
 import type { Block } from '../../../model/block.ts';
 import type { Func } from '../../../model/func.ts';
 import type { Observer } from '../executor.ts';
-import { constantsOf, conversionEdgesOf, conversionTiesOf } from '../constants.ts';
+import {
+  constantsOf,
+  conversionEdgesOf,
+  conversionTiesOf,
+  signallingNaNsOf,
+} from '../constants.ts';
 import type { Harness } from '../harness.ts';
 import { Dice } from '../seeded.ts';
 import { provesSomething, ranToEnd, type Behaviour } from '../world/behaviour.ts';
@@ -29,6 +34,8 @@ const AIMED_PERCENT = 25;
 const MOST_FRUITLESS = 6;
 const MOST_CARRIED = 60;
 const MOST_STUCK = 120;
+/** LLVM gets these NaNs wrong in much ordinary code, where that would hide the fault that is sought. */
+const EFFORT_FOR_SIGNALLING = 4;
 
 function isLongCount({ type, value, address }: Choice): boolean {
   return type.kind === 'int' && address === undefined && value > 256n && value < 600n;
@@ -89,6 +96,7 @@ export class Stress {
       ...constantsOf(instrs, true),
       ...conversionEdgesOf(fn),
       ...conversionTiesOf(fn),
+      ...((options.effort ?? 1) >= EFFORT_FOR_SIGNALLING ? signallingNaNsOf(fn) : []),
     ];
     this.budget = BUDGET * (options.effort ?? 1);
     this.longRuns = Math.floor(this.budget / BUDGET_PER_LONG_RUN);

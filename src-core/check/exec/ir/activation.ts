@@ -4,7 +4,6 @@ import { cannotExecute } from '../stop.ts';
 import type { Cell, Scalar, Value } from '../values.ts';
 import type { World } from '../world/world.ts';
 
-const LARGEST_OBJECT = 0x40_0000;
 const GAP = 64;
 
 export class Activation {
@@ -35,7 +34,8 @@ export class Activation {
   allocate(name: string, size: number, alignment: number): Scalar {
     const step = Math.max(alignment, GAP);
     this.stack = Math.floor((this.stack - size - GAP) / step) * step;
-    if (size > LARGEST_OBJECT || this.stack < this.world.program.space.allocationsEnd) {
+    const { largestObject, allocationsEnd } = this.world.program.space;
+    if (size > largestObject || this.stack < allocationsEnd) {
       cannotExecute(`an allocation of ${size} bytes`);
     }
     const skew = this.world.alignsBarely && 2 * alignment <= GAP ? alignment : 0;

@@ -26,9 +26,12 @@ export class Pages<Content> {
 
   /** Forgets the bytes from `start` up to `end`. */
   clear(start: number, end: number): void {
-    for (let base = start - (start & IN_PAGE); base < end; base += PAGE_BYTES) {
-      this.page(base)?.fill(undefined, Math.max(0, start - base), end - base);
-    }
+    const clearPage = (base: number): unknown =>
+      this.page(base)?.fill(undefined, Math.max(0, start - base), Math.max(0, end - base));
+    // A variable may span far more pages than exist.
+    if (end - start > PAGE_BYTES * this.pages.size)
+      for (const key of this.pages.keys()) clearPage(addressOfKey(key));
+    else for (let base = start - (start & IN_PAGE); base < end; base += PAGE_BYTES) clearPage(base);
   }
 
   /** In the order of their addresses. */

@@ -23,7 +23,7 @@ import { findUnmetDemand, type LogEntry } from './ordering.ts';
 import { Pages, runsOf } from './pages.ts';
 import { Relocation } from './relocation.ts';
 import { ReplayMemory } from './replay-memory.ts';
-import { RunawayDetector } from './runaway.ts';
+import { probesOf, RunawayDetector } from './runaway.ts';
 import { World, type MemoryAccess, type Call, type SignalOperands } from './world.ts';
 
 export interface ReplayOptions {
@@ -78,7 +78,7 @@ export class ReplayWorld extends World {
     this.memory = memory ?? new ReplayMemory(program, fn, reference, this.garbageSeed);
     this.unvisited = new Set(options.isProcess ? [] : reference.volatilePlaces);
     this.relocation = new Relocation(program);
-    this.runaway = new RunawayDetector(spent);
+    this.runaway = new RunawayDetector(spent, () => probesOf(program, fn));
     this.openLog();
     this.mostWritten = reference.written.reduce(
       (sum, { cells }) => sum + cells.length,
