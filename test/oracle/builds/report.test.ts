@@ -56,10 +56,8 @@ test.each(MISCOMPILES.filter(({ name }) => FULL || IN_CI.includes(name)))('$name
   expect(read(`bug/${basename(one.input)}`)).toMatch(/^[;#] RUN: (?:llc|opt) .*%s/);
   expect(read('bug/issue.md')).toMatch(/LLVM version.*guilty pass.*```diff/s);
   expect(attempt([at('bug/run.sh')]).status).toBe(1);
-  // No release or flag of LLVM compiles some cases rightly, so those go without the optional passes.
-  const right =
-    one.rightCommand === one.command ? `${one.command} -opt-bisect-limit=0` : one.rightCommand;
-  expect(attempt([at('bug/run.sh'), toolFor(one.command, right, at)]).status).toBe(0);
+  if (one.rightCommand)
+    expect(attempt([at('bug/run.sh'), toolFor(one.command, one.rightCommand, at)]).status).toBe(0);
 });
 
 test("a crash is reported with LLVM's message, its backtrace and the user's notes", () => {

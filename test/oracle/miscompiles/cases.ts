@@ -17,7 +17,8 @@ export interface Miscompile {
   readonly report: string;
   /** What miscompiles it, and what does not: a fixed release, or flags that leave the pass out. */
   readonly command: string;
-  readonly rightCommand: string;
+  /** Absent if no installed release compiles it rightly. */
+  readonly rightCommand?: string;
   readonly function: string;
   /** By LLVM's id. It is model-labelled, from the fix or the dumps. */
   readonly guiltyPass: string;

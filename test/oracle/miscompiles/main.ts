@@ -14,14 +14,13 @@ const command = new Command('miscompiles')
 const options = command.opts<{ fixed?: boolean; confirm?: boolean; verbose?: boolean }>();
 
 function confirm(one: Miscompile, folder: string): [boolean, string] {
-  const [right, wrong] = [one.rightCommand, one.command].map((argv) =>
-    driveCase(one, argv, folder),
-  );
+  const right = one.rightCommand ? driveCase(one, one.rightCommand, folder) : one.right;
+  const wrong = driveCase(one, one.command, folder);
   return [right === one.right && wrong === one.wrong, `prints ${wrong} for ${right}`];
 }
 
 function bisect(one: Miscompile, folder: string): [boolean, string] {
-  const result = bisectCase(one, options.fixed ? one.rightCommand : one.command, folder);
+  const result = bisectCase(one, options.fixed ? one.rightCommand! : one.command, folder);
   const { verdict, pass, oracle, evidence } = result;
   const answer = pass ? `${pass} (${oracle})` : `${verdict}: ${evidence.summary}`;
   return [
@@ -32,7 +31,7 @@ function bisect(one: Miscompile, folder: string): [boolean, string] {
 
 const chosen = MISCOMPILES.filter(
   ({ name }) => command.args.length === 0 || command.args.some((part) => name.includes(part)),
-);
+).filter(({ rightCommand }) => !options.fixed || rightCommand);
 const passed = chosen.filter((one) => {
   const folder = packagePath('out', 'miscompiles', one.name);
   mkdirSync(folder, { recursive: true });

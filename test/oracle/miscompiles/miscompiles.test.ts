@@ -13,10 +13,9 @@ const QUICK = [
 
 describe.each(MISCOMPILES.filter(({ name }) => FULL || QUICK.includes(name)))('$name', (one) => {
   test('is what its driver says', () => {
-    const outputs = [one.rightCommand, one.command].map((argv) =>
-      driveCase(one, argv, scratchFolder()()),
-    );
-    expect(outputs).toEqual([one.right, one.wrong]);
+    expect(driveCase(one, one.command, scratchFolder()())).toBe(one.wrong);
+    if (one.rightCommand)
+      expect(driveCase(one, one.rightCommand, scratchFolder()())).toBe(one.right);
   });
 
   test(one.obstacle ? 'is not called clean' : 'is blamed on its pass', () => {
@@ -25,7 +24,7 @@ describe.each(MISCOMPILES.filter(({ name }) => FULL || QUICK.includes(name)))('$
     expect(result).toMatchObject(one.obstacle ? { verdict: 'inconclusive' } : blame);
   });
 
-  test('is not accused once it is right', () => {
-    expect(bisectCase(one, one.rightCommand, scratchFolder()()).verdict).not.toBe('broken');
+  test.runIf(one.rightCommand)('is not accused once it is right', () => {
+    expect(bisectCase(one, one.rightCommand!, scratchFolder()()).verdict).not.toBe('broken');
   });
 });
