@@ -1,6 +1,6 @@
 /** Says what a register or slot holds: a variable's name, or else an expression and its line. */
 import type { SourceVariable } from '../analysis/variables/source-names.ts';
-import type { Definition, TracedValue } from '../analysis/variables/values.ts';
+import { merged, type Definition, type TracedValue } from '../analysis/variables/values.ts';
 import { variablesIn, type Variables } from '../analysis/variables/variables.ts';
 import { Trait } from '../model/opcode.ts';
 import { ExpressionSpeller, passedOn } from './expressions/speller.ts';
@@ -59,23 +59,40 @@ export function describeValues(
     const [text, noun] = [nameList(variables), variableNoun(variables)];
     return { variables, text, noun, line: variables[0].line };
   }
-  const speller = new ExpressionSpeller(all);
-  const fromIr = values.filter(({ definition }) => definition?.opcode.dialect === 'ir');
-  for (const value of new Set([...fromIr, ...values])) {
-    const expression = speller.briefly(value);
-    const { text, form } = expression;
-    const line = value.definition ? all.lineOf(value.definition) : 0;
-    if (form === 'unknown') continue;
-    const noun = `${NOUNS[form]} \`${text}\``;
-    const from = firstOf(speller.ingredientsOf(value, expression)).join(', ');
-    if (from === '') return { variables, text, noun, line };
-    return { variables, text: `${text} of ${from}`, noun: `${noun} (of \`${from}\`)`, line };
+  for (const value of byAptness(merged(values))) {
+    const description = describeTemporary(all, value);
+    if (description) return description;
   }
   const maker = values.flatMap((value) => makerOf(all, value) ?? []).at(0);
   if (!maker) return undefined;
   const { name } = maker.opcode;
   const [text, noun] = [`result of ${name}`, `the result of \`${name}\``];
   return { variables, text, noun, line: all.lineOf(maker) };
+}
+
+/** A phi stands for its inputs, except where it is only being given its start. IR says more than machine code. */
+function byAptness(values: readonly TracedValue[]): TracedValue[] {
+  const rank = ({ start, definition }: TracedValue): number => {
+    if (start) return values.includes(start) ? 3 : 0;
+    return definition?.opcode.dialect === 'ir' ? 1 : 2;
+  };
+  return values.toSorted((a, b) => rank(a) - rank(b));
+}
+
+function describeTemporary(all: Variables, value: TracedValue): Description | undefined {
+  const { start, definition } = value;
+  const speller = new ExpressionSpeller(all);
+  const expression = speller.briefly(start ?? value);
+  const { text, form } = expression;
+  if (form === 'unknown') return undefined;
+  if (start) {
+    const noun = `the temporary that a loop advances from \`${text}\``;
+    return { variables: [], text: `${text} onward`, noun, line: 0 };
+  }
+  const [noun, line] = [`${NOUNS[form]} \`${text}\``, definition ? all.lineOf(definition) : 0];
+  const from = firstOf(speller.ingredientsOf(value, expression)).join(', ');
+  if (from === '') return { variables: [], text, noun, line };
+  return { variables: [], text: `${text} of ${from}`, noun: `${noun} (of \`${from}\`)`, line };
 }
 
 /** The instruction that computed a value, behind any copies. A reload computes nothing. */

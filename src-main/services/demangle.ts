@@ -6,6 +6,8 @@ import { createRequire } from 'node:module';
 import * as bindings from 'gecko-profiler-demangle/index_bg.js';
 
 const MANGLED = /^_{1,2}[ZR]/;
+const NOT_ASCII = /\P{ASCII}+/gu;
+const LETTERS = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ';
 
 let started = false;
 
@@ -13,14 +15,23 @@ let started = false;
 export function demangle(name: string): string {
   if (!MANGLED.test(name)) return name;
   if (!started) start();
-  const readable = bindings.demangle_any(name);
+  const runs = name.includes('$') ? [] : [...new Set(name.match(NOT_ASCII))];
+  // The library reads only ASCII, and lengths count bytes, so each other run has a stand-in of its size.
+  const plain = name.replace(NOT_ASCII, (run) =>
+    (LETTERS[runs.indexOf(run)] ?? run).padStart(Buffer.byteLength(run), '$'),
+  );
+  const readable = bindings.demangle_any(plain);
   // Of a name that it cannot read, the library drops the leading underscore.
-  return readable === name.slice(1) ? name : readable;
+  if (readable === plain.slice(1)) return name;
+  return readable.replace(
+    /\$+(\w)/g,
+    (all, letter: string) => runs[LETTERS.indexOf(letter)] ?? all,
+  );
 }
 
 /** Demangles each symbol in a message. */
 export function demangleWithin(text: string): string {
-  return text.replace(/(?<![\w$.])_{1,2}[ZR][\w$]+(?:\.+[\w$]+)*/g, demangle);
+  return text.replace(/(?<![\w$.])_{1,2}[ZR][\p{IDC}$]+(?:\.+[\w$]+)*/gu, demangle);
 }
 
 /** The package's own entry imports its WebAssembly in a way that only bundlers understand. */

@@ -121,7 +121,7 @@ describe('in a Thumb-1 compile', () => {
     });
     const { step, chain, sentence } = new SpillCauses(variables).storyOf(slot.hottest);
     expect(sentence).toMatch(
-      /^`\w` is reloaded here because it lives across the call to `use` \(and \d other calls\), and \w+ values hold all 4 callee-saved registers\.$/,
+      /^`\w` is reloaded here because it lives across the call to `use` \(and \d other calls\), and \w+ values hold all 4 callee-saved registers at some point in its life\.$/,
     );
     expect(timeline.kind(step)).toBe('spill');
     expect(chain.map((one) => timeline.kind(one))).toContain('requeue');

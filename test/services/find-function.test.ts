@@ -20,6 +20,7 @@ test.each([
   ['_ZN4json5parseEPKc', 'json::parse(char const*)'],
   ['_ZN4core3fmt5write17h0123456789abcdefE', 'core::fmt::write'],
   ['_RNvCs1234_5crate4walk', 'crate::walk'],
+  ['_ZN11géométrie6記録Ei', 'géométrie::記録(int)'],
   ['_Znot mangled', '_Znot mangled'],
   ['main', 'main'],
 ])('%s is shown as %s', (name, shown) => {

@@ -1,13 +1,15 @@
 /** Gives values the names that debug instructions have for them. */
 import { IR } from '../../ir/opcodes.ts';
 import { GENERIC } from '../../mir/opcodes.ts';
+import type { Func } from '../../model/func.ts';
 import type { Instr } from '../../model/instr.ts';
 import { Trait } from '../../model/opcode.ts';
 import type { Operand } from '../../model/operand.ts';
+import { Assignments, givenBy, type Assignment, type Given } from './assignments.ts';
 import { readDebugRecord, type DebugRecord, type InstrReference } from './debug-records.ts';
 import { slotAccesses } from './slot-accesses.ts';
 import type { SourceNames, SourceVariable } from './source-names.ts';
-import type { ValueTable } from './values.ts';
+import type { TracedValue, ValueTable } from './values.ts';
 
 interface OperandPlace {
   readonly instr: Instr;
@@ -19,6 +21,8 @@ export class Namer {
   private readonly variables = new Map<string, SourceVariable>();
   /** By `debug-instr-number`. */
   private readonly numbered = new Map<number, Instr>();
+  /** The names that were taken from each value, which a later debug instruction must not give back. */
+  private readonly stale = new Map<TracedValue, readonly SourceVariable[]>();
 
   constructor(
     private readonly table: ValueTable,
@@ -43,10 +47,40 @@ export class Namer {
     }
   }
 
+  /** For a function in SSA form, all of which has been read. */
+  revise(fn: Func): void {
+    const byVariable = new Map<SourceVariable, Assignment[]>();
+    const instrs = fn.instrs();
+    for (const debug of instrs) {
+      const named = debug.is(Trait.Debug) ? this.names.variables[debug.id] : undefined;
+      if (!named) continue;
+      const [variable, assignment] = [this.intern(named), { debug, given: this.givenIn(debug) }];
+      if (!byVariable.get(variable)?.push(assignment)) byVariable.set(variable, [assignment]);
+    }
+    if (byVariable.size === 0) return;
+    const assignments = new Assignments(fn, this.table, byVariable);
+    for (const phi of instrs.filter(({ opcode }) => opcode.isPhi)) {
+      const names = phi.result === undefined ? undefined : this.table.valueOf(phi.result).variables;
+      if (names?.size === 0) for (const name of assignments.namesOfPhi(phi)) names.add(name);
+    }
+    for (const value of this.table.allValues()) {
+      const names = assignments.staleNamesOf(value);
+      if (names.length > 0) this.stale.set(value, names);
+      for (const name of names) value.variables.delete(name);
+    }
+  }
+
   intern(variable: SourceVariable): SourceVariable {
     const key = `${variable.line} ${variable.name}`;
     if (!this.variables.has(key)) this.variables.set(key, variable);
     return this.variables.get(key) ?? variable;
+  }
+
+  private givenIn(debug: Instr): Given {
+    const record = readDebugRecord(debug);
+    const place = record && this.placeOf(debug, record);
+    const operand = place ? place.instr.operands[place.index] : record?.value;
+    return operand && 'kind' in operand ? givenBy(operand, this.table) : 'other';
   }
 
   private placeOf(debug: Instr, { value }: DebugRecord): OperandPlace | undefined {
@@ -74,7 +108,8 @@ export class Namer {
     const { table } = this;
     const operand = instr.operands[index];
     if (operand.isVirtual && isSsa) {
-      table.valueOf(operand.virtReg).variables.add(variable);
+      const value = table.valueOf(operand.virtReg);
+      if (!this.stale.get(value)?.includes(variable)) value.variables.add(variable);
       return;
     }
     // Later a register holds many values in turn, so the name is for this operand alone.
@@ -114,6 +149,20 @@ export function nameMerges(table: ValueTable): void {
     const [first, ...rest] = inputs.map(({ virtReg }) => table.valueOf(virtReg).variables);
     for (const variable of first)
       if (rest.every((other) => other.has(variable))) variables.add(variable);
+  }
+}
+
+/** Finds the phis that a loop computes from themselves. */
+export function noteRecurrences(table: ValueTable): void {
+  for (const phi of table.allValues()) {
+    const { definition, reg } = phi;
+    const inputs = definition?.opcode.isPhi ? definition.inputs : [];
+    const values = inputs.flatMap((one) => (one.isVirtual ? table.valueOf(one.virtReg) : []));
+    const next = values.find((value) =>
+      value.definition?.inputs.some((one) => one.isVirtual && one.virtReg === reg),
+    );
+    const start = values.find((value) => value !== next);
+    if (inputs.length === 4 && next && start) [phi.start, next.advances] = [start, phi];
   }
 }
 

@@ -22,7 +22,7 @@ import type { VirtReg } from '../../model/register.ts';
 import type { Work } from '../../support/work.ts';
 import type { Edit } from '../../timeline/edit.ts';
 import type { Timeline } from '../../timeline/timeline.ts';
-import { Namer, nameMerges } from './naming.ts';
+import { Namer, nameMerges, noteRecurrences } from './naming.ts';
 import { fillInNewOperands } from './new-operands.ts';
 import { movedOperand, slotAccesses } from './slot-accesses.ts';
 import type { SourceNames, SourceVariable } from './source-names.ts';
@@ -54,6 +54,7 @@ export function* traceValues(timeline: Timeline, names: SourceNames): Work<Value
   }
   timeline.seek(position);
   nameMerges(tracer.table);
+  noteRecurrences(tracer.table);
   return tracer.table;
 }
 
@@ -65,7 +66,8 @@ class Tracer {
   private step = 0;
   /** The last step of allocation that made a store or a reload. */
   private allocationStep = 0;
-  /** Both hold of the state before the step. */
+  /** These hold of the state before the step. */
+  private isMachine = false;
   private isSsa = true;
   private isAllocated = false;
 
@@ -121,7 +123,11 @@ class Tracer {
     fillInNewOperands(fn, this.table, step, handlings);
     for (const [instr, handling] of handlings) this.table.noteHolders(instr, handling);
     this.namer.read([...changes.keys()], step, this.isSsa);
-    this.isSsa = !fn.has('machine') || fn.has('ssa');
+    // LLVM selects a whole function in one step, which makes all its values anew.
+    const isAllNew = step === 0 || (fn.has('machine') && !this.isMachine);
+    this.isMachine = fn.has('machine');
+    this.isSsa = !this.isMachine || fn.has('ssa');
+    if (isAllNew && this.isSsa) this.namer.revise(fn);
     this.isAllocated = fn.has('machine') && fn.has('no-vregs');
   }
 

@@ -16,6 +16,10 @@ export interface TracedValue {
   readonly addressOf: Set<SourceVariable>;
   /** As it first was, which for most values is IR. */
   definition?: Definition;
+  /** For a phi that a loop computes from itself, its value on entry. */
+  start?: TracedValue;
+  /** The phi that it is the next value of, in such a loop. */
+  advances?: TracedValue;
 }
 
 export interface Definition {
@@ -60,6 +64,14 @@ export function copiedValues(
   from: readonly TracedValue[],
 ): readonly TracedValue[] {
   return from.some(({ variables }) => variables.size > 0) ? from : union([from, to]);
+}
+
+/** What is given both the start and the next value of a loop's phi holds that phi, and not its start. */
+export function merged(values: readonly TracedValue[]): readonly TracedValue[] {
+  if (values.length < 2) return values;
+  return values.map(
+    (value) => values.find(({ advances }) => advances?.start === value)?.advances ?? value,
+  );
 }
 
 export class ValueTable {

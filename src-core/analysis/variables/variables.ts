@@ -16,6 +16,7 @@ import {
   type TracedValue,
   type ValueTable,
   copiedValues,
+  merged,
 } from './values.ts';
 
 /** An instruction that reads and writes its slot, as x86 has them, is both a reload and a spill. */
@@ -26,7 +27,7 @@ export interface TracedAccess extends SlotAccess, SlotContents {
 }
 
 export function variablesIn(values: readonly TracedValue[]): SourceVariable[] {
-  return union(values.map(({ variables }) => variables));
+  return union(merged(values).map(({ variables }) => variables));
 }
 
 /** Copies of a variable, as inlining makes them, are the same one. */

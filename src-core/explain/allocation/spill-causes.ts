@@ -198,6 +198,6 @@ function causeOf({ cause, standing, options = [] }: Grounds, reg: VirtReg, fn: F
   const shortage =
     usable.length === 0
       ? 'no register of its class is callee-saved'
-      : `${holders} hold ${all('callee-saved register')}`;
+      : `${holders} hold ${all('callee-saved register')} at some point in its life`;
   return { shortage, calls: callsCrossed(fn, reg, calls[0].at) };
 }
