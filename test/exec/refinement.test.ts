@@ -239,3 +239,12 @@ test('what cannot be executed is unknown, never bad', () => {
     'unknown',
   );
 });
+
+test.each([
+  ['inbounds', 'same'],
+  ['', 'result'],
+])('an index that is wider than a pointer may lose bits, but not under %j', (flag, verdict) => {
+  const before = `%q = getelementptr ${flag} i8, ptr %p, i128 %i\n%r = icmp eq ptr %q, %p\nret i1 %r`;
+  const after = '%n = trunc nsw i128 %i to i64\n%r = icmp eq i64 %n, 0\nret i1 %r';
+  expect(judge('i1 @f(ptr %p, i128 %i)', before, after)).toBe(verdict);
+});

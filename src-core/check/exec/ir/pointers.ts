@@ -30,13 +30,17 @@ function stridesOf(layout: DataLayout, element: Type, values: readonly Value[]):
   });
 }
 
-export function elementPointer({ codec: { layout }, detail, inputs }: Form): Operation {
+export function elementPointer({ codec: { layout }, detail, inputs, leavesOpen }: Form): Operation {
   const bits = layout.pointerBits;
   const element = required(detail.elementType, 'element type of a getelementptr');
-  const widths = inputs.map((type) => Math.min(bits, layout.bitsOf(scalarType(type))));
+  const widths = inputs.map((type) => layout.bitsOf(scalarType(type)));
   const [inBounds, nusw, nuw] = ['inbounds', 'nusw', 'nuw'].map((flag) =>
     detail.flags?.includes(flag),
   );
+  // An index that is wider than a pointer is truncated, and the flags promise that this keeps its value.
+  const losesBits = (index: bigint, width: number): boolean | undefined =>
+    ((inBounds || nusw) && BigInt.asIntN(bits, index) !== BigInt.asIntN(width, index)) ||
+    (nuw && BigInt.asUintN(bits, index) !== index);
   let strides: readonly Stride[] | undefined;
   return (values) => {
     const base = values[0] as Scalar;
@@ -46,7 +50,9 @@ export function elementPointer({ codec: { layout }, detail, inputs }: Form): Ope
       const value = values[at];
       if (typeof value !== 'bigint') return undefined;
       const { bytes, isField } = strides[at - 1];
-      const distance = isField ? bytes : bytes * BigInt.asIntN(widths[at], value);
+      const index = BigInt.asIntN(Math.min(bits, widths[at]), value);
+      if (leavesOpen && widths[at] > bits && losesBits(value, widths[at])) return undefined;
+      const distance = isField ? bytes : bytes * index;
       if (nuw && distance < 0n) return undefined;
       offset += distance;
       if ((inBounds || nusw) && BigInt.asIntN(bits, offset) !== offset) return undefined;
