@@ -100,6 +100,19 @@ describe('a layout', () => {
     expect(contains(loops[0], edges[0].bounds)).toBe(true);
   });
 
+  it('puts each case of a switch over its own blocks', () => {
+    const cases = Array.from({ length: 20 }, (_, at) => 2 + 3 * at);
+    const edges = cases.flatMap((id): Edge[] => [
+      [0, id],
+      [id, id + 1],
+      [id, id + 2],
+      [id + 1, 1],
+      [id + 2, 1],
+    ]);
+    const { nodeOf } = drawingOf(62, edges);
+    for (const id of cases) expect(nodeOf.get(id)!.x).toBe(nodeOf.get(id + 1)!.x);
+  });
+
   it('takes a long chain and a deep nest', () => {
     const chain = (count: number) =>
       Array.from({ length: count - 1 }, (_, id): Edge => [id, id + 1]);

@@ -13,7 +13,7 @@
 </script>
 
 {#snippet chips(blocks: readonly BlockId[])}
-  {#each blocks as id (id)}<SubjectChip {debug} subject={blockKey(id)} />{/each}
+  {#each blocks as id, index (index)}<SubjectChip {debug} subject={blockKey(id)} />{/each}
 {/snippet}
 
 <div class="foot">

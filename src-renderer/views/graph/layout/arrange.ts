@@ -25,7 +25,7 @@ export function arrange(region: Region): void {
   orderWires(region);
   const { rows, parents } = fillRows(region);
   const neighbours = rightNeighbours(rows);
-  packLeft(neighbours, region.frame ? LEFT_PADDING : 0);
+  packLeft(neighbours, casesByFirstChild(parents), region.frame ? LEFT_PADDING : 0);
   let right = 0;
   for (const { x, width } of neighbours.keys()) right = Math.max(right, x + width);
   for (let round = 0; round < STRAIGHTENING_ROUNDS; round++) straighten(parents, neighbours, right);
@@ -128,21 +128,36 @@ function gapBetween(left: Bar, right: Bar): number {
   return left instanceof Item && right instanceof Item ? ITEM_GAP : TRUNK_GAP;
 }
 
-/** Puts each bar as far left as it can go, once all those to its left are in place. */
-function packLeft(neighbours: Neighbours, left: number): void {
-  const waiting = new Map<Bar, number>();
+/** Were the cases of a switch packed tight over a wider row, their edges would all cross to the right. */
+function casesByFirstChild(parents: Parents): Map<Bar, Item> {
+  const firstChildren = new Map<Item, Bar>();
+  for (const [child, { parent }] of parents) {
+    const isCase = (parents.get(parent)?.parent.wires.length ?? 0) > MOST_PORTS;
+    if (isCase && child instanceof Item && !firstChildren.has(parent))
+      firstChildren.set(parent, child);
+  }
+  return new Map([...firstChildren].map(([parent, child]) => [child, parent]));
+}
+
+/** Puts each bar as far left as it can go, once all those to its left, and one that it is `over`, are in place. */
+function packLeft(neighbours: Neighbours, over: ReadonlyMap<Bar, Bar>, left: number): void {
+  const waiting = new Map<Bar, number>([...over.values()].map((bar) => [bar, 1]));
   for (const [bar, others] of neighbours) {
     bar.x = left;
     for (const other of others) waiting.set(other, (waiting.get(other) ?? 0) + 1);
   }
   const ready = [...neighbours.keys()].filter((bar) => !waiting.has(bar));
+  const push = (bar: Bar, x: number): void => {
+    bar.x = Math.max(bar.x, x);
+    const remaining = (waiting.get(bar) ?? 0) - 1;
+    waiting.set(bar, remaining);
+    if (remaining === 0) ready.push(bar);
+  };
   for (const bar of ready) {
-    for (const other of neighbours.get(bar) ?? []) {
-      other.x = Math.max(other.x, bar.x + bar.width + gapBetween(bar, other));
-      const remaining = (waiting.get(other) ?? 0) - 1;
-      waiting.set(other, remaining);
-      if (remaining === 0) ready.push(other);
-    }
+    for (const other of neighbours.get(bar) ?? [])
+      push(other, bar.x + bar.width + gapBetween(bar, other));
+    const parent = over.get(bar);
+    if (parent) push(parent, bar.x);
   }
 }
 
