@@ -153,3 +153,24 @@ ${tab('1024B')}  RET_ReallyLR implicit %0:gpr32
   const expanded = (index: string) => index + ' '.repeat(width - (index.length % width));
   expect(statesWith(expanded)).toEqual(statesWith((index) => `${index}\t`));
 });
+
+test('an instruction that is indented further is no part of the one before', () => {
+  const logWith = (indent: string) => `*** IR Dump After SROAPass on f ***
+define i32 @f(i32 %a, ptr %p) {
+entry:
+  %b = add i32 %a, 1
+${indent}store i32 %b, ptr %p, align 4
+  switch i32 %b, label %exit [
+    i32 0, label %exit
+  ]
+
+exit:
+  ret i32 %b
+}
+`;
+  const [plain, indented] = ['  ', '      '].map((indent) =>
+    statesOf(importText(logWith(indent)).functions[0]),
+  );
+  expect(plain[0]).toContain('store i32 %b');
+  expect(indented).toEqual(plain);
+});

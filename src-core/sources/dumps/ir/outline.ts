@@ -18,7 +18,8 @@ export interface IrLines {
 export type IrOutline = IrLines & Pick<Outline, 'keys' | 'isRenumbered'>;
 
 const LABEL = /^("[^"]*"|[-\w$.]+):\s*(;.*)?$/;
-const CONTINUATION = /^(?: {2}\]| {4,}[^# ])/;
+/** The later lines of a `switch`, an `invoke`, a `callbr` or a `landingpad`, however they are indented. */
+const CONTINUATION = /^(?:\]|i\d+ |to label |catch |filter |cleanup\b)/;
 /** LLVM numbers these afresh in each dump, and otherwise in a module's than in a function's. */
 export const METADATA_NUMBERS = /(?<=[!#])\d+/g;
 
@@ -48,7 +49,7 @@ export function splitIrDump(text: string): IrLines {
       const label = LABEL.exec(line);
       if (label) open(label[1], label.at(2));
       else if (blocks.length === 0) preamble.push(line);
-    } else if (!line.startsWith('  %') && CONTINUATION.test(line) && lines.length > 0) {
+    } else if (CONTINUATION.test(trimmed) && lines.length > 0) {
       lines[lines.length - 1] += `\n${line}`;
     } else {
       if (blocks.length === 0) open('');
