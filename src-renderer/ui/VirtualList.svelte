@@ -86,6 +86,10 @@
     --current-edge: none;
     position: relative;
   }
+  .body:has(.highlighted) {
+    background: var(--paper);
+    will-change: scroll-position;
+  }
   .highlight {
     position: absolute;
     inset: 0 0 auto;

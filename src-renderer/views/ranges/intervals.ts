@@ -9,7 +9,7 @@ import type { Figure } from './figures.ts';
 const [GLYPH, INSET, UPRIGHT_HEIGHT] = [6, 1.5, 17];
 /** The heading may cover this much of the first row. */
 const HIDDEN_TOP = 12;
-const WAITING_DASHES = [3, 2];
+const WAITING_DASHES = [5, 3];
 export const GONE: Ink = {
   fill: themed('removed-wash'),
   stroke: themed('removed'),

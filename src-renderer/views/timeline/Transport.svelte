@@ -117,9 +117,11 @@
 </div>
 
 <style>
+  /* A layer of its own, since every step changes its figures. */
   .bar {
     height: 32px;
     background: var(--paper);
+    will-change: transform;
   }
   .tight {
     gap: 0;

@@ -128,10 +128,13 @@
 </section>
 
 <style>
+  /* As a layer of its own, it changes without the rest of the window being compared. */
   .body {
     gap: 8px;
     contain: strict;
     scrollbar-gutter: stable;
+    background: var(--paper);
+    will-change: transform;
   }
   .summary {
     font-size: 13.5px;
