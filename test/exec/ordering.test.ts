@@ -8,6 +8,10 @@ const load = (ordering: string) => `%f = load atomic i32, ptr @flag ${ordering},
 const add = (ordering: string) => `%f = atomicrmw add ptr @flag, i32 1 ${ordering}`;
 const swap = (orderings: string) => `cmpxchg ptr @flag, i32 0, i32 1 ${orderings}`;
 const [write, read] = ['store i32 2, ptr @data', '%d = load i32, ptr @data'];
+const halves = [
+  'store atomic i16 1, ptr @flag release, align 2',
+  'store atomic i16 0, ptr getelementptr (i8, ptr @flag, i32 2) release, align 2',
+];
 const [acquire, release, full] = ['acquire', 'release', 'seq_cst'].map((one) => `fence ${one}`);
 
 function changed(before: string[], after: string[]) {
@@ -27,6 +31,7 @@ test.each([
   ['a store that sinks below an acquire', [write, load('acquire')], [load('acquire'), write]],
   ['a load that rises above a release', [store('release'), read], [read, store('release')]],
   ['an unused exchange as a store', ['atomicrmw xchg ptr @flag, i32 1 release'], [store('release')]],
+  ['a dead store ahead of its halves', [store('unordered'), ...halves], halves],
   ['an idle update as a load', ['atomicrmw or ptr @flag, i32 0 acquire'], [load('acquire')]],
   ['no fence for a signal handler', ['fence syncscope("singlethread") seq_cst'], []],
 ])('%s is allowed', (_, before, after) => {
@@ -43,6 +48,8 @@ test.each([
   ['a relaxed store', [store('release')], [store('monotonic')]],
   ['a relaxed load', [load('acquire')], [load('monotonic')]],
   ['a plain store', [store('monotonic')], ['store i32 1, ptr @flag']],
+  ['a torn release', [store('release')], halves],
+  ['a torn relaxed store', [store('monotonic')], halves],
   ['a weaker update', [add('acq_rel')], [add('release')]],
   ['a weaker exchange', [swap('acquire monotonic')], [swap('monotonic monotonic')]],
   ['a divided update', [add('monotonic')], [load('monotonic'), '%s = add i32 %f, 1', 'store atomic i32 %s, ptr @flag monotonic, align 4']],

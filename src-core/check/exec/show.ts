@@ -117,13 +117,16 @@ function showAccess({ space }: Program, { kind, address, atomicity }: LoggedAcce
 
 export function showUnmetDemand(
   program: Program,
-  { demand, found }: UnmetDemand,
+  { demand, found, isTorn }: UnmetDemand,
 ): { expected: string; actual: string } {
   if (demand.kind === 'fence')
     return {
       expected: FENCES.get(demand.orders) ?? 'a fence',
       actual: 'no such fence in its place',
     };
-  const actual = found ? `${showAccess(program, found)} that is ordered less` : 'no such access';
+  const flaw = isTorn
+    ? `of only ${found?.size} of its ${demand.size} bytes`
+    : 'that is ordered less';
+  const actual = found ? `${showAccess(program, found)} ${flaw}` : 'no such access';
   return { expected: showAccess(program, demand), actual };
 }

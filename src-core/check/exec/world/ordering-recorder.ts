@@ -14,6 +14,7 @@ export class OrderingRecorder {
   constructor(
     private readonly rules: AliasRules,
     private readonly isMachineCode: boolean,
+    private readonly wordBytes: number,
   ) {}
 
   fence(instr: Instr | undefined, orders: number): void {
@@ -32,6 +33,7 @@ export class OrderingRecorder {
       atomicity: access?.atomicity,
       mayBecome: access?.mayBecome,
       isPrivate: object.kind === 'exclusive' || invariant || scopes.length + excluded.length > 0,
+      isIndivisible: !this.isMachineCode && !!access?.atomicity && size <= this.wordBytes,
     });
   }
 

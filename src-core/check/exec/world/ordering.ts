@@ -34,6 +34,8 @@ export interface LoggedAccess {
   readonly mayBecome?: MemoryAccess['mayBecome'];
   /** The IR promises that no other thread interferes, so it may cross any fence. */
   readonly isPrivate?: boolean;
+  /** An atomic access that every target makes in one piece. */
+  readonly isIndivisible?: boolean;
 }
 
 export interface LoggedFence {
@@ -49,6 +51,8 @@ export interface UnmetDemand {
   readonly demand: LogEntry;
   /** The state's nearest counterpart, if it has one. */
   readonly found: LoggedAccess | undefined;
+  /** The state makes it in pieces, of which `found` is the first. */
+  readonly isTorn?: boolean;
 }
 
 /** No atomic access is wider, or crosses a multiple of this. */
@@ -118,6 +122,14 @@ function granuleOf({ kind, address }: LoggedAccess): string {
   return `${kind} ${Math.floor(address / WIDEST_ATOMIC)}`;
 }
 
+function overlap(a: LoggedAccess, b: LoggedAccess): boolean {
+  return a.address < b.address + b.size && b.address < a.address + a.size;
+}
+
+function covers(whole: LoggedAccess, part: LoggedAccess): boolean {
+  return whole.address <= part.address && part.address + part.size <= whole.address + whole.size;
+}
+
 class LogComparison {
   private readonly anchors: readonly (number | undefined)[];
   /** By step 0's index: the state's position of the last anchor before it, or the first after it. */
@@ -141,10 +153,26 @@ class LogComparison {
   check(demand: LogEntry, index: number): UnmetDemand | undefined {
     if (demand.kind === 'fence')
       return this.hasFenceFor(demand, index) ? undefined : { demand, found: undefined };
+    const piece = demand.isIndivisible && this.firstPieceOf(demand);
+    if (piece) return { demand, found: piece, isTorn: true };
     if (isDemand(demand)) return this.checkOrdered(demand, index);
     const anchor = this.anchors[index];
     const found = anchor === undefined ? undefined : (this.actual[anchor] as LoggedAccess);
     return demand.atomicity && found && !found.atomicity ? { demand, found } : undefined;
+  }
+
+  /** If the state has only pieces of it, which no other access of step 0 accounts for. */
+  private firstPieceOf(demand: LoggedAccess): LoggedAccess | undefined {
+    const pieces: LoggedAccess[] = [];
+    for (const position of this.candidates.get(granuleOf(demand)) ?? []) {
+      const found = this.actual[position] as LoggedAccess;
+      if (covers(found, demand)) return undefined;
+      if (overlap(found, demand)) pieces.push(found);
+    }
+    const isOtherPart = (one: LogEntry): boolean =>
+      one.kind === demand.kind && overlap(one, demand) && !covers(one, demand);
+    const isDivided = pieces.some(({ address }) => address !== pieces[0].address);
+    return isDivided && !this.expected.some(isOtherPart) ? pieces[0] : undefined;
   }
 
   /** With `atomicKind`, only the atomic accesses of that kind count. */
@@ -177,9 +205,7 @@ class LogComparison {
     let nearest: LoggedAccess | undefined;
     for (const position of this.candidates.get(granuleOf(demand)) ?? []) {
       const found = this.actual[position] as LoggedAccess;
-      const overlaps =
-        found.address < demand.address + demand.size && demand.address < found.address + found.size;
-      if (position <= after || !overlaps) continue;
+      if (position <= after || !overlap(found, demand)) continue;
       nearest ??= found;
       if (!this.meets(demand, index, found, position)) continue;
       this.latest.set(keyOf(demand), position);

@@ -86,7 +86,11 @@ export class ReferenceWorld extends World {
     this.chooser = new Chooser(program, input, subject, this.footprint);
     this.memory = new LazyMemory(program, fn, this.chooser, input.seed);
     this.aliases = new AliasLog(program.aliasRules, () => this.mayBeMeant());
-    this.ordering = new OrderingRecorder(program.aliasRules, subject.untyped);
+    this.ordering = new OrderingRecorder(
+      program.aliasRules,
+      subject.untyped,
+      program.codec.pointerBytes,
+    );
     this.dead = new DeadMemory(this, this.memory);
     this.departures = new Departures(program, subject.selector);
     this.exposure = new Exposure(
