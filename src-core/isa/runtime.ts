@@ -15,6 +15,8 @@ export type HelperMeaning =
   /** An instruction, or a function of `libm` under its name for `double`. */
   | { readonly kind: 'real'; readonly operation: string; readonly type: FloatType }
   | { readonly kind: 'sincos' | 'integer-power'; readonly type: FloatType }
+  /** A function of `libm` between a real and an integer or its own parts, under its name for `double`. */
+  | { readonly kind: 'scaling'; readonly operation: string; readonly type: FloatType }
   /** Gives -1, 0 or 1, or else `unordered`. */
   | { readonly kind: 'order'; readonly type: FloatType; readonly unordered: number }
   | { readonly kind: 'relation'; readonly type: FloatType; readonly predicate: string }

@@ -8,7 +8,7 @@ import type { DataLayout } from '../../ir/data-layout.ts';
 import { argumentTypes } from '../../ir/instructions.ts';
 import type { Module } from '../../ir/module.ts';
 import type { Attribute, Signature } from '../../model/detail.ts';
-import { I64, scalarType, type Type } from '../../model/type.ts';
+import { I64, intType, scalarType, type Type } from '../../model/type.ts';
 import { alignTo } from '../../support/bits.ts';
 import { cannotExecute } from '../exec/stop.ts';
 import { sharedLines, SUBJECT } from './isolate.ts';
@@ -65,6 +65,21 @@ function parametersOf(signature: Signature, nameOf: (index: number) => string): 
 
 function headOf({ convention = '', resultAttributes, type }: Signature): string {
   return `${convention} ${passing(resultAttributes)}${type.result.text}`;
+}
+
+/**
+ * A stub widens an argument that its caller must extend to a word. LLVM does that with no instruction where the
+ * convention lets it rely on the caller, so the word shows a caller that has not.
+ */
+export function wideningOf(
+  layout: DataLayout,
+  signature: Signature,
+  at: number,
+): 'sext' | 'zext' | undefined {
+  const type = argumentTypes(signature)[at];
+  if (type.kind !== 'int' || type.bits >= layout.pointerBits) return undefined;
+  const names = signature.parameterAttributes.at(at)?.map(({ name }) => name) ?? [];
+  return names.includes('signext') ? 'sext' : names.includes('zeroext') ? 'zext' : undefined;
 }
 
 /** Equal for two calls that one stub can take. */
@@ -229,7 +244,12 @@ export class GlueWriter {
       `define dso_local ${headOf(signature)} @spillway_stub${index}(${given}) ${this.attributes} {`,
     );
     const offsets = offsetsOf(this.layout, types);
-    types.forEach((type, at) => this.store(`%a${at}`, type, offsets[at]));
+    const word = intType(this.layout.pointerBits);
+    types.forEach((type, at) => {
+      const widening = wideningOf(this.layout, signature, at);
+      if (widening) this.lines.push(`  %w${at} = ${widening} ${type.text} %a${at} to ${word.text}`);
+      this.store(widening ? `%w${at}` : `%a${at}`, widening ? word : type, offsets[at]);
+    });
     this.lines.push(`  notail call void @spillway_call(i32 ${index})`);
     if (/^(aarch64|arm64)/.test(this.module.triple ?? ''))
       this.lines.push(`  call void asm sideeffect "", "${TEMPORARIES.join()}"()`);

@@ -14,7 +14,7 @@ import type { Behaviour } from '../exec/world/behaviour.ts';
 import { runsOf } from '../exec/world/pages.ts';
 import type { ReplayMemory } from '../exec/world/replay-memory.ts';
 import { plainAccess, type Call, type World } from '../exec/world/world.ts';
-import { offsetsOf, stubKey } from './glue.ts';
+import { offsetsOf, stubKey, wideningOf } from './glue.ts';
 import { Fault, LONGEST_MESSAGE, Order, Report, type Channel, type Message } from './messages.ts';
 
 /** A function that is compiled and linked. */
@@ -156,6 +156,8 @@ export class RemoteRun {
     const offsets = offsetsOf(program.layout, argumentTypes(signature));
     const { parameters } = program.callees.contract(program.callees.at(address), signature);
     const given = parameters.map(({ type, copiedBytes }, at) => {
+      const widening = wideningOf(program.layout, signature, at);
+      if (widening) return this.widenedIn(buffer, offsets[at], type, widening);
       const cells = this.valueIn(buffer, offsets[at], type);
       if (copiedBytes === undefined) return cells;
       return stage.memory.read(Number(bitsOfCells(cells)), copiedBytes);
@@ -190,6 +192,18 @@ export class RemoteRun {
     const bytes = [...buffer.subarray(offset, offset + layout.storeSizeOf(type))];
     const spare = type.kind === 'vector' ? -layout.bitsOf(type) & 7 : 0;
     return spare > 0 ? bytes.with(-1, bytes[bytes.length - 1] & (0xff >> spare)) : bytes;
+  }
+
+  /** A narrow integer that is not extended as its attribute promises reads as undefined. */
+  private widenedIn(buffer: Uint8Array, offset: number, type: Type, widening: string): Cell[] {
+    const { layout, codec } = this.program;
+    const word = bitsOfCells([...buffer.subarray(offset, offset + codec.pointerBytes)]);
+    const low = BigInt.asUintN(layout.bitsOf(type), word);
+    const extended = widening === 'sext' ? BigInt.asIntN(layout.bitsOf(type), low) : low;
+    return codec.encode(
+      BigInt.asUintN(layout.pointerBits, extended) === word ? low : undefined,
+      type,
+    );
   }
 
   /** A trap and an instruction that this processor lacks raise the same signal. */

@@ -59,7 +59,7 @@ function load(site: Site): Action {
     const { world } = activation;
     const cells = world.load(inputs[0] as Scalar, access);
     const value = site.codec.decode(cells, access.type, true);
-    if (typeof value !== 'bigint' && promises.ranges.length === 0)
+    if (typeof value !== 'bigint' && promises.ranges.length === 0 && !promises.excludedClasses)
       activation.resultBytes = partialBytes(cells);
     if (promises.isBreakable && !keeps(promises, value, access.type, site.program.layout))
       return site.leavesOpen

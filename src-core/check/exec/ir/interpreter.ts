@@ -207,7 +207,9 @@ export class IrInterpreter implements Executor {
     const [value, type] = [values[slot], this.signature.type.result];
     const promises = program.promises.ofAttributes(contract.resultAttributes);
     world.require(promises, value, type);
-    if (!audit) return this.bytes[slot] ?? program.codec.encode(value, type);
+    // The bytes may be those of a NaN, which the promise makes poison.
+    const bytes = promises.excludedClasses === 0n ? this.bytes[slot] : undefined;
+    if (!audit) return bytes ?? program.codec.encode(value, type);
     if (
       contract.returned >= 0 &&
       bitsOf(value) !== bitsOf(values[fn.parameters[contract.returned]])

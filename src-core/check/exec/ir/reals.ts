@@ -142,6 +142,7 @@ export const REAL_LIBRARY: Readonly<Record<string, RealOperation>> = {
   fmin: REAL_INTRINSICS.minnum,
   fmax: REAL_INTRINSICS.maxnum,
   fmod: remainder,
+  fdim: ofDoubles(2, (a, b) => (a <= b ? 0 : a - b)),
   cbrt: approximate(1, Math.cbrt),
   expm1: approximate(1, Math.expm1),
   log1p: approximate(1, Math.log1p),

@@ -71,6 +71,19 @@ function frexp(form: Form): Operation | undefined {
   return (inputs) => [fraction(inputs), exponent(inputs)];
 }
 
+function modf(form: Form): Operation | undefined {
+  const [real] = form.inputs;
+  const format = formatOf(scalarType(real));
+  if (format.bits > 64) return undefined;
+  const part = (compute: (value: number) => number): Operation =>
+    onBits({ ...form, result: real }, ([a]) => {
+      if (format.isNaN(a)) return form.leavesOpen ? undefined : a;
+      return format.magnitude(format.apply(compute, [a])) | (a & format.signBit);
+    });
+  const parts = [part((value) => (Number.isFinite(value) ? value % 1 : 0)), part(Math.trunc)];
+  return (inputs) => parts.map((one) => one(inputs));
+}
+
 /** Whether every power of a number up to `count` is exact. A reciprocal is, only for a power of two. */
 function hasExactPowers(format: FloatFormat, value: number, count: number): boolean {
   if (count === 0 || value === 0 || Math.abs(value) === Infinity) return true;
@@ -121,5 +134,6 @@ export const SCALING_INTRINSICS: Readonly<
   llrint: roundedToInteger('rint'),
   ldexp,
   frexp,
+  modf,
   powi,
 };

@@ -17,6 +17,7 @@ import { targetIntrinsic } from './atomics.ts';
 import { libertiesOf, poisonOf, resultUnder } from './float-rules.ts';
 import { inlineAssembly } from './inline-assembly.ts';
 import { intrinsicFor } from './intrinsics.ts';
+import { withOpenNaNs } from './open-nans.ts';
 import { onBits, operationFor } from './operations.ts';
 import { withPartialValues } from './partial-values.ts';
 import { predicatedIntrinsic } from './predicated.ts';
@@ -46,10 +47,8 @@ export function translate(instr: Instr, around: Surroundings): Translation {
   const action = INSTRUCTION_ACTIONS[name]?.(site);
   if (action) return { act: action, inputs };
   const operation: Action = name === 'phi' ? ([value]) => value : operationFor(site);
-  return {
-    act: inDefaultMode(site, withLiberties(site, withPartialValues(site, operation))),
-    inputs,
-  };
+  const act = withOpenNaNs(site, withLiberties(site, withPartialValues(site, operation)));
+  return { act: inDefaultMode(site, act), inputs };
 }
 
 function translateCall(instr: Instr, around: Surroundings): Translation {
@@ -60,9 +59,12 @@ function translateCall(instr: Instr, around: Surroundings): Translation {
   const site = siteOf(instr, around, intrinsic ?? instr.opcode.name, given);
   if (callee.constant?.kind === 'asm')
     return { act: inlineAssembly(site, callee.constant), inputs: given };
-  if (intrinsic === undefined)
-    return { act: withLiberties(site, call(site), callsHelper(site)), inputs: [...given, callee] };
-  const act = intrinsicAction(site) ?? cannotExecute(`llvm.${intrinsic}`);
+  if (intrinsic === undefined) {
+    const computes = callsHelper(site);
+    const act = withLiberties(site, call(site), computes);
+    return { act: computes ? withOpenNaNs(site, act) : act, inputs: [...given, callee] };
+  }
+  const act = withOpenNaNs(site, intrinsicAction(site) ?? cannotExecute(`llvm.${intrinsic}`));
   // The operands of any bundles follow the arguments.
   return { act: inDefaultMode(site, act), inputs: instr.operands.slice(calleeIndex(instr) + 1) };
 }
@@ -90,13 +92,14 @@ function intrinsicAction(site: Site): Action | undefined {
 }
 
 /**
- * These may become calls of functions that are no helpers. Such a call stops a run of LLVM's code if the
+ * Beyond `double`, these become calls of functions that are no helpers. Such a call stops a run of LLVM's code if the
  * module lacks the function, but otherwise it would pass for an event that step 0 does not have.
  */
-function mayBecomeEvent({ name, program }: Site): boolean {
-  const callee = /^(?:vp\.)?(ll?round|ll?rint|ldexp|frexp)$/.exec(name)?.[1];
+function mayBecomeEvent({ name, program, inputs }: Site): boolean {
+  const callee = /^(?:vp\.)?(ll?round|ll?rint|ldexp|frexp|modf)$/.exec(name)?.[1];
+  if (!callee || program.layout.bitsOf(scalarType(inputs[0])) <= 64) return false;
   const isDeclared = (suffix: string): boolean => program.module.globals.has(`${callee}${suffix}`);
-  return callee !== undefined && (!program.foreign || ['', 'f', 'l', 'f128'].some(isDeclared));
+  return !program.foreign || ['l', 'f128'].some(isDeclared);
 }
 
 /** It is the ordinary operation. Its last arguments are text: a predicate, a rounding mode. */

@@ -61,6 +61,12 @@ const LIBRARY_ROWS: HelperRow[] = [
     [operation, { kind: 'real', operation, type: DOUBLE }],
     [`${operation}f`, { kind: 'real', operation, type: FLOAT }],
   ]),
+  ...['lround', 'llround', 'lrint', 'llrint', 'ldexp', 'frexp', 'modf'].flatMap(
+    (operation): HelperRow[] => [
+      [operation, { kind: 'scaling', operation, type: DOUBLE }],
+      [`${operation}f`, { kind: 'scaling', operation, type: FLOAT }],
+    ],
+  ),
   ['sincos', { kind: 'sincos', type: DOUBLE }],
   ['sincosf', { kind: 'sincos', type: FLOAT }],
   ['__powidf2', { kind: 'integer-power', type: DOUBLE }],

@@ -9,6 +9,7 @@ import { atomicHelper } from './atomics.ts';
 import { COMMON_HELPERS } from './common.ts';
 import { helper, type Helper } from './helper.ts';
 import { compareHelper, copyHelper, fillHelper } from './memory.ts';
+import { scalingHelper } from './scaling.ts';
 
 /** A module may use a name of the C library for a function of its own, with another type. */
 export function findHelper(
@@ -22,7 +23,10 @@ export function findHelper(
   const { signature, run } = helperFor(meaning, layout);
   if (declared && !name.startsWith('__') && !sameType(declared.type, signature.type))
     return undefined;
-  return { signature: { ...signature, convention: meaning.convention }, run };
+  // A module that declares it says for itself whether an `int` is extended.
+  const isOwn = declared && meaning.kind === 'scaling';
+  const { parameterAttributes } = isOwn ? declared : signature;
+  return { signature: { ...signature, parameterAttributes, convention: meaning.convention }, run };
 }
 
 function helperFor(meaning: HelperMeaning, { indexType }: DataLayout): Helper {
@@ -35,6 +39,8 @@ function helperFor(meaning: HelperMeaning, { indexType }: DataLayout): Helper {
       return arithmetic.count(meaning.operation, meaning.type);
     case 'real':
       return arithmetic.real(meaning.operation, meaning.type);
+    case 'scaling':
+      return scalingHelper(meaning.operation, meaning.type, indexType);
     case 'sincos':
       return arithmetic.sineAndCosine(meaning.type);
     case 'integer-power':
