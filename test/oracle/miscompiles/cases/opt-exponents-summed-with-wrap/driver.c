@@ -1,0 +1,4 @@
+#include <stdint.h>
+#include <stdio.h>
+double twice(double);
+int main(){printf("%g\n",twice(8));}
