@@ -14,7 +14,7 @@ import type { Operand } from '../../src-core/model/operand.ts';
 import type { VirtReg } from '../../src-core/model/register.ts';
 
 /** The values that each of many things has had, with the step at which it took each. */
-class Changes<Value> {
+export class Changes<Value> {
   private readonly lists: ({ step: number; value: Value }[] | undefined)[] = [];
 
   latest(id: number): Value | undefined {

@@ -1,7 +1,5 @@
 /** Spells instructions, blocks and registers for the window, through the core's two printers. */
-import { spellName } from '../../src-core/ir/names.ts';
 import { irTokens } from '../../src-core/ir/printer/instruction.ts';
-import { hasName, irNaming, type Named } from '../../src-core/ir/printer/naming.ts';
 import type { Machine } from '../../src-core/machine/machine.ts';
 import * as machine from '../../src-core/mir/printer/lines.ts';
 import { blockNumber, registerName } from '../../src-core/mir/printer/spelling.ts';
@@ -16,6 +14,7 @@ import type { Timeline } from '../../src-core/timeline/timeline.ts';
 import { percent } from '../ui/format.ts';
 import { sharesNames } from './name-history.ts';
 import { blockKey, regKey, type SubjectKey } from './subjects.ts';
+import { ValueNames } from './value-names.ts';
 
 export interface Token {
   readonly text: string;
@@ -42,49 +41,6 @@ export function differs(tokens: readonly Token[], other: readonly Token[], index
   if (kind === 'punctuation') return false;
   if (tokens.length === other.length) return text !== other[index].text;
   return !other.some((token) => token.text === text);
-}
-
-/**
- * What the IR's values and blocks are called at each step. Our passes rename nothing, but LLVM numbers
- * its values afresh after every pass. What is gone keeps the name that it last had.
- */
-class ValueNames {
-  /** Of all that is never renamed. */
-  private readonly lasting: Naming;
-  private readonly renamed = new Map<SubjectKey, { step: number; named: Named }[]>();
-
-  /** Takes in the steps up to the one that the timeline is at. */
-  constructor(timeline: Timeline) {
-    const { fn, position } = timeline;
-    this.lasting = irNaming(fn);
-    for (let step = 1; step <= position; step++) {
-      for (const edit of timeline.edits(step)) {
-        if (edit.kind === 'set-block-detail')
-          this.note(blockKey(edit.block.id), step, edit.from, edit.to);
-        else if (edit.kind === 'set-entry' && edit.table === fn.registers && edit.from && edit.to)
-          this.note(regKey(edit.key as VirtReg), step, edit.from, edit.to);
-      }
-    }
-  }
-
-  at(step: number): Naming {
-    if (this.renamed.size === 0) return this.lasting;
-    return {
-      reg: (reg) => this.spell(regKey(reg), step) ?? this.lasting.reg(reg),
-      block: (id) => this.spell(blockKey(id), step) ?? this.lasting.block(id),
-    };
-  }
-
-  private note(key: SubjectKey, step: number, from: Named, to: Named): void {
-    if (from.name === to.name && from.inputNumber === to.inputNumber) return;
-    if (!this.renamed.has(key) && hasName(from)) this.renamed.set(key, [{ step: 0, named: from }]);
-    if (hasName(to)) this.renamed.get(key)?.push({ step, named: to });
-  }
-
-  private spell(key: SubjectKey, step: number): string | undefined {
-    const named = this.renamed.get(key)?.findLast((change) => change.step <= step)?.named;
-    return named && `%${named.name ? spellName(named.name) : named.inputNumber}`;
-  }
 }
 
 export class Speller implements Naming {

@@ -50,8 +50,7 @@ function obstacle({ triple, features }: SubtargetRequest, layout: DataLayout): s
 }
 
 function keptUnder(mask: string): PhysReg[] {
-  const kept = AARCH64_REGISTERS.set(AARCH64_REGISTERS.description.masks?.[mask] ?? '');
-  return kept.filter((reg) => reg !== XZR);
+  return AARCH64_REGISTERS.listedIn(mask).filter((reg) => reg !== XZR);
 }
 
 function create(request: SubtargetRequest): Semantics {

@@ -44,8 +44,7 @@ function zeroExtendsInto(reg: PhysReg): PhysReg | undefined {
 
 /** Releases differ in whether `rax` is kept, or gives back the address of a result in memory. */
 function calleeSaved({ mask }: Convention = SYSTEM_V): PhysReg[] {
-  const kept = X86_REGISTERS.set(X86_REGISTERS.description.masks?.[mask] ?? '');
-  return kept.filter((reg) => reg !== RAX);
+  return X86_REGISTERS.listedIn(mask).filter((reg) => reg !== RAX);
 }
 
 /** A function without caller-saved registers keeps at least as many as under `preserve_mostcc`. */

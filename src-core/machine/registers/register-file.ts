@@ -163,12 +163,16 @@ export class RegisterFile extends RegisterQueries implements RegisterInfo {
     return llvms && withSameMembers(this.classes, llvms);
   }
 
-  /** A mask that the target does not know preserves nothing. */
+  /** The registers that a mask names, without their parts. One that the target does not know has none. */
+  listedIn(mask: string): PhysReg[] {
+    const { masks = {} } = this.description;
+    return Object.hasOwn(masks, mask) ? this.set(masks[mask]) : [];
+  }
+
   private namedMask(name: string): ReadonlySet<PhysReg> {
     let preserved = this.preservedByName.get(name);
     if (!preserved) {
-      const { masks = {} } = this.description;
-      preserved = this.withPartsAndWholes(Object.hasOwn(masks, name) ? this.set(masks[name]) : []);
+      preserved = this.withPartsAndWholes(this.listedIn(name));
       this.preservedByName.set(name, preserved);
     }
     return preserved;

@@ -67,7 +67,8 @@ export async function compile(
   if (record !== undefined) SessionWriter.checkDestination(record, request);
   context.progress({ stage: 'Reading', done: 0 });
   const loaded = await runFrontEnd(request, context.signal);
-  const packing = record === undefined ? undefined : compressMeanwhile(loaded.source.text);
+  const keepsText = record !== undefined && request.embedSources !== false;
+  const packing = keepsText ? compressMeanwhile(loaded.source.text) : undefined;
   const plan = await planCompile(loaded, request);
   refuseOverwrite([...loaded.filesRead, ...plan.pluginFiles], outputs);
   const { origin } = heritage ?? loaded;
